@@ -1,0 +1,156 @@
+"""A game written in Python. Its board is a string, which the position holds as UTF-8."""
+
+from libc.string cimport memcpy, memset
+
+from moveorder_engines.core cimport (
+    DRAW, MAX_EVALUATION, MAX_SEATS, NOBODY, Move, State, seat_bits, seat_of,
+)
+from moveorder_engines.game cimport PLAY_ON, Game
+
+from moveorder_engines.adapters.answers import PluginError, integer
+from moveorder_engines.games import notation
+
+
+cdef enum:
+    MAX_ACTIONS = 1 << 16
+    MAX_BOARD_BYTES = 4096
+
+
+cdef class PythonGame(Game):
+    cdef readonly object plugin
+    cdef list actions
+    cdef dict action_numbers
+    cdef str name
+
+    def __init__(self, plugin):
+        self.plugin = plugin
+        self.name = type(plugin).__name__
+        self.actions = list(plugin.actions)
+        if not 1 <= len(self.actions) <= MAX_ACTIONS:
+            raise PluginError(f"{self.name}.actions must list 1 to {MAX_ACTIONS} moves")
+        for action in self.actions:
+            if not isinstance(action, str) or self.split_moves(action) != [action]:
+                raise PluginError(f"{self.name}.actions has {action!r}, which is not one word")
+        self.action_numbers = {action: number for number, action in enumerate(self.actions)}
+        if len(self.action_numbers) < len(self.actions) or "pass" in self.action_numbers:
+            raise PluginError(f"{self.name}.actions repeats a move, or has 'pass'")
+        self.players = integer(plugin.players, 2, MAX_SEATS, plugin, "players")
+        self.action_bits = (len(self.actions) - 1).bit_length()
+        self.max_moves = len(self.actions)
+        room = integer(plugin.board_bytes, 1, MAX_BOARD_BYTES, plugin, "board_bytes")
+        self.state_size = sizeof(State) + (room // 8 + 1) * 8
+
+    cdef str read(self, const State* state):
+        return (<const char*>(state + 1)).decode("utf-8")
+
+    cdef int write(self, board, State* state, str method) except -1:
+        if not isinstance(board, str) or board.split() != [board] or "\0" in board:
+            raise PluginError(
+                f"{self.name}.{method} returned {board!r}: a board is a string without spaces"
+            )
+        cdef bytes encoded = board.encode()
+        if len(encoded) > self.state_size - <int>sizeof(State) - 1:
+            raise PluginError(f"{self.name}.{method} returned a board longer than board_bytes")
+        winner = self.plugin.winner(board)
+        memset(state, 0, self.state_size)
+        memcpy(state + 1, <const char*>encoded, len(encoded))
+        state.winner = NOBODY if winner is None else DRAW if winner == DRAW else (
+            integer(winner, 0, self.players - 1, self.plugin, "winner")
+        )
+        return 0
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        cdef int index
+        with gil:
+            if self.error is not None:
+                return 0
+            try:
+                numbers = self.list_actions(self.read(state), seat)
+                for index, number in enumerate(numbers):
+                    moves[index] = seat_bits(seat, self.action_bits) | <Move>number
+                return len(numbers)
+            except BaseException as error:
+                self.error = error
+                return 0
+
+    cdef list list_actions(self, str board, int seat):
+        listed = list(self.plugin.moves(board, seat))
+        for action in listed:
+            if not isinstance(action, str) or action not in self.action_numbers:
+                raise PluginError(f"{self.name}.moves gave {action!r}, which is not in actions")
+        if len(set(listed)) < len(listed):
+            raise PluginError(f"{self.name}.moves gave a move twice on {board}")
+        return [self.action_numbers[action] for action in listed]
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        memcpy(child, state, self.state_size)
+        with gil:
+            if self.error is not None:
+                return
+            try:
+                board = self.plugin.play(self.read(state), seat_of(move), self.move_text(move))
+                self.write(board, child, "play")
+            except BaseException as error:
+                self.error = error
+
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+        cdef int seat
+        Game.measure(self, state, strengths)
+        with gil:
+            if self.error is not None:
+                return
+            try:
+                board = self.read(state)
+                for seat in range(self.players):
+                    strengths[seat] = integer(
+                        self.plugin.strength(board, seat), -MAX_EVALUATION, MAX_EVALUATION,
+                        self.plugin, "strength",
+                    )
+            except BaseException as error:
+                self.error = error
+
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
+        """When nobody can move and nobody has won, it is a draw."""
+        cdef int other
+        with gil:
+            if self.error is not None:
+                return 0
+            try:
+                for other in range(self.players):
+                    if other != seat and self.list_actions(self.read(state), other):
+                        return PLAY_ON
+            except BaseException as error:
+                self.error = error
+        return 0
+
+    cdef bytes position(self, board, int turn, str method):
+        cdef bytearray state = bytearray(self.state_size)
+        self.write(board, <State*><char*>state, method)
+        (<State*><char*>state).turn = turn
+        return bytes(state)
+
+    def start(self):
+        return self.position(self.plugin.start(), 0, "start")
+
+    def parse(self, str text):
+        board, turn = notation.read_fields(text, "board", "seat to move")
+        if len(board.encode()) > self.plugin.board_bytes or "\0" in board:
+            raise ValueError("the board is too long, or is not text")
+        self.plugin.check(board)
+        return self.position(board, notation.read_seat(turn, self.players), "check")
+
+    def format(self, bytes state):
+        return f"{self.read(self.view(state))} {notation.LETTERS[self.view(state).turn]}"
+
+    def move_text(self, Move move):
+        return self.actions[move & ((1 << self.action_bits) - 1)]
+
+    def cells(self):
+        return list(self.plugin.cells())
+
+    def pieces(self, bytes state):
+        return [list(stack) for stack in self.plugin.pieces(self.read(self.view(state)))]
+
+    def path(self, Move move):
+        names = [name for name, _, _ in self.cells()]
+        return tuple([names.index(name) for name in self.plugin.path(self.move_text(move))])

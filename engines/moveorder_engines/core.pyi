@@ -1,0 +1,10 @@
+DEEPEST: int
+LARGEST_EVALUATION: int
+WIN_VALUE: int
+DRAWN: int
+PASS_IDENTITY: int
+COMPILER: str
+
+def cpu_has_x86_64_v3() -> bool: ...
+
+class Member: ...

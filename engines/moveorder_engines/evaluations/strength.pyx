@@ -1,0 +1,22 @@
+"""The default evaluation: a seat's strength against the others'."""
+
+from moveorder_engines.core cimport MAX_EVALUATION, MAX_SEATS, State
+from moveorder_engines.evaluation cimport Evaluation
+
+
+cdef class Strength(Evaluation):
+    cdef bint against_leader
+
+    def __init__(self, bint against_leader=False):
+        self.against_leader = against_leader
+        self.is_default = not against_leader
+
+    cdef int evaluate(self, const State* state, int seat) noexcept nogil:
+        cdef int strengths[MAX_SEATS]
+        cdef int other, total = 0, nearest = MAX_EVALUATION
+        self.game.measure(state, strengths)
+        for other in range(self.game.players):
+            if other != seat:
+                total += strengths[seat] - strengths[other]
+                nearest = min(nearest, strengths[seat] - strengths[other])
+        return max(-MAX_EVALUATION, min(MAX_EVALUATION, nearest if self.against_leader else total))

@@ -1,0 +1,84 @@
+"""The contract of a game. It holds rules only, never a position, so threads can share it."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from moveorder_engines.core cimport (
+    Member, Move, Node, State, is_real, seat_after, seat_of,
+)
+
+
+cdef enum:
+    PLAY_ON = 1 << 20  # from Game.stuck: the seat passes
+    DECLINED = -1  # from a shortcut: search this node the ordinary way
+
+
+# Moves with the value that each leads to, for the side that moves.
+cdef struct Leaves:
+    Move* moves
+    int* values
+    int highest  # of the values
+
+
+cdef class Game(Member):
+    cdef readonly int players
+    cdef readonly int action_bits  # a seat's actions are below 1 << action_bits
+    cdef readonly int max_moves  # the longest list that one seat can have
+    cdef readonly int state_size  # a multiple of 8, header included
+    cdef readonly bint ending_is_leaf  # perft counts a game that ends above the horizon
+    cdef readonly bint scores_leaves  # it implements `leaves` and `favourite_leaves`
+    cdef readonly bint has_forcing_moves  # it implements `forcing_moves`
+
+    # Write the moves of any seat, whoever's turn it is, in natural order. Return how many.
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil
+    # Write the whole of `child`, with its winner; the caller sets its turn. Never given a pass.
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil
+    # Write each seat's strength, from which the default evaluation is made.
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil
+    # `seat` has no move. Return its final value, or PLAY_ON (the default) if it passes.
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil
+    # Hash all but the header. The default hashes the bytes.
+    cdef uint64_t hash(self, const State* state) noexcept nogil
+    # For quiescence search: the moves that unsettle a position, the most promising first. Where
+    # the seat may not stand still, as in check, set `must_move` and write all its moves.
+    cdef int forcing_moves(
+        self, const State* state, int seat, Move* moves, bint* must_move
+    ) noexcept nogil
+
+    # Shortcuts. They are optional, and never change a count.
+
+    # As `generate`, but `scratch` need not be filled.
+    cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil
+    # The node's moves in natural order, valued by the default evaluation one ply down, up to
+    # the first that reaches `stop`. Return how many, or DECLINED. A game that offers this
+    # numbers its actions in natural order.
+    cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil
+    # The same for the legal moves that have the identities of `wanted`, in that order, up to
+    # the first that reaches the node's beta.
+    cdef int favourite_leaves(
+        self, const Node* node, const Move* wanted, int count, Leaves* found
+    ) noexcept nogil
+
+    # The room that the moves of any node need.
+    cdef int longest_list(self) noexcept nogil
+    cdef const State* view(self, bytes state) except NULL
+    cdef bytes pack(self, const void* state)
+
+
+cdef inline void make_move(Game game, const State* state, Move move, State* child) noexcept nogil:
+    """Play any move, a pass included."""
+    if is_real(move):
+        game.play(state, move, child)
+    else:
+        memcpy(child, state, game.state_size)
+    child.turn = seat_after(seat_of(move), game.players)
+
+
+cdef inline int generate_layer(Game game, const Node* node, Move* moves) noexcept nogil:
+    """The moves of all the seats that move at a node."""
+    cdef int seat = node.seat
+    cdef int count = game.generate(node.state, seat, moves)
+    for _ in range(node.seats - 1):
+        seat = seat_after(seat, game.players)
+        count += game.generate(node.state, seat, moves + count)
+    return count

@@ -1,0 +1,180 @@
+"""A game's defaults, and its face towards Python, where a position is `bytes`."""
+
+import re
+
+from libc.stdlib cimport free, malloc
+
+from moveorder_engines.bits cimport mix
+from moveorder_engines.core cimport (
+    DRAW, LIST_SLACK, MAX_SEATS, NOBODY, pass_move, python_work,
+)
+
+
+cdef class Game(Member):
+    # What a move looks like, to tell a malformed one from an illegal one.
+    move_pattern = r"\S+"
+    # How the board is drawn: "squares" or "holes".
+    board_style = "squares"
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        return 0
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        memcpy(child, state, self.state_size)
+
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+        cdef int seat
+        for seat in range(self.players):
+            strengths[seat] = 0
+
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
+        return PLAY_ON
+
+    cdef uint64_t hash(self, const State* state) noexcept nogil:
+        cdef const uint64_t* words = <const uint64_t*>state
+        cdef uint64_t total = 0
+        cdef int index
+        # The words are mixed apart, so that they need not wait for one another.
+        for index in range(1, self.state_size // 8):
+            total += mix(words[index] ^ (index * 0xD1342543DE82EF95ULL))
+        return total
+
+    cdef int forcing_moves(
+        self, const State* state, int seat, Move* moves, bint* must_move
+    ) noexcept nogil:
+        return 0
+
+    cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil:
+        return self.generate(state, seat, scratch)
+
+    cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
+        return DECLINED
+
+    cdef int favourite_leaves(
+        self, const Node* node, const Move* wanted, int count, Leaves* found
+    ) noexcept nogil:
+        return DECLINED
+
+    cdef int longest_list(self) noexcept nogil:
+        return self.max_moves * (self.players - 1) + LIST_SLACK
+
+    cdef const State* view(self, bytes state) except NULL:
+        if state is None or len(state) != self.state_size:
+            raise ValueError("the position belongs to another game")
+        return <const State*><const char*>state
+
+    cdef bytes pack(self, const void* state):
+        return (<const char*>state)[:self.state_size]
+
+    # Every game writes these four.
+
+    def start(self):
+        raise NotImplementedError
+
+    def parse(self, str text):
+        """The position for a text. Raises ValueError with the cause."""
+        raise NotImplementedError
+
+    def format(self, bytes state):
+        raise NotImplementedError
+
+    def move_text(self, Move move):
+        raise NotImplementedError
+
+    # These describe the board, so that text, pictures and pages need no rules.
+
+    def cells(self):
+        """(name, x, y) for each cell, with y growing downwards and neighbours 1 apart."""
+        return []
+
+    def pieces(self, bytes state):
+        """For each cell, its pieces from the bottom up, as (seat, letter)."""
+        return []
+
+    def path(self, Move move):
+        """The indices of the cells that a move visits."""
+        return ()
+
+    def remarks(self, bytes state):
+        """Lines about whatever is not on the board."""
+        return []
+
+    def seat_names(self):
+        return [chr(ord("A") + seat) for seat in range(self.players)]
+
+    # These have defaults that suit most games.
+
+    def split_moves(self, str text):
+        return re.findall(r"[^\s,]+", text)
+
+    def spellings(self, bytes state, Move move):
+        """Other texts that may stand for a legal move."""
+        return []
+
+    def drawn_by(self, list states):
+        """The rule that draws a played game with these positions, if any. Search ignores it."""
+        return None
+
+    def winner_at_limit(self, bytes state):
+        """Who wins a played game that reaches its move limit."""
+        return DRAW
+
+    # The rest follows from the contract.
+
+    def turn(self, bytes state):
+        return self.view(state).turn
+
+    def moves_of(self, bytes state, int seat):
+        """The moves that a seat would have, whoever's turn it is."""
+        cdef const State* position = self.view(state)
+        if not 0 <= seat < self.players:
+            raise ValueError(f"there is no seat {seat}")
+        cdef Move* moves = <Move*>malloc((self.max_moves + LIST_SLACK) * sizeof(Move))
+        if moves == NULL:
+            raise MemoryError()
+        try:
+            listed = [moves[index] for index in range(self.generate(position, seat, moves))]
+        finally:
+            free(moves)
+        self.raise_error()
+        return listed
+
+    def legal_moves(self, bytes state):
+        """The moves of the seat to move, a forced pass included; none once the game is over."""
+        cdef const State* position = self.view(state)
+        if position.winner != NOBODY:
+            return []
+        moves = self.moves_of(state, position.turn)
+        if not moves and self.stuck(position, position.turn, 0) == PLAY_ON:
+            moves.append(pass_move(position.turn))
+        self.raise_error()
+        return moves
+
+    def after(self, bytes state, Move move):
+        """The position after a move that this game listed for `state`."""
+        cdef bytearray child = bytearray(self.state_size)
+        make_move(self, self.view(state), move, <State*><char*>child)
+        python_work()[0] += 1
+        self.raise_error()
+        return bytes(child)
+
+    def winner(self, bytes state):
+        """A seat, DRAW, or None while the game goes on."""
+        cdef const State* position = self.view(state)
+        if position.winner != NOBODY:
+            return position.winner
+        if self.legal_moves(state):
+            return None
+        cdef int value = self.stuck(position, position.turn, 0)
+        if value == 0:
+            return DRAW
+        return position.turn if value > 0 else seat_after(position.turn, self.players)
+
+    def strengths(self, bytes state):
+        cdef int strengths[MAX_SEATS]
+        self.measure(self.view(state), strengths)
+        self.raise_error()
+        return [strengths[seat] for seat in range(self.players)]
+
+    def key(self, bytes state):
+        return self.hash(self.view(state))

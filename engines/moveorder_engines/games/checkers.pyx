@@ -1,0 +1,310 @@
+"""English draughts, with forced jumps or without.
+
+An action is origin << 6 | destination, as bits. A jump's detail is its route: a 1, then two
+bits for the direction of each hop, the first hop highest.
+"""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
+from moveorder_engines.core cimport (
+    INFINITE, NOBODY, WIN, Move, Node, State, detail_of, seat_bits, seat_of,
+)
+from moveorder_engines.game cimport Game, Leaves
+from moveorder_engines.games.checkers_board cimport (
+    SQUARES, Board, bit_of_square, crowning_row, square_of_bit,
+)
+
+from moveorder_engines.games import checkers_fen
+
+
+cdef enum:
+    ACTION_BITS = 12
+    # A piece can only ever jump nine squares. Trying every origin with every subset of them
+    # gives at most this many routes; a test repeats the count.
+    MAX_ROUTES = 32
+
+cdef int[4] STEP = [-5, -4, 4, 5]  # the directions, in ascending order of destination
+
+
+# What one seat can do: for each direction, the pieces that can step that way.
+cdef struct Options:
+    uint64_t steppers[4]
+    uint64_t jumpers
+
+
+cdef inline int origin_of(Move move) noexcept nogil:
+    return (move >> 6) & 63
+
+
+cdef inline void find_options(
+    const Board* board, int seat, bint forced, Options* options
+) noexcept nogil:
+    cdef uint64_t own = board.pieces[seat], enemy = board.pieces[1 - seat]
+    cdef uint64_t empty = SQUARES & ~(own | enemy)
+    cdef uint64_t falling = own if seat else own & board.kings
+    cdef uint64_t rising = own & board.kings if seat else own
+    options.jumpers = (
+        falling & (((enemy << 5) & (empty << 10)) | ((enemy << 4) & (empty << 8)))
+        | rising & (((enemy >> 5) & (empty >> 10)) | ((enemy >> 4) & (empty >> 8)))
+    )
+    if forced and options.jumpers:
+        empty = 0
+    options.steppers[0] = falling & (empty << 5)
+    options.steppers[1] = falling & (empty << 4)
+    options.steppers[2] = rising & (empty >> 4)
+    options.steppers[3] = rising & (empty >> 5)
+
+
+cdef int add_routes(
+    Move start, uint32_t route, int at, int first, int last, uint64_t enemy, uint64_t empty,
+    Move* moves,
+) noexcept nogil:
+    """Every way to finish a jump from `at`. A man stops when crowned: no hop lies ahead."""
+    cdef int count = 0, direction, over, landing
+    for direction in range(first, last):
+        over = at + STEP[direction]
+        landing = over + STEP[direction]
+        if landing >= 0 and (enemy >> over) & (empty >> landing) & 1:
+            count += add_routes(
+                start, route << 2 | direction, landing, first, last, enemy ^ bit(over), empty,
+                moves + count,
+            )
+    if count:
+        return count
+    moves[0] = start | at | <Move>route << 32
+    return 1
+
+
+cdef int add_jumps(const Board* board, int seat, int origin, Move* moves) noexcept nogil:
+    cdef bint king = (board.kings >> origin) & 1
+    return add_routes(
+        seat_bits(seat, ACTION_BITS) | origin << 6, 1, origin,
+        0 if king or seat else 2, 4 if king or not seat else 2, board.pieces[1 - seat],
+        SQUARES & ~(board.pieces[0] | board.pieces[1]) | bit(origin), moves,
+    )
+
+
+cdef void sort_by_destination(Move* moves, int count) noexcept nogil:
+    cdef int index, place
+    cdef Move move
+    for index in range(1, count):
+        move = moves[index]
+        place = index
+        while place and (moves[place - 1] & 63) > (move & 63):
+            moves[place] = moves[place - 1]
+            place -= 1
+        moves[place] = move
+
+
+cdef inline int add_piece_moves(
+    const Board* board, const Options* options, int seat, int origin, Move* moves
+) noexcept nogil:
+    cdef Move in_place = seat_bits(seat, ACTION_BITS) | origin << 6 | origin
+    cdef int count = 0
+    moves[count] = in_place - 5
+    count += (options.steppers[0] >> origin) & 1
+    moves[count] = in_place - 4
+    count += (options.steppers[1] >> origin) & 1
+    moves[count] = in_place + 4
+    count += (options.steppers[2] >> origin) & 1
+    moves[count] = in_place + 5
+    count += (options.steppers[3] >> origin) & 1
+    if rarely((options.jumpers >> origin) & 1):
+        count += add_jumps(board, seat, origin, moves + count)
+        sort_by_destination(moves, count)
+    return count
+
+
+cdef inline uint64_t movers(const Options* options) noexcept nogil:
+    return (
+        options.jumpers | options.steppers[0] | options.steppers[1]
+        | options.steppers[2] | options.steppers[3]
+    )
+
+
+cdef inline uint64_t jumped(Move move) noexcept nogil:
+    cdef uint32_t route = detail_of(move)
+    cdef int at = move & 63
+    cdef uint64_t taken = 0
+    while route > 1:
+        taken |= bit(at - STEP[route & 3])
+        at -= 2 * STEP[route & 3]
+        route >>= 2
+    return taken
+
+
+cdef inline int strength(const Board* board, uint64_t pieces) noexcept nogil:
+    return 2 * count_bits(pieces) + count_bits(pieces & board.kings)
+
+
+cdef inline int lead_of(const Board* board, int seat) noexcept nogil:
+    return strength(board, board.pieces[seat]) - strength(board, board.pieces[1 - seat])
+
+
+cdef inline int gain(const Board* board, int seat, Move move) noexcept nogil:
+    cdef int crowned = (crowning_row(seat) >> (move & 63)) & (~board.kings >> origin_of(move)) & 1
+    if rarely(detail_of(move)):
+        return crowned + strength(board, jumped(move))
+    return crowned
+
+
+cdef class Checkers(Game):
+    cdef bint forced
+
+    move_pattern = r"[0-9]{1,2}([-x][0-9]{1,2})+"
+
+    def __init__(self, bint forced):
+        self.forced = forced
+        self.players = 2
+        self.action_bits = ACTION_BITS
+        self.max_moves = checkers_fen.MAX_PIECES * (MAX_ROUTES + 4)
+        self.state_size = sizeof(Board)
+        self.scores_leaves = True
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Options options
+        find_options(board, seat, self.forced, &options)
+        cdef uint64_t origins = movers(&options)
+        cdef int count = 0
+        while origins:
+            count += add_piece_moves(board, &options, seat, lowest_bit(origins), moves + count)
+            origins &= origins - 1
+        return count
+
+    cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil:
+        cdef Options options
+        cdef int count = 0, direction
+        find_options(<const Board*>state, seat, self.forced, &options)
+        if options.jumpers:
+            return self.generate(state, seat, scratch)
+        for direction in range(4):
+            count += count_bits(options.steppers[direction])
+        return count
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Board* result = <Board*>child
+        cdef int seat = seat_of(move)
+        cdef uint64_t origin = bit(origin_of(move)), target = bit(move & 63), taken = jumped(move)
+        cdef uint64_t king = ((board.kings >> origin_of(move)) & 1) << (move & 63)
+        result.head.winner = NOBODY
+        result.pieces[seat] = board.pieces[seat] & ~origin | target
+        result.pieces[1 - seat] = board.pieces[1 - seat] & ~taken
+        result.kings = board.kings & ~(origin | taken) | king | target & crowning_row(seat)
+
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        strengths[0] = strength(board, board.pieces[0])
+        strengths[1] = strength(board, board.pieces[1])
+
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
+        return ply - WIN
+
+    cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef int seat = node.seat, lead = lead_of(board, node.seat)
+        cdef int count = Checkers.generate(self, node.state, seat, found.moves)
+        cdef int tried = 0, highest = -INFINITE, value
+        while tried < count and highest < stop:
+            value = lead + gain(board, seat, found.moves[tried])
+            found.values[tried] = value
+            tried += 1
+            highest = max(highest, value)
+        found.highest = highest
+        return tried
+
+    cdef int favourite_leaves(
+        self, const Node* node, const Move* wanted, int count, Leaves* found
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef int seat = node.seat, lead = lead_of(board, node.seat)
+        cdef int tried = 0, index, route, routes, origin, value
+        cdef Move moves[MAX_ROUTES]
+        cdef Options options
+        find_options(board, seat, self.forced, &options)
+        found.highest = -INFINITE
+        for index in range(count):
+            moves[0] = wanted[index]
+            origin = origin_of(moves[0])
+            if detail_of(moves[0]):
+                routes = (options.jumpers >> origin) & (seat_of(moves[0]) == seat)
+                if routes:
+                    routes = add_jumps(board, seat, origin, moves)
+            else:
+                routes = (seat_of(moves[0]) == seat) & (
+                    options.steppers[direction_of_step(moves[0])] >> origin
+                )
+            for route in range(routes):
+                if <uint32_t>moves[route] == <uint32_t>wanted[index]:
+                    value = lead + gain(board, seat, moves[route])
+                    found.moves[tried] = moves[route]
+                    found.values[tried] = value
+                    tried += 1
+                    found.highest = max(found.highest, value)
+                    if value >= node.beta:
+                        return tried
+        return tried
+
+    def start(self):
+        return self.parse("B:W21-32:B1-12")
+
+    def parse(self, str text):
+        cdef Board board
+        turn, pieces = checkers_fen.read(text)
+        board.head.turn = turn
+        board.head.winner = NOBODY
+        board.pieces[0] = board.pieces[1] = board.kings = 0
+        for square, (seat, king) in pieces.items():
+            board.pieces[<int>seat] |= bit(bit_of_square(square))
+            if king:
+                board.kings |= bit(bit_of_square(square))
+        return self.pack(&board)
+
+    def format(self, bytes state):
+        pieces = {}
+        for square, stack in enumerate(self.pieces(state), start=1):
+            for seat, letter in stack:
+                pieces[square] = seat, letter.isupper()
+        return checkers_fen.write(self.view(state).turn, pieces)
+
+    def move_text(self, Move move):
+        return ("x" if detail_of(move) else "-").join([str(at + 1) for at in self.path(move)])
+
+    def spellings(self, bytes state, Move move):
+        squares = [str(at + 1) for at in self.path(move)]
+        ends = [squares[0], squares[len(squares) - 1]]
+        return ["x".join(ends), "-".join(ends), "-".join(squares)] if detail_of(move) else []
+
+    def cells(self):
+        return [(str(at + 1), at % 4 * 2 + 1 - at // 4 % 2, at // 4) for at in range(32)]
+
+    def pieces(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        cdef uint64_t at
+        cdef int seat, square
+        stacks = []
+        for square in range(1, 33):
+            at = bit(bit_of_square(square))
+            letters = ["B", "W"] if board.kings & at else ["b", "w"]
+            stacks.append([(seat, letters[seat]) for seat in range(2) if board.pieces[seat] & at])
+        return stacks
+
+    def path(self, Move move):
+        cdef uint32_t route = detail_of(move)
+        cdef int at = move & 63
+        landings = [at]
+        while route > 7:
+            at -= 2 * STEP[route & 3]
+            landings.append(at)
+            route >>= 2
+        return tuple([square_of_bit(at) - 1 for at in [origin_of(move), *reversed(landings)]])
+
+    def seat_names(self):
+        return ["Black", "White"]
+
+
+cdef inline int direction_of_step(Move move) noexcept nogil:
+    cdef int step = <int>(move & 63) - origin_of(move)
+    return (step > -5) + (step > 0) + (step > 4)

@@ -1,0 +1,355 @@
+"""Focus. An action is origin << 6 | destination; its detail is the number of pieces moved."""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from moveorder_engines.bits cimport (
+    bit, count_bits, highest_bit, load, lowest_bit, rarely, spread, store,
+)
+from moveorder_engines.core cimport (
+    INFINITE, NOBODY, WIN, Move, Node, State, detail_of, moves_here, seat_after, seat_bits,
+    seat_of,
+)
+from moveorder_engines.game cimport DECLINED, Game, Leaves
+
+from moveorder_engines.games import notation
+
+
+cdef enum:
+    ACTION_BITS = 13
+    RESERVE = 64  # the origin of a drop, after every square
+    TALLEST = 5
+    SQUARE_COUNT = 52
+    MAX_PIECES = 52
+    STACK_BITS = 3 * TALLEST
+    RESERVE_WORTH = 2
+    CAPTURE_WORTH = 3
+
+cdef uint64_t SQUARES = 0x3C7EFFFFFFFF7E3CULL
+
+WIDTHS = [4, 6, 8, 8, 8, 8, 6, 4]
+STARTS = {
+    2: "..../AABBAA/.BBAABB./.AABBAA./.BBAABB./.AABBAA./BBAABB/.... A 0,0 0,0",
+    3: "..../AACCBB/.BBAACC./.CCBBAA./.AACCBB./.BBAACC./CCBBAA/.... A 1,1,1 0,0,0",
+    4: "CCAD/DDDADA/CCCCADAD/DDDDADAD/BCBCBBBB/BCBCAAAA/CBCBBB/BCAA A 0,0,0,0 0,0,0,0",
+}
+BOARD_SQUARES = [square for square in range(64) if (SQUARES >> square) & 1]
+
+
+cdef struct Board:
+    State head
+    uint64_t tops[4]  # the stacks that each seat owns
+    uint8_t reserve[4]
+    uint8_t captures[4]
+    # Three bits a piece, holding its seat + 1, with the top piece lowest. The last entries
+    # stay zero, so that a drop can read its origin like any other move.
+    uint16_t stacks[68]
+
+
+# What the last ply needs to value a move without making it.
+cdef struct Prices:
+    int now
+    int win
+    int stack[8]  # of owning a stack, by its top piece; zero for none
+
+
+# The moves of a stack, by square and height, without their seat; and all drops.
+cdef Move STACK_MOVES[64][TALLEST + 1][16]
+cdef uint8_t STACK_MOVE_COUNT[64][TALLEST + 1]
+cdef Move DROPS[SQUARE_COUNT]
+
+
+cdef void fill_tables():
+    cdef int origin, target, height, rows, columns, index
+    for index, origin in enumerate(BOARD_SQUARES):
+        DROPS[index] = RESERVE << 6 | origin | <Move>1 << 32
+        for target in range(64):
+            rows, columns = abs(origin // 8 - target // 8), abs(origin % 8 - target % 8)
+            if (SQUARES >> target) & 1 and (rows == 0) != (columns == 0):
+                for height in range(rows + columns, TALLEST + 1):
+                    STACK_MOVES[origin][height][STACK_MOVE_COUNT[origin][height]] = (
+                        origin << 6 | target | <Move>(rows + columns) << 32
+                    )
+                    STACK_MOVE_COUNT[origin][height] += 1
+
+
+fill_tables()
+
+
+cdef inline int origin_of(Move move) noexcept nogil:
+    return (move >> 6) & 127
+
+
+cdef inline int copy_moves(const Move* source, int count, Move mover, Move* moves) noexcept nogil:
+    cdef int index = 4
+    store(moves, load(source) | spread(mover))
+    while index < count:
+        store(moves + index, load(source + index) | spread(mover))
+        index += 4
+    return count
+
+
+cdef inline uint32_t pile_up(const Board* board, Move move) noexcept nogil:
+    """The destination's stack with the moved pieces on it, before any fall off."""
+    cdef int shift = 3 * detail_of(move)
+    cdef uint32_t moved = board.stacks[origin_of(move)] & ((1 << shift) - 1)
+    return <uint32_t>board.stacks[move & 63] << shift | moved | (seat_of(move) + 1)
+
+
+cdef inline int count_own(uint32_t pieces, int seat) noexcept nogil:
+    cdef uint32_t differences = pieces ^ (0o11111 * (seat + 1))
+    return TALLEST - count_bits((differences | differences >> 1 | differences >> 2) & 0o11111)
+
+
+cdef inline int height_of(uint32_t pieces) noexcept nogil:
+    return highest_bit(pieces) // 3 + 1
+
+
+cdef inline int strength(const Board* board, int seat) noexcept nogil:
+    return (
+        count_bits(board.tops[seat])
+        + RESERVE_WORTH * board.reserve[seat] + CAPTURE_WORTH * board.captures[seat]
+    )
+
+
+cdef inline bint is_last_in(const Board* board, int seat) noexcept nogil:
+    cdef int other
+    for other in range(4):
+        if other != seat and (board.tops[other] or board.reserve[other]):
+            return False
+    return True
+
+
+cdef inline bint find_prices(const Node* node, int players, Prices* prices) noexcept nogil:
+    """False if a move here might leave one player alone, which prices do not cover."""
+    cdef const Board* board = <const Board*>node.state
+    cdef int sign = 1 if node.seat == node.root else -1
+    cdef int seat, holdings, total = 0, most = 0
+    prices.now = prices.stack[0] = 0
+    prices.win = WIN - node.ply - 1
+    for seat in range(players):
+        prices.stack[seat + 1] = sign * (players - 1 if seat == node.root else -1)
+        prices.now += prices.stack[seat + 1] * strength(board, seat)
+        holdings = count_bits(board.tops[seat]) + board.reserve[seat]
+        total += holdings
+        most = max(most, holdings)
+    return total - most > 1
+
+
+cdef inline int value_after(
+    const Board* board, const Prices* prices, int goal, Move move
+) noexcept nogil:
+    cdef int seat = seat_of(move), shift = 3 * detail_of(move), own, captured
+    cdef uint32_t target = board.stacks[move & 63], fallen = target >> (STACK_BITS - shift)
+    cdef int price = prices.stack[seat + 1]
+    cdef int value = (
+        prices.now - prices.stack[target & 7]
+        + prices.stack[(board.stacks[origin_of(move)] >> shift) & 7]
+        + (origin_of(move) == RESERVE) * (1 - RESERVE_WORTH) * price
+    )
+    if rarely(fallen):
+        own = count_own(fallen, seat)
+        captured = height_of(fallen) - own
+        if board.captures[seat] + captured >= goal:
+            return prices.win
+        value += price * (RESERVE_WORTH * own + CAPTURE_WORTH * captured)
+    return value
+
+
+cdef class Focus(Game):
+    cdef int goal
+
+    move_pattern = r"([a-h][1-8]-?|@)[a-h][1-8]"
+
+    def __init__(self, int players, int captures):
+        self.goal = captures
+        self.players = players
+        self.action_bits = ACTION_BITS
+        self.max_moves = 4 * MAX_PIECES + SQUARE_COUNT  # four ways for each piece, and the drops
+        self.state_size = sizeof(Board)
+        self.scores_leaves = True
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Move mover = seat_bits(seat, ACTION_BITS)
+        cdef uint64_t origins = board.tops[seat]
+        cdef int count = 0, origin, height
+        while origins:
+            origin = lowest_bit(origins)
+            height = height_of(board.stacks[origin])
+            count += copy_moves(
+                STACK_MOVES[origin][height], STACK_MOVE_COUNT[origin][height], mover, moves + count
+            )
+            origins &= origins - 1
+        if board.reserve[seat]:
+            count += copy_moves(DROPS, SQUARE_COUNT, mover, moves + count)
+        return count
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Board* result = <Board*>child
+        cdef int seat = seat_of(move), origin = origin_of(move), target = move & 63, own
+        cdef uint32_t pile = pile_up(board, move), fallen = pile >> STACK_BITS
+        cdef uint32_t left = board.stacks[origin] >> (3 * detail_of(move))
+        cdef uint32_t covered = board.stacks[target]
+        result[0] = board[0]
+        result.stacks[origin] = left
+        result.stacks[target] = pile & ((1 << STACK_BITS) - 1)
+        result.tops[(covered - 1) & 3] &= ~bit(target)
+        result.tops[seat] |= bit(target)
+        if origin == RESERVE:
+            result.reserve[seat] -= 1
+        else:
+            result.tops[seat] ^= bit(origin)
+            result.tops[(left - 1) & 3] |= <uint64_t>(left != 0) << origin
+        if rarely(fallen):
+            own = count_own(fallen, seat)
+            result.reserve[seat] += own
+            result.captures[seat] += height_of(fallen) - own
+        if result.captures[seat] >= self.goal or is_last_in(result, seat):
+            result.head.winner = seat
+
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+        cdef int seat
+        for seat in range(self.players):
+            strengths[seat] = strength(<const Board*>state, seat)
+
+    cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef int seat = node.seat, goal = self.goal
+        cdef int count = 0, tried = 0, highest = -INFINITE, value
+        cdef Prices prices
+        if not find_prices(node, self.players, &prices):
+            return DECLINED
+        for _ in range(node.seats):
+            count += Focus.generate(self, node.state, seat, found.moves + count)
+            while tried < count:
+                value = value_after(board, &prices, goal, found.moves[tried])
+                found.values[tried] = value
+                tried += 1
+                highest = max(highest, value)
+                if value >= stop:
+                    found.highest = value
+                    return tried
+            seat = seat_after(seat, self.players)
+        found.highest = highest
+        return tried
+
+    cdef int favourite_leaves(
+        self, const Node* node, const Move* wanted, int count, Leaves* found
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef int tried = 0, highest = -INFINITE, index, seat, value
+        cdef uint32_t stack
+        cdef bint possible
+        cdef Move move
+        cdef Prices prices
+        if not find_prices(node, self.players, &prices):
+            return DECLINED
+        for index in range(count):
+            move = wanted[index]
+            seat = seat_of(move)
+            stack = board.stacks[origin_of(move)]
+            possible = (
+                ((stack & 7) == <uint32_t>seat + 1) & (stack >> (3 * detail_of(move) - 3) != 0)
+                | (origin_of(move) == RESERVE) & (board.reserve[seat] != 0)
+            )
+            if possible & moves_here(node, seat):
+                value = value_after(board, &prices, self.goal, move)
+                found.moves[tried] = move
+                found.values[tried] = value
+                tried += 1
+                highest = max(highest, value)
+                if value >= node.beta:
+                    break
+        found.highest = highest
+        return tried
+
+    def start(self):
+        return self.parse(STARTS[self.players])
+
+    def parse(self, str text):
+        cdef Board board
+        cdef int square, seat
+        rows, turn, reserve_text, capture_text = notation.read_fields(
+            text, "board", "seat to move", "reserves", "captures"
+        )
+        stacks = notation.read_rows(rows, WIDTHS, self.players, TALLEST)
+        reserves = self.read_counts(reserve_text, "reserves")
+        captures = self.read_counts(capture_text, "captures")
+        if sum(map(len, stacks)) + sum(reserves) + sum(captures) > MAX_PIECES:
+            raise ValueError(f"there are more than {MAX_PIECES} pieces")
+        memset(&board, 0, sizeof(Board))
+        for square, stack in zip(BOARD_SQUARES, stacks):
+            for seat in stack:
+                board.stacks[square] = board.stacks[square] << 3 | (seat + 1)
+            if stack:
+                board.tops[(board.stacks[square] & 7) - 1] |= bit(square)
+        for seat in range(self.players):
+            board.reserve[seat] = reserves[seat]
+            board.captures[seat] = captures[seat]
+        winners = (
+            [seat for seat in range(self.players) if captures[seat] >= self.goal]
+            or [seat for seat in range(self.players) if is_last_in(&board, seat)]
+        )
+        if len(winners) > 1:
+            raise ValueError("more than one seat has won, or no seat has a piece")
+        board.head.winner = winners[0] if winners else NOBODY
+        board.head.turn = notation.read_seat(turn, self.players)
+        return self.pack(&board)
+
+    cdef list read_counts(self, str text, str name):
+        counts = text.split(",")
+        if len(counts) != self.players or not all(
+            [count.isascii() and count.isdigit() and len(count) <= 2 for count in counts]
+        ):
+            raise ValueError(f"the {name} are {self.players} numbers between commas, not {text!r}")
+        return [int(count) for count in counts]
+
+    cdef list read_stacks(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        cdef int square, level
+        return [
+            [
+                ((board.stacks[square] >> 3 * level) & 7) - 1
+                for level in reversed(range(TALLEST)) if board.stacks[square] >> 3 * level
+            ]
+            for square in BOARD_SQUARES
+        ]
+
+    def format(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        return " ".join([
+            notation.write_rows(self.read_stacks(state), WIDTHS),
+            notation.LETTERS[board.head.turn],
+            ",".join([str(board.reserve[seat]) for seat in range(self.players)]),
+            ",".join([str(board.captures[seat]) for seat in range(self.players)]),
+        ])
+
+    def move_text(self, Move move):
+        target = notation.square_name(move & 63, 8)
+        if origin_of(move) == RESERVE:
+            return f"@{target}"
+        return f"{notation.square_name(origin_of(move), 8)}-{target}"
+
+    def spellings(self, bytes state, Move move):
+        return [self.move_text(move).replace("-", "")]
+
+    def cells(self):
+        cells = notation.square_cells(8)
+        return [cells[square] for square in BOARD_SQUARES]
+
+    def pieces(self, bytes state):
+        return notation.lettered(self.read_stacks(state))
+
+    def path(self, Move move):
+        ends = [origin_of(move), move & 63]
+        return tuple([BOARD_SQUARES.index(square) for square in ends if square != RESERVE])
+
+    def remarks(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        return [
+            f"{notation.LETTERS[seat]}: {board.reserve[seat]} in reserve, "
+            f"{board.captures[seat]} of {self.goal} captured"
+            for seat in range(self.players)
+        ]

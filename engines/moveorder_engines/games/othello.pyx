@@ -1,0 +1,164 @@
+"""Othello. An action is the square played."""
+
+import re
+
+from libc.stdint cimport uint64_t
+
+from moveorder_engines.bits cimport bit, count_bits, lowest_bit
+from moveorder_engines.core cimport INFINITE, NOBODY, WIN, Move, Node, State, seat_bits, seat_of
+from moveorder_engines.game cimport PLAY_ON, Game, Leaves
+from moveorder_engines.games.othello_board cimport Board, flipped, playable
+
+from moveorder_engines.games import notation
+
+
+cdef enum:
+    ACTION_BITS = 6
+
+LETTERS = ["X", "O"]
+SEAT_MARKS = dict.fromkeys("Xx*Bb", 0) | dict.fromkeys("OoWw", 1)
+EMPTY_MARKS = "-."
+
+
+cdef inline int lead_after(int lead, int square, uint64_t own, uint64_t enemy) noexcept nogil:
+    return lead + 1 + 2 * count_bits(flipped(bit(square), own, enemy))
+
+
+cdef class Othello(Game):
+    move_pattern = r"[a-h][1-8]"
+
+    def __init__(self):
+        self.players = 2
+        self.action_bits = ACTION_BITS
+        self.max_moves = 64
+        self.state_size = sizeof(Board)
+        self.ending_is_leaf = True
+        self.scores_leaves = True
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef uint64_t squares = playable(board.discs[seat], board.discs[1 - seat])
+        cdef int count = 0
+        while squares:
+            moves[count] = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
+            count += 1
+            squares &= squares - 1
+        return count
+
+    cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        return count_bits(playable(board.discs[seat], board.discs[1 - seat]))
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Board* result = <Board*>child
+        cdef int seat = seat_of(move)
+        cdef uint64_t own = board.discs[seat], enemy = board.discs[1 - seat]
+        cdef uint64_t placed = bit(move & 63)
+        cdef uint64_t turned = flipped(placed, own, enemy)
+        result.head.winner = NOBODY
+        result.discs[seat] = own | turned | placed
+        result.discs[1 - seat] = enemy ^ turned
+
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+        strengths[0] = count_bits((<const Board*>state).discs[0])
+        strengths[1] = count_bits((<const Board*>state).discs[1])
+
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        if playable(board.discs[1 - seat], board.discs[seat]):
+            return PLAY_ON
+        cdef int own = count_bits(board.discs[seat]), enemy = count_bits(board.discs[1 - seat])
+        if own == enemy:
+            return 0
+        # The winner gets the empty squares.
+        return WIN + 64 - 2 * enemy if own > enemy else -(WIN + 64 - 2 * own)
+
+    cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
+        cdef uint64_t squares = playable(own, enemy)
+        cdef Move mover = seat_bits(node.seat, ACTION_BITS)
+        cdef int lead = count_bits(own) - count_bits(enemy)
+        cdef int count = 0, highest = -INFINITE, value
+        while squares and highest < stop:
+            value = lead_after(lead, lowest_bit(squares), own, enemy)
+            found.moves[count] = mover | lowest_bit(squares)
+            found.values[count] = value
+            count += 1
+            highest = max(highest, value)
+            squares &= squares - 1
+        found.highest = highest
+        return count
+
+    cdef int favourite_leaves(
+        self, const Node* node, const Move* wanted, int count, Leaves* found
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
+        cdef uint64_t squares = playable(own, enemy)
+        cdef int lead = count_bits(own) - count_bits(enemy)
+        cdef int tried = 0, highest = -INFINITE, index, value
+        cdef Move move
+        for index in range(count):
+            move = wanted[index]
+            if (squares >> (move & 63)) & (seat_of(move) == node.seat):
+                value = lead_after(lead, move & 63, own, enemy)
+                found.moves[tried] = move
+                found.values[tried] = value
+                tried += 1
+                highest = max(highest, value)
+                if value >= node.beta:
+                    break
+        found.highest = highest
+        return tried
+
+    def start(self):
+        return self.parse("-" * 27 + "OX------XO" + "-" * 27 + " X")
+
+    def parse(self, str text):
+        cdef Board board
+        marks = "".join(text.split())
+        if len(marks) != 65:
+            raise ValueError(
+                f"expected 64 squares and the side to move, found {len(marks)} characters"
+            )
+        board.discs[0] = board.discs[1] = 0
+        for square, mark in enumerate(marks[:64]):
+            if mark in SEAT_MARKS:
+                board.discs[<int>SEAT_MARKS[mark]] |= bit(square)
+            elif mark not in EMPTY_MARKS:
+                raise ValueError(f"{mark!r} on {notation.square_name(square, 8)} is not X, O or -")
+        if marks[64] not in SEAT_MARKS:
+            raise ValueError(f"the side to move is X or O, not {marks[64]!r}")
+        board.head.turn = SEAT_MARKS[marks[64]]
+        board.head.winner = NOBODY
+        return self.pack(&board)
+
+    def format(self, bytes state):
+        squares = "".join([stack[0][1] if stack else "-" for stack in self.pieces(state)])
+        return f"{squares} {LETTERS[self.view(state).turn]}"
+
+    def move_text(self, Move move):
+        return notation.square_name(move & 63, 8)
+
+    def split_moves(self, str text):
+        # Transcripts run their moves together: f5d6c3.
+        return re.findall(r"(?i)pass|[a-z][0-9]+|[^\s,]+", text)
+
+    def cells(self):
+        return notation.square_cells(8)
+
+    def pieces(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        cdef int seat, square
+        return [
+            [(seat, LETTERS[seat]) for seat in range(2) if board.discs[seat] & bit(square)]
+            for square in range(64)
+        ]
+
+    def path(self, Move move):
+        return (move & 63,)
+
+    def seat_names(self):
+        return ["Black", "White"]

@@ -1,0 +1,207 @@
+"""The Virus game. An action is the square chosen."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from moveorder_engines.bits cimport bit, count_bits, lowest_bit
+from moveorder_engines.core cimport (
+    DRAW, INFINITE, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
+)
+from moveorder_engines.game cimport Game, Leaves
+
+from moveorder_engines.games import notation
+
+
+cdef enum:
+    ACTION_BITS = 6
+
+
+cdef struct Board:
+    State head
+    uint64_t owned[4]
+
+
+# What the last ply needs to value a move without making it.
+cdef struct Prices:
+    int now
+    int win
+    uint64_t taken  # all owned squares
+    uint64_t gainable  # the squares that the moving side lacks
+    uint64_t hostile  # those of the other side
+    int gain  # the worth of a square of the moving side
+    int harm  # and of the other side
+
+
+cdef inline void find_prices(const Node* node, int players, Prices* prices) noexcept nogil:
+    cdef const uint64_t* owned = (<Board*>node.state).owned
+    cdef bint root_moves = node.seat == node.root
+    prices.taken = owned[0] | owned[1] | owned[2] | owned[3]
+    prices.hostile = owned[node.root] ^ (prices.taken if root_moves else 0)
+    prices.gainable = ~(prices.taken ^ prices.hostile)
+    prices.gain = players - 1 if root_moves else 1
+    prices.harm = players - prices.gain
+    prices.win = WIN - node.ply - 1
+    prices.now = (
+        prices.gain * count_bits(~prices.gainable) - prices.harm * count_bits(prices.hostile)
+    )
+
+
+cdef inline int value_after(const Prices* prices, uint64_t own, uint64_t infected) noexcept nogil:
+    if not prices.taken & ~(own | infected):
+        return prices.win
+    return (
+        prices.now + prices.gain * count_bits(infected & prices.gainable)
+        + prices.harm * count_bits(infected & prices.hostile)
+    )
+
+
+cdef class Virus(Game):
+    cdef int size
+    cdef uint64_t squares, off_west, off_east
+    cdef uint64_t infected[64]  # by the square chosen
+
+    move_pattern = r"[a-h][1-8]"
+
+    def __init__(self, int players, int size):
+        cdef int square
+        self.size = size
+        self.players = players
+        self.action_bits = ACTION_BITS
+        self.max_moves = size * size
+        self.state_size = sizeof(Board)
+        self.scores_leaves = True
+        for square in range(size * size):
+            self.squares |= bit(square)
+            self.off_west |= bit(square) if square % size else 0
+            self.off_east |= bit(square) if (square + 1) % size else 0
+        for square in range(size * size):
+            self.infected[square] = with_neighbours(self, bit(square))
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        cdef uint64_t squares = with_neighbours(self, (<const Board*>state).owned[seat])
+        cdef int count = 0
+        while squares:
+            moves[count] = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
+            count += 1
+            squares &= squares - 1
+        return count
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Board* result = <Board*>child
+        cdef uint64_t infected = self.infected[move & 63], taken = infected
+        cdef int seat = seat_of(move), other
+        for other in range(4):
+            taken |= board.owned[other]
+            result.owned[other] = board.owned[other] & ~infected
+        result.owned[seat] = board.owned[seat] | infected
+        result.head.winner = seat if taken == board.owned[seat] | infected else NOBODY
+
+    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+        cdef int seat
+        for seat in range(self.players):
+            strengths[seat] = count_bits((<const Board*>state).owned[seat])
+
+    cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
+        cdef int seat = node.seat, count = 0, highest = -INFINITE, value
+        cdef uint64_t own, squares
+        cdef Prices prices
+        find_prices(node, self.players, &prices)
+        for _ in range(node.seats):
+            own = (<const Board*>node.state).owned[seat]
+            squares = with_neighbours(self, own)
+            while squares:
+                value = value_after(&prices, own, self.infected[lowest_bit(squares)])
+                found.moves[count] = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
+                found.values[count] = value
+                count += 1
+                highest = max(highest, value)
+                if value >= stop:
+                    found.highest = value
+                    return count
+                squares &= squares - 1
+            seat = seat_after(seat, self.players)
+        found.highest = highest
+        return count
+
+    cdef int favourite_leaves(
+        self, const Node* node, const Move* wanted, int count, Leaves* found
+    ) noexcept nogil:
+        cdef int tried = 0, highest = -INFINITE, index, value
+        cdef uint64_t own, infected
+        cdef Move move
+        cdef Prices prices
+        find_prices(node, self.players, &prices)
+        for index in range(count):
+            move = wanted[index]
+            own = (<const Board*>node.state).owned[seat_of(move)]
+            infected = self.infected[move & 63]
+            if ((own & infected) != 0) & moves_here(node, seat_of(move)):
+                value = value_after(&prices, own, infected)
+                found.moves[tried] = move
+                found.values[tried] = value
+                tried += 1
+                highest = max(highest, value)
+                if value >= node.beta:
+                    break
+        found.highest = highest
+        return tried
+
+    def start(self):
+        cdef int last = self.size * self.size - 1
+        corners = [0, self.size - 1, last, last + 1 - self.size]
+        stacks = [[] for _ in range(last + 1)]
+        for seat in range(self.players):
+            stacks[corners[2 * seat if self.players == 2 else seat]] = [seat]
+        return self.parse(f"{notation.write_rows(stacks, [self.size] * self.size)} A")
+
+    def parse(self, str text):
+        cdef Board board
+        cdef int seat
+        rows, turn = notation.read_fields(text, "board", "seat to move")
+        stacks = notation.read_rows(rows, [self.size] * self.size, self.players)
+        memset(&board, 0, sizeof(Board))
+        for square, stack in enumerate(stacks):
+            for seat in stack:
+                board.owned[seat] |= bit(square)
+        present = [seat for seat in range(self.players) if board.owned[seat]]
+        if not present:
+            raise ValueError("no seat owns a square")
+        board.head.winner = present[0] if len(present) == 1 else NOBODY
+        board.head.turn = notation.read_seat(turn, self.players)
+        return self.pack(&board)
+
+    cdef list read_stacks(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        cdef int seat, square
+        return [
+            [seat for seat in range(self.players) if board.owned[seat] & bit(square)]
+            for square in range(self.size * self.size)
+        ]
+
+    def format(self, bytes state):
+        rows = notation.write_rows(self.read_stacks(state), [self.size] * self.size)
+        return f"{rows} {notation.LETTERS[self.view(state).turn]}"
+
+    def move_text(self, Move move):
+        return notation.square_name(move & 63, self.size)
+
+    def winner_at_limit(self, bytes state):
+        squares = self.strengths(state)
+        return squares.index(max(squares)) if squares.count(max(squares)) == 1 else DRAW
+
+    def cells(self):
+        return notation.square_cells(self.size)
+
+    def pieces(self, bytes state):
+        return notation.lettered(self.read_stacks(state))
+
+    def path(self, Move move):
+        return (move & 63,)
+
+
+cdef inline uint64_t with_neighbours(Virus game, uint64_t squares) noexcept nogil:
+    return game.squares & (
+        squares | (squares & game.off_east) << 1 | (squares & game.off_west) >> 1
+        | squares << game.size | squares >> game.size
+    )

@@ -1,0 +1,69 @@
+/* Bit tricks and four-lane vectors. Each has one meaning on every CPU; only its speed differs. */
+#ifndef MOVEORDER_INTRINSICS_H
+#define MOVEORDER_INTRINSICS_H
+
+#include <stdint.h>
+#include <string.h>
+#if defined(__BMI2__)
+#include <immintrin.h>
+#endif
+
+#define mo_count_bits(bits) __builtin_popcountll(bits)
+#define mo_lowest_bit(bits) __builtin_ctzll(bits)
+#define mo_highest_bit(bits) (63 - __builtin_clzll(bits))
+#define mo_rarely(condition) __builtin_expect(!!(condition), 0)
+
+static inline uint64_t mo_gather_bits(uint64_t bits, uint64_t mask) {
+#if defined(__BMI2__)
+    return _pext_u64(bits, mask);
+#else
+    uint64_t packed = 0;
+    for (bits &= mask; bits; bits &= bits - 1)
+        packed |= UINT64_C(1) << mo_count_bits(mask & ((bits & -bits) - 1));
+    return packed;
+#endif
+}
+
+static inline uint64_t mo_scatter_bits(uint64_t packed, uint64_t mask) {
+#if defined(__BMI2__)
+    return _pdep_u64(packed, mask);
+#else
+    uint64_t bits = 0;
+    for (; packed && mask; packed >>= 1, mask &= mask - 1)
+        bits |= mask & -mask & -(packed & 1);
+    return bits;
+#endif
+}
+
+typedef uint64_t mo_lanes __attribute__((vector_size(32)));
+typedef int64_t mo_signed_lanes __attribute__((vector_size(32)));
+
+#define mo_four(a, b, c, d) ((mo_lanes){(a), (b), (c), (d)})
+#define mo_lane(lanes, index) ((lanes)[index])
+#define mo_where_zero(lanes) ((mo_lanes)((lanes) == 0))
+#define mo_where_greater(a, b) ((mo_lanes)((mo_signed_lanes)(a) > (mo_signed_lanes)(b)))
+#define mo_spread(value) __extension__({ uint64_t one_ = (value); mo_four(one_, one_, one_, one_); })
+#define mo_load(source) __extension__({ mo_lanes all_; memcpy(&all_, (source), 32); all_; })
+#define mo_store(target, lanes) __extension__({ mo_lanes all_ = (lanes); (void)memcpy((target), &all_, 32); })
+
+#if defined(__AVX2__)
+static inline uint64_t mo_merge(mo_lanes lanes) {
+    __m128i two = _mm_or_si128(_mm256_castsi256_si128((__m256i)lanes), _mm256_extracti128_si256((__m256i)lanes, 1));
+    return (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two)));
+}
+#else
+#define mo_merge(lanes) __extension__({ mo_lanes all_ = (lanes); all_[0] | all_[1] | all_[2] | all_[3]; })
+#endif
+
+static inline int mo_runs_x86_64_v3(void) {
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+    return __builtin_cpu_supports("x86-64-v3") != 0;
+#elif defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+#else
+    return 0;
+#endif
+}
+
+#endif

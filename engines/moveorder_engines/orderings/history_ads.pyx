@@ -1,0 +1,80 @@
+"""History-ADS: moves that have cut, in a self-organising list."""
+
+from libc.stdint cimport int64_t
+
+from moveorder_engines.core cimport MAX_PLY, Move, Node, side_of
+from moveorder_engines.ordering cimport CUTOFFS, Ordering
+from moveorder_engines.orderings.adaptive_list cimport (
+    AdaptiveList, Rule, allocate_list, clear_list, promote, read_rule,
+)
+from moveorder_engines.orderings.scores cimport identity_mask, look_up
+
+
+cdef enum:
+    FAVOURITES = 32  # beyond these, generating the moves is faster than checking the list
+
+
+cdef class HistoryADS(Ordering):
+    cdef Rule rule
+    cdef int k, limit
+    cdef bint by_side, by_ply, with_seat
+    cdef AdaptiveList* lists
+    cdef int list_count
+
+    def __init__(self, str rule, int k, int limit, str lists, bint with_seat):
+        self.rule = read_rule(rule)
+        self.k = 1 if rule == "transpose" else k
+        self.limit = limit
+        self.by_side, self.by_ply = lists == "side", lists == "ply"
+        self.with_seat = with_seat
+        self.hears = CUTOFFS
+        self.is_pure_at_last_ply = True
+        self.ranks_only_favourites = with_seat and 0 < limit <= FAVOURITES
+        self.lists = <AdaptiveList*>self.allocate(MAX_PLY * sizeof(AdaptiveList))
+
+    cpdef start_trial(self):
+        cdef int index
+        for index in range(self.list_count):
+            clear_list(self.lists + index)
+
+    cpdef start_search(self, int root, int plies):
+        while self.list_count < (plies if self.by_ply else 1 + self.by_side):
+            allocate_list(
+                self, self.lists + self.list_count, self.identities,
+                identity_mask(self.game, self.with_seat), self.limit,
+            )
+            self.list_count += 1
+
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        cdef const AdaptiveList* adaptive = list_at(self, node)
+        look_up(adaptive.priorities, adaptive.mask, moves, count, scores)
+
+    cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
+        cdef const AdaptiveList* adaptive = list_at(self, node)
+        moves[0] = adaptive.entries
+        return min(adaptive.length, <int>FAVOURITES) if self.with_seat else 0
+
+    cdef void update(self, const Node* node) noexcept nogil:
+        if node.cutoff:
+            promote(list_at(self, node), node.best, self.rule, self.k)
+
+    def learned(self):
+        cdef AdaptiveList* adaptive
+        cdef int index, place
+        lists = {}
+        for index in range(self.list_count):
+            adaptive = self.lists + index
+            title = "list"
+            if self.by_ply or self.by_side:
+                title = f"list at ply {index}" if self.by_ply else ["own list", "enemy list"][index]
+            lists[title] = [
+                (adaptive.entries[place], adaptive.length - place)
+                for place in range(adaptive.length)
+            ]
+        return lists
+
+
+cdef inline AdaptiveList* list_at(HistoryADS ordering, const Node* node) noexcept nogil:
+    return ordering.lists + (node.ply if ordering.by_ply else ordering.by_side & side_of(node))

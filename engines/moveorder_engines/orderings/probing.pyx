@@ -1,0 +1,56 @@
+"""Orderings that make each move and look at the result. Every position made is one probe."""
+
+from moveorder_engines.core cimport NOBODY, WIN, Move, decided_value, follow, side_of
+from moveorder_engines.evaluation cimport Evaluation
+from moveorder_engines.game cimport Game, generate_layer, make_move
+from moveorder_engines.ordering cimport NOTHING
+
+
+cdef class Probing(Ordering):
+    def __init__(self, int min_depth):
+        self.min_depth = min_depth
+        self.hears = NOTHING
+        self.is_pure_at_last_ply = min_depth > 1
+
+    cpdef attach(self, Game game, Evaluation evaluation):
+        Ordering.attach(self, game, evaluation)
+        self.child = <State*>self.allocate(game.state_size)
+
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        cdef int index
+        if node.depth < self.min_depth or count == 1:
+            Ordering.score(self, node, moves, count, scores)
+            return
+        node.probes[0] += count
+        for index in range(count):
+            make_move(self.game, node.state, moves[index], self.child)
+            if self.child.winner == NOBODY:
+                scores[index] = self.judge(node, self.child)
+            else:
+                scores[index] = (
+                    (1 - 2 * side_of(node)) * WIN * decided_value(self.child, node.root, 0)
+                )
+
+    cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
+        return 0
+
+
+cdef class Static(Probing):
+    cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
+        return (1 - 2 * side_of(node)) * self.evaluation.evaluate(child, node.root)
+
+
+cdef class FewestReplies(Probing):
+    cdef Move* replies
+
+    cpdef attach(self, Game game, Evaluation evaluation):
+        Probing.attach(self, game, evaluation)
+        self.replies = <Move*>self.allocate(game.longest_list() * sizeof(Move))
+
+    cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
+        cdef Node below
+        follow(node, &below, self.game.players)
+        below.state = <State*>child
+        return -generate_layer(self.game, &below, self.replies)

@@ -1,0 +1,52 @@
+"""A table of scores whose reset costs what was touched."""
+
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memset
+
+from moveorder_engines.core cimport IDENTITY_MASK, Member, Move
+from moveorder_engines.game cimport Game
+
+
+cdef struct Scores:
+    int64_t* values
+    uint32_t* touched
+    int touched_count  # `size` once it has overflowed
+    int size
+
+
+cdef inline int allocate_scores(Member owner, Scores* scores, int size) except -1:
+    scores.values = <int64_t*>owner.allocate(size * sizeof(int64_t))
+    scores.touched = <uint32_t*>owner.allocate(size * sizeof(uint32_t))
+    scores.touched_count = 0
+    scores.size = size
+    return 0
+
+
+cdef inline void put_score(Scores* scores, uint32_t index, int64_t value) noexcept nogil:
+    if scores.values[index] == 0 and scores.touched_count < scores.size:
+        scores.touched[scores.touched_count] = index
+        scores.touched_count += 1
+    scores.values[index] = value
+
+
+cdef inline void clear_scores(Scores* scores) noexcept nogil:
+    cdef int index
+    if scores.touched_count == scores.size:
+        memset(scores.values, 0, scores.size * sizeof(int64_t))
+    else:
+        for index in range(scores.touched_count):
+            scores.values[scores.touched[index]] = 0
+    scores.touched_count = 0
+
+
+cdef inline void look_up(
+    const int64_t* values, uint32_t mask, const Move* moves, int count, int64_t* scores
+) noexcept nogil:
+    cdef int index
+    for index in range(count):
+        scores[index] = values[moves[index] & mask]
+
+
+cdef inline uint32_t identity_mask(Game game, bint with_seat) noexcept nogil:
+    """Without the seat, all seats share what is learned about an action."""
+    return IDENTITY_MASK if with_seat else (1 << game.action_bits) - 1

@@ -1,0 +1,76 @@
+"""Orderings that run a search of their own."""
+
+from libc.stdint cimport int64_t
+
+from moveorder_engines.core cimport INFINITE, MAX_PLY, Move, Node, side_of
+from moveorder_engines.evaluation cimport Evaluation
+from moveorder_engines.game cimport Game
+from moveorder_engines.ordering cimport NOTHING, Ordering
+from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.steps cimport descend
+
+
+cdef class Searching(Ordering):
+    cdef Search inner
+    cdef Ordering inner_ordering
+
+    def __init__(self, Search inner not None, Ordering inner_ordering not None):
+        self.inner, self.inner_ordering = inner, inner_ordering
+        self.hears = NOTHING
+
+    cpdef attach(self, Game game, Evaluation evaluation):
+        Ordering.attach(self, game, evaluation)
+        self.inner.attach(game, evaluation, self.inner_ordering)
+
+    cpdef start_trial(self):
+        self.inner.start_trial()
+
+    cpdef start_search(self, int root, int plies):
+        self.inner.prepare(root, min(2 * plies, <int>MAX_PLY))
+
+    cdef int raise_error(self) except -1:
+        return self.inner.raise_error()
+
+
+cdef class Shallow(Searching):
+    """Each move by the value of a shallow search. Its nodes are probes."""
+
+    cdef int depth, min_depth
+
+    def __init__(self, Search inner, Ordering inner_ordering, int depth, int min_depth):
+        Searching.__init__(self, inner, inner_ordering)
+        self.depth = depth
+        self.min_depth = max(min_depth, depth + 1)
+        self.is_pure_at_last_ply = True
+
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        cdef Frame* child
+        cdef int index, value
+        Ordering.score(self, node, moves, count, scores)
+        if node.depth < self.min_depth or count == 1:
+            return
+        cdef Frame* frame = self.inner.borrow(node, True)
+        for index in range(count):
+            child = descend(self.inner, frame, moves[index])
+            value = self.inner.visit(child, self.depth - 1, -INFINITE, INFINITE)
+            if self.inner.stopped:
+                break
+            scores[index] = value if side_of(&child.node) == side_of(node) else -value
+        self.inner.give_back(node, True)
+
+
+cdef class Oracle(Searching):
+    """A move of the node's true value first. Its work is not counted."""
+
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        cdef Frame* frame = self.inner.borrow(node, False)
+        cdef int index
+        if count > 1:
+            self.inner.visit(frame, node.depth, -INFINITE, INFINITE)
+        for index in range(count):
+            scores[index] = moves[index] == frame.node.best
+        self.inner.give_back(node, False)

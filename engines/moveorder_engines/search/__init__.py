@@ -1,0 +1,1 @@
+"""The searches, their drivers and their table."""

@@ -1,0 +1,106 @@
+"""What every search shares: buffers, counters, limits and the steps of a node."""
+
+from libc.stdint cimport int64_t
+
+from moveorder_engines.core cimport MAX_PLY, Member, Move, Node
+from moveorder_engines.evaluation cimport Evaluation
+from moveorder_engines.game cimport Game
+from moveorder_engines.ordering cimport Ordering
+from moveorder_engines.search.table cimport Table
+
+
+cdef enum:
+    RANKS = 32  # cutoffs by later moves are counted with the last rank
+
+
+cdef enum Stop:
+    RUNNING
+    NODE_LIMIT
+    TIME_LIMIT
+    ASKED
+    FAILED
+
+
+# One ply's node and buffers.
+cdef struct Frame:
+    Node node
+    Move* listed  # in natural order
+    Move* ordered
+    int64_t* scores  # of `listed`
+    int count
+
+
+cdef struct Diagnostics:
+    int64_t nodes_by_ply[MAX_PLY + 1]
+    int64_t cutoffs_by_rank[RANKS]
+
+
+cdef class Search
+
+
+cdef class Driver:
+    """Finds the root's value through one or more windows."""
+
+    # `guess` is the last iteration's value, or else the root's evaluation.
+    cdef int solve(self, Search search, int depth, int guess) noexcept nogil
+
+
+cdef class Observer(Member):
+    """Watches each node of an alpha-beta search. Windows and values are the moving side's."""
+
+    cdef void enter(
+        self, Search search, Frame* frame, int depth, int alpha, int beta
+    ) noexcept nogil
+    # `frame.count` is 0 unless moves were listed. After a limit, `value` means nothing.
+    cdef void leave(self, Search search, Frame* frame, int value) noexcept nogil
+
+
+cdef class Search(Member):
+    cdef readonly Game game
+    cdef readonly Evaluation evaluation
+    cdef readonly Ordering ordering
+    cdef public Observer observer
+    cdef Driver driver
+    cdef Table table
+    cdef bint best_reply
+    cdef bint deepening
+
+    cdef Frame* frames
+    cdef int ready_plies
+    cdef int64_t* sort_keys
+    cdef int* leaf_values
+    cdef Diagnostics* diagnostics  # NULL when off
+
+    # Other threads may read these while it runs.
+    cdef readonly int64_t nodes
+    cdef int64_t extra_work  # probes and quiescence nodes, which limits count as they do nodes
+    cdef readonly int64_t quiescence_nodes
+    cdef readonly int64_t researches
+    cdef readonly int completed_depth
+    cdef int value
+    cdef Move best
+    cdef Move candidate  # the best move of the iteration in progress
+
+    cdef Stop stopped
+    cdef bint stop_asked
+    cdef int64_t next_poll
+    cdef int64_t node_limit
+    cdef double deadline
+    cdef double next_signal_check
+
+    # The fail-soft value of a frame's position, for the side that moves. Subclasses write this.
+    cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil
+    # How many plies a search of this depth can reach.
+    cdef int plies_for(self, int depth) noexcept nogil
+
+    # Search the root within a window.
+    cdef int window(self, int depth, int alpha, int beta) noexcept nogil
+    # For an ordering's own search: the frame that holds a copy of another search's node.
+    cdef Frame* borrow(self, const Node* node, bint charged) noexcept nogil
+    # Tell that other search what this one has used, and whether it was stopped.
+    cdef void give_back(self, const Node* node, bint charged) noexcept nogil
+    cpdef prepare(self, int root, int plies)
+    # Check the limits, with `fresh` nodes just counted. True if the search must stop.
+    cdef bint poll(self, int fresh) noexcept nogil
+    cdef void iterate(self, int depth) noexcept nogil
+    cdef void lay_out(self, int first_ply, int plies) noexcept nogil

@@ -1,0 +1,253 @@
+"""Running a search: its buffers, iterations and limits."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX
+from libc.string cimport memcpy, memset
+from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
+from posix.types cimport clockid_t
+
+from moveorder_engines.core cimport INFINITE, MAX_DEPTH, NO_MOVE, State, follow
+from moveorder_engines.search.table cimport Entry
+
+
+cdef enum:
+    POLL_NODES = 2048
+
+cdef double SIGNAL_SECONDS = 0.02
+
+STATUSES = {RUNNING: "ok", NODE_LIMIT: "node-limit", TIME_LIMIT: "time-limit", ASKED: "stopped"}
+
+
+cdef inline double read_clock(clockid_t clock) noexcept nogil:
+    cdef timespec now
+    clock_gettime(clock, &now)
+    return now.tv_sec + 1e-9 * now.tv_nsec
+
+
+cdef void check_python(Search search) noexcept with gil:
+    """Run the handlers of signals, and collect the exceptions of plug-ins."""
+    try:
+        PyErr_CheckSignals()
+        search.raise_error()
+    except BaseException as error:
+        search.error = error
+        search.stopped = FAILED
+
+
+cdef class Driver:
+    cdef int solve(self, Search search, int depth, int guess) noexcept nogil:
+        return search.window(depth, -INFINITE, INFINITE)
+
+
+cdef class Observer(Member):
+    cdef void enter(
+        self, Search search, Frame* frame, int depth, int alpha, int beta
+    ) noexcept nogil:
+        pass
+
+    cdef void leave(self, Search search, Frame* frame, int value) noexcept nogil:
+        pass
+
+
+cdef class Search(Member):
+    def __init__(
+        self, *, bint best_reply=True, bint deepening=False, int table_bits=0,
+        bint reuse_deeper=False, Driver driver=None,
+    ):
+        self.best_reply = best_reply
+        self.deepening = deepening
+        self.driver = driver or Driver()
+        self.frames = <Frame*>self.allocate((MAX_PLY + 1) * sizeof(Frame))
+        if table_bits:
+            self.table.entries = <Entry*>self.allocate(sizeof(Entry) << table_bits)
+            self.table.mask = (1ULL << table_bits) - 1
+            self.table.reuses_deeper = reuse_deeper
+
+    def attach(
+        self, Game game not None, Evaluation evaluation not None, Ordering ordering not None,
+        bint diagnostics=False,
+    ):
+        cdef int room = game.longest_list()
+        self.game, self.evaluation, self.ordering = game, evaluation, ordering
+        ordering.attach(game, evaluation)
+        self.sort_keys = <int64_t*>self.allocate(room * sizeof(int64_t))
+        self.leaf_values = <int*>self.allocate(room * sizeof(int))
+        if diagnostics:
+            self.diagnostics = <Diagnostics*>self.allocate(sizeof(Diagnostics))
+        self.start_trial()
+
+    @property
+    def probes(self):
+        return self.extra_work - self.quiescence_nodes
+
+    def start_trial(self):
+        self.table.trial += 1
+        self.ordering.start_trial()
+
+    def stop(self):
+        """Stop the search that is running on another thread, or else the next one."""
+        self.stop_asked = True
+
+    def run(self, bytes state, int depth, int64_t node_limit=0, double time_limit=0):
+        """Search for the seat to move. Returns the status and the CPU seconds."""
+        cdef const State* position = self.game.view(state)
+        cdef double started = read_clock(CLOCK_THREAD_CPUTIME_ID), now
+        cdef Node* root = &self.frames[0].node
+        if not 0 <= depth <= MAX_DEPTH:
+            raise ValueError(f"the depth must be from 0 to {MAX_DEPTH}")
+        self.prepare(position.turn, self.plies_for(depth))
+        memcpy(root.state, position, self.game.state_size)
+        root.root = root.seat = position.turn
+        root.seats = 1
+        root.best_reply = self.best_reply
+        root.previous = NO_MOVE
+        self.lay_out(0, self.plies_for(depth))
+        now = read_clock(CLOCK_MONOTONIC)
+        self.node_limit = node_limit or INT64_MAX
+        self.deadline = now + time_limit if time_limit else INFINITY
+        self.next_signal_check = now + SIGNAL_SECONDS
+        with nogil:
+            self.iterate(depth)
+        self.stop_asked = False
+        self.raise_error()
+        return STATUSES[self.stopped], read_clock(CLOCK_THREAD_CPUTIME_ID) - started
+
+    def outcome(self):
+        """The value and the best move of the last whole iteration; None for what is unknown."""
+        return (
+            self.value if self.completed_depth >= 0 else None,
+            self.best if self.best != NO_MOVE else None,
+        )
+
+    def diagnosis(self):
+        """Nodes by ply and cutoffs by the rank of their move, or None."""
+        cdef int index
+        if self.diagnostics == NULL:
+            return None
+        by_ply = [self.diagnostics.nodes_by_ply[index] for index in range(self.ready_plies)]
+        by_rank = [self.diagnostics.cutoffs_by_rank[index] for index in range(RANKS)]
+        for counts in by_ply, by_rank:
+            while counts and not counts[len(counts) - 1]:
+                counts.pop()
+        return by_ply, by_rank
+
+    cpdef prepare(self, int root, int plies):
+        cdef int room = self.game.longest_list()
+        cdef Frame* frame
+        while self.ready_plies <= plies:
+            # Blocks of their own, so that AddressSanitizer sees any overflow.
+            frame = self.frames + self.ready_plies
+            frame.listed = <Move*>self.allocate(room * sizeof(Move))
+            frame.ordered = <Move*>self.allocate(room * sizeof(Move))
+            frame.scores = <int64_t*>self.allocate(room * sizeof(int64_t))
+            frame.node.state = <State*>self.allocate(self.game.state_size)
+            frame.node.parent = &(frame - 1).node if self.ready_plies else NULL
+            frame.node.table_move = NO_MOVE
+            frame.node.probes = &self.extra_work
+            frame.node.search = <void*>self
+            self.ready_plies += 1
+        if self.diagnostics != NULL:
+            memset(self.diagnostics, 0, sizeof(Diagnostics))
+        self.nodes = self.extra_work = self.quiescence_nodes = self.researches = self.next_poll = 0
+        self.completed_depth = -1
+        self.best = NO_MOVE
+        self.stopped = RUNNING
+        self.ordering.start_search(root, plies)
+
+    cdef void lay_out(self, int first_ply, int plies) noexcept nogil:
+        cdef int ply
+        for ply in range(first_ply, plies):
+            follow(&self.frames[ply].node, &self.frames[ply + 1].node, self.game.players)
+
+    cdef void iterate(self, int depth) noexcept nogil:
+        cdef Node* root = &self.frames[0].node
+        cdef int value = self.evaluation.evaluate(root.state, root.root), iteration
+        for iteration in range(min(depth, 1) if self.deepening else depth, depth + 1):
+            self.candidate = NO_MOVE
+            value = self.driver.solve(self, iteration, value)
+            if self.stopped:
+                return
+            self.value, self.best, self.completed_depth = value, self.candidate, iteration
+
+    cdef int window(self, int depth, int alpha, int beta) noexcept nogil:
+        self.frames[0].node.best = NO_MOVE
+        cdef int value = self.visit(self.frames, depth, alpha, beta)
+        if value > alpha:
+            self.candidate = self.frames[0].node.best
+        return value
+
+    cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
+        return 0
+
+    cdef int plies_for(self, int depth) noexcept nogil:
+        return depth
+
+    cdef bint poll(self, int fresh) noexcept nogil:
+        cdef int64_t excess = self.nodes + self.extra_work - self.node_limit
+        cdef double now = read_clock(CLOCK_MONOTONIC)
+        if excess > 0:
+            self.nodes -= min(excess, fresh)
+            self.stopped = NODE_LIMIT
+        elif self.stop_asked:
+            self.stopped = ASKED
+        elif now >= self.deadline:
+            self.stopped = TIME_LIMIT
+        elif now >= self.next_signal_check:
+            self.next_signal_check = now + SIGNAL_SECONDS
+            check_python(self)
+        if self.stopped:
+            self.next_poll = 0
+            return True
+        self.next_poll = min(self.nodes + self.extra_work + POLL_NODES, self.node_limit)
+        return False
+
+    cdef Frame* borrow(self, const Node* node, bint charged) noexcept nogil:
+        cdef Frame* frame = self.frames + node.ply
+        memcpy(frame.node.state, node.state, self.game.state_size)
+        frame.node.ply, frame.node.root = node.ply, node.root
+        frame.node.seat, frame.node.seats = node.seat, node.seats
+        frame.node.best_reply = node.best_reply
+        frame.node.previous = frame.node.best = NO_MOVE
+        self.lay_out(node.ply, node.ply + node.depth)
+        inherit_limits(self, <Search>node.search, charged)
+        return frame
+
+    cdef void give_back(self, const Node* node, bint charged) noexcept nogil:
+        report_to(<Search>node.search, self, charged)
+
+    cdef int raise_error(self) except -1:
+        try:
+            Member.raise_error(self)
+            self.game.raise_error()
+            self.evaluation.raise_error()
+            self.ordering.raise_error()
+        except BaseException:
+            # A plug-in may have failed again since, or because of it. Only the first one counts.
+            for member in self.game, self.evaluation, self.ordering:
+                try:
+                    (<Member>member).raise_error()
+                except BaseException:
+                    pass
+            raise
+        return 0
+
+
+cdef inline void inherit_limits(Search inner, Search outer, bint charged) noexcept nogil:
+    inner.deadline = outer.deadline
+    inner.stop_asked = outer.stop_asked
+    inner.node_limit = INT64_MAX
+    if charged:
+        inner.node_limit = outer.node_limit - outer.nodes - outer.extra_work
+    inner.nodes = 0
+    inner.next_poll = min(POLL_NODES, inner.node_limit)
+
+
+cdef inline void report_to(Search outer, Search inner, bint charged) noexcept nogil:
+    if charged:
+        outer.extra_work += inner.nodes
+    else:
+        outer.next_poll -= inner.nodes  # its clock runs on meanwhile
+    if inner.stopped:
+        outer.stopped = inner.stopped
+        outer.next_poll = 0

@@ -1,0 +1,3 @@
+from moveorder_engines.game import Game
+
+def perft(game: Game, state: bytes, depth: int) -> int: ...
