@@ -1,0 +1,70 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+MOVEORDER := $(BIN)/moveorder
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+EXTRAS := dev
+
+CORE := setup.py $(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+# The install links to each file, so it must be repeated when one is added or removed.
+FILE_LIST := $(VENV)/.files-$(shell find bench/moveorder engines experiments -type f \
+	-not -path '*/__pycache__/*' | sort | cksum | cut -d ' ' -f 1)
+SANITIZED := build/sanitize/site
+
+.DEFAULT_GOAL := help
+.PHONY: help build paper quick run test lint sanitize test-install clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+
+build: $(VENV)/.built ## Set up .venv, and compile whatever has changed
+
+paper: build ## Reproduce the paper's six tables in results/paper
+	$(MOVEORDER) run paper --out results/paper $(ARGS)
+
+quick: build ## A small version of the paper that takes seconds
+	$(MOVEORDER) run quick --out results/quick $(ARGS)
+
+run: build ## Run any experiment: make run CONFIG=mine.toml [ARGS="--jobs 4"]
+	$(if $(CONFIG),,$(error name a config: make run CONFIG=mine.toml))
+	$(MOVEORDER) run "$(CONFIG)" $(ARGS)
+
+test: build ## Run the tests
+	$(BIN)/pytest $(ARGS)
+
+lint: build ## Run ruff, cython-lint and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter %.pyx %.pxd,$(CORE))
+	$(BIN)/mypy
+
+# Python is not built with AddressSanitizer, so its runtime is preloaded, and Python's own
+# leaks are not reported.
+sanitize: build ## Run the core's tests with bounds checks and AddressSanitizer
+	MOVEORDER_SANITIZE=1 $(PIP) install -q --no-build-isolation --no-deps --upgrade \
+		--target $(SANITIZED) .
+	LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
+		PYTHONMALLOC=malloc PYTHONPATH=$(SANITIZED) MOVEORDER_SANITIZE=1 \
+		$(BIN)/pytest tests/core -m "not slow" --capture=sys $(ARGS)
+
+test-install: build ## Install from an sdist's wheel and from a git URL, and run each
+	bash tests/install.sh $(BIN)/python
+
+clean: ## Remove the environment and all that was built
+	rm -rf $(VENV) build dist *.egg-info
+
+$(VENV)/.ready: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed")'
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(PIP) install -qq --upgrade pip "setuptools>=77" "Cython>=3.1,<4"
+	touch $@
+
+$(FILE_LIST): $(VENV)/.ready
+	rm -f $(VENV)/.files-*
+	touch $@
+
+# Compiling first keeps the objects in build/, so the install finds all but the changed ones done.
+$(VENV)/.built: $(CORE) $(FILE_LIST)
+	$(BIN)/python setup.py -q build_ext
+	$(PIP) install -qq --no-build-isolation --config-settings editable_mode=strict -e ".[$(EXTRAS)]"
+	touch $@

@@ -1,0 +1,26 @@
+"""The command line. Each module adds its commands, and imports heavy libraries only inside them."""
+
+import os
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+from moveorder.cli.app import app
+from moveorder.errors import InputError, MissingExtraError, RunError
+
+BAD_INPUT = 2
+FAILED = 1
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="moveorder")
+    except (InputError, MissingExtraError, RunError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(FAILED if isinstance(error, RunError) else BAD_INPUT)
+    except BrokenPipeError:  # as when piped into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)

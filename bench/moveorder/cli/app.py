@@ -1,0 +1,67 @@
+"""The application, and the options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from moveorder.plugins.loading import load_files
+from moveorder.position import Position, game
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name or spec.")]
+Players = Annotated[int | None, typer.Option(metavar="N", help="The number of players.")]
+PositionText = Annotated[
+    str | None, typer.Option("--position", metavar="TEXT", help="Where to start from.")
+]
+Moves = Annotated[str, typer.Option(metavar="TEXT", help="Moves to play first.")]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE", help="A .py or .pyx file of your own. Repeatable."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The result folder.  [default: results/NAME]")
+]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Worker processes.  [default: one for each core]")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Recompute = Annotated[
+    bool, typer.Option("--recompute", help="Archive stale results and compute them again.")
+]
+
+
+def load_plugins(paths: list[Path] | None) -> None:
+    load_files(paths or [])
+
+
+def read_position(name: str, players: int | None, text: str | None, moves: str) -> Position:
+    rules = game(name, players=players)
+    return (rules.start() if text is None else rules.parse(text)).play(moves)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"moveorder {version('moveorder')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Does this move ordering save search, by how much, and how sure can we be?"""

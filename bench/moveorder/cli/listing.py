@@ -1,0 +1,52 @@
+"""`moveorder list`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from moveorder import registry, spec
+from moveorder.cli.app import Plugins, app, load_plugins
+from moveorder.errors import InputError, quote, suggest
+from moveorder.parameters import REQUIRED
+
+
+@app.command("list")
+def list_members(
+    what: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[KIND]", help="games, evaluations, orderings, algorithms or experiments."
+        ),
+    ] = None,
+    plugins: Plugins = None,
+) -> None:
+    """List everything that has a name, with its parameters."""
+    load_plugins(plugins)
+    sections = {f"{kind}s": _members(kind) for kind in registry.KINDS}
+    sections["experiments"] = _experiments()
+    if what is not None:
+        wanted = what.removesuffix("s") + "s"
+        if wanted not in sections:
+            raise InputError(f"cannot list {quote(what)}. {suggest(what, sections)}")
+        sections = {wanted: sections[wanted]}
+    print("\n\n".join("\n".join([title.title(), *lines]) for title, lines in sections.items()))
+
+
+def _members(kind: registry.Kind) -> Iterator[str]:
+    for name, member in sorted(registry.members(kind).items()):
+        only = f" ({', '.join(member.games)} only)" if member.games else ""
+        yield f"  {name:<19} {member.summary}{only}"
+        for key, parameter in member.parameters.items():
+            has_default = parameter.default is not REQUIRED and parameter.default is not None
+            shown = f"{key}={spec.write_value(parameter.default)}" if has_default else key
+            yield f"  {'':<19}   {shown:<24} {parameter.describe()}"
+    for name, meaning in sorted(registry.aliases(kind).items()):
+        yield f"  {name:<19} = {meaning}"
+
+
+def _experiments() -> Iterator[str]:
+    from moveorder.config_files import read_config, shipped_names
+
+    for name in shipped_names():
+        yield f"  {name:<19} {read_config(name).keys.get('title', '')}"

@@ -1,0 +1,110 @@
+"""`moveorder search` and `moveorder perft`."""
+
+import json
+from dataclasses import asdict, replace
+from typing import Annotated
+
+import typer
+
+from moveorder import searching
+from moveorder.cli.app import (
+    GameName,
+    Json,
+    Moves,
+    Players,
+    Plugins,
+    PositionText,
+    app,
+    load_plugins,
+    read_position,
+)
+
+
+@app.command()
+def search(
+    game: GameName,
+    depth: Annotated[int | None, typer.Option(metavar="D", help="Plies to search.")] = None,
+    players: Players = None,
+    position: PositionText = None,
+    moves: Moves = "",
+    ordering: Annotated[str, typer.Option(metavar="SPEC")] = "none",
+    algorithm: Annotated[str, typer.Option(metavar="SPEC")] = "alpha-beta",
+    evaluation: Annotated[str, typer.Option(metavar="SPEC")] = "strength",
+    node_limit: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop after this many nodes + probes.")
+    ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")
+    ] = None,
+    diagnostics: Annotated[
+        bool, typer.Option("--diagnostics", help="Also count nodes by ply and cutoffs by rank.")
+    ] = False,
+    as_json: Json = False,
+    plugins: Plugins = None,
+) -> None:
+    """Search one position."""
+    load_plugins(plugins)
+    root = read_position(game, players, position, moves)
+    found = searching.search(
+        root,
+        depth,
+        ordering=ordering,
+        algorithm=algorithm,
+        evaluation=evaluation,
+        node_limit=node_limit,
+        time_limit=time_limit,
+        diagnostics=diagnostics,
+    )
+    if as_json:
+        fields = asdict(replace(found, move=None))
+        print(json.dumps({**fields, "move": found.move and str(found.move), "position": str(root)}))
+        return
+    print(root.board(), end="\n\n")
+    for name, text in _describe(found).items():
+        print(f"{name:<18}{text}")
+
+
+def _describe(found: searching.SearchResult) -> dict[str, object]:
+    lines: dict[str, object] = {
+        "move": found.move or "none",
+        "value": "unknown" if found.value is None else found.value,
+        "nodes": f"{found.nodes:,}",
+        "probes": f"{found.probes:,}",
+    }
+    if found.quiescence_nodes:
+        lines["quiescence nodes"] = f"{found.quiescence_nodes:,}"
+    if found.researches:
+        lines["re-searches"] = f"{found.researches:,}"
+    lines["seconds"] = f"{found.seconds:.4f}"
+    if found.status != "ok":
+        reached = "no depth" if found.depth is None else f"depth {found.depth}"
+        lines["status"] = f"{found.status}, with {reached} finished"
+    if found.diagnostics:
+        lines["nodes by ply"] = " ".join(map(str, found.diagnostics.nodes_by_ply))
+        lines["cutoffs by rank"] = " ".join(map(str, found.diagnostics.cutoffs_by_rank))
+    return lines
+
+
+@app.command()
+def perft(
+    game: GameName,
+    depth: Annotated[int, typer.Option(metavar="D", help="Plies to go down.")],
+    players: Players = None,
+    position: PositionText = None,
+    moves: Moves = "",
+    divide: Annotated[bool, typer.Option("--divide", help="Also count under each move.")] = False,
+    as_json: Json = False,
+    plugins: Plugins = None,
+) -> None:
+    """Count the leaves of the whole tree, to check a move generator."""
+    load_plugins(plugins)
+    root = read_position(game, players, position, moves)
+    leaves = searching.perft(root, depth)
+    divided = root.legal_moves() if divide and depth else []
+    under = {str(move): searching.perft(root.play(move), depth - 1) for move in divided}
+    if as_json:
+        print(json.dumps({"position": str(root), "depth": depth, "leaves": leaves, "moves": under}))
+        return
+    for move, count in under.items():
+        print(f"{move} {count}")
+    print(leaves)

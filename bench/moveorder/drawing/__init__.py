@@ -1,0 +1,1 @@
+"""Boards as text and pictures, drawn from what a game says about itself."""

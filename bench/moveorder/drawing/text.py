@@ -1,0 +1,46 @@
+"""A board as lines of text."""
+
+import re
+
+from moveorder_engines.core import DRAWN
+from moveorder_engines.game import Game
+
+
+def draw(game: Game, state: bytes) -> str:
+    return "\n".join([*_grid(game, state), *game.remarks(state), status(game, state)])
+
+
+def status(game: Game, state: bytes) -> str:
+    names, winner = game.seat_names(), game.winner(state)
+    if winner is None:
+        return f"{names[game.turn(state)]} to move"
+    return "Drawn" if winner == DRAWN else f"{names[winner]} has won"
+
+
+def _grid(game: Game, state: bytes) -> list[str]:
+    cells = game.cells()
+    if not cells:
+        return [game.format(state)]
+    marks = ["".join(letter for _, letter in stack) or "." for stack in game.pieces(state)]
+    pitch = max(map(len, marks)) + 1
+    rows: dict[float, list[tuple[int, str, str]]] = {}
+    for (name, x, y), mark in zip(cells, marks, strict=True):
+        rows.setdefault(y, []).append((round(x * pitch), name, mark))
+    ordered = [sorted(rows[y]) for y in sorted(rows)]
+
+    # Cells such as d3 get their letters above and their digits beside; others, each row's first.
+    lettered = all(re.fullmatch("[a-z][0-9]+", name) for name, _, _ in cells)
+    margins = [row[0][1][1:] if lettered else row[0][1] for row in ordered]
+    lines = [_place([(column, mark) for column, _, mark in row]) for row in ordered]
+    if lettered:
+        margins.insert(0, "")
+        lines.insert(0, _place(sorted({(at, name[0]) for row in ordered for at, name, _ in row})))
+    width = max(map(len, margins))
+    return [f"{margin:>{width}}  {line}" for margin, line in zip(margins, lines, strict=True)]
+
+
+def _place(marks: list[tuple[int, str]]) -> str:
+    line = ""
+    for column, mark in marks:
+        line = line.ljust(column) + mark
+    return line

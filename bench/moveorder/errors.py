@@ -1,0 +1,87 @@
+"""The errors that bad input raises. The command line prints them without a traceback."""
+
+import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib import import_module
+from types import ModuleType
+
+from moveorder_engines.adapters.answers import PluginError
+
+__all__ = [
+    "ConfigError",
+    "FileError",
+    "IllegalMoveError",
+    "InputError",
+    "MalformedMoveError",
+    "MissingExtraError",
+    "PluginError",
+    "PositionError",
+    "RunError",
+    "SpecError",
+    "StoreError",
+    "import_extra",
+    "quote",
+    "suggest",
+]
+
+
+class InputError(ValueError):
+    """Something that the user gave is wrong; the message says what and where."""
+
+
+class SpecError(InputError):
+    """An unknown game, ordering, algorithm or evaluation, or a wrong parameter."""
+
+
+class PositionError(InputError):
+    """A text that is no position of the game."""
+
+
+class MalformedMoveError(InputError):
+    """A text that is no move of the game."""
+
+
+class IllegalMoveError(InputError):
+    """A move that cannot be played in this position."""
+
+
+class ConfigError(InputError):
+    """A config that cannot be run."""
+
+
+class FileError(InputError):
+    """A file of positions, games, weights or knowledge that cannot be read or written."""
+
+
+class StoreError(InputError):
+    """A result folder that cannot be read, written or continued."""
+
+
+class RunError(RuntimeError):
+    """A run went wrong. What it finished is stored."""
+
+
+class MissingExtraError(ImportError):
+    """An optional dependency is not installed; the message gives the command."""
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ModuleNotFoundError:
+        command = f'{sys.executable} -m pip install "moveorder[{extra}]"'
+        raise MissingExtraError(f"{purpose} needs the extra {extra!r}: {command}") from None
+
+
+def quote(value: object, longest: int = 100) -> str:
+    text = repr(value)
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    names = sorted(valid)
+    nearest = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.6)
+    choices = f"Choose from: {', '.join(names)}" if names else "There are none"
+    return f"Did you mean {nearest[0]!r}? {choices}" if nearest else choices

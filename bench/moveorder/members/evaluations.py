@@ -1,0 +1,18 @@
+"""The built-in evaluations."""
+
+from typing import Any
+
+from moveorder.registry import built_in
+from moveorder_engines import load
+
+
+@built_in("evaluation", "strength", revision=1)
+def strength() -> Any:
+    """The sum of the root seat's leads in strength over each opponent. The default."""
+    return load("evaluations.strength").Strength()
+
+
+@built_in("evaluation", "lead", revision=1)
+def lead() -> Any:
+    """The root seat's lead in strength over its strongest opponent."""
+    return load("evaluations.strength").Strength(against_leader=True)

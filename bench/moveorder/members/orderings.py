@@ -1,0 +1,131 @@
+"""The built-in orderings. With `seats=false`, a move's identity leaves out who plays it."""
+
+from typing import Annotated, Any, Literal
+
+from moveorder.errors import SpecError
+from moveorder.parameters import Between
+from moveorder.registry import built_in
+from moveorder_engines import load
+
+Depth = Annotated[int, Between(1, 64)]
+Places = Annotated[int, Between(1, 100_000)]
+Rule = Literal["move-to-front", "transpose", "move-ahead", "pos"]
+Credit = Literal["best", "cutoffs"]
+
+
+@built_in("ordering", "none", revision=1)
+def none() -> Any:
+    """Natural order: by origin, then by destination."""
+    return load("orderings.fixed").Natural()
+
+
+@built_in("ordering", "history-ads", revision=1)
+def history_ads(
+    rule: Rule = "move-to-front",
+    k: Places = 2,
+    limit: Annotated[int, Between(0, 100_000)] = 0,
+    lists: Literal["one", "side", "ply"] = "one",
+    seats: bool = True,
+) -> Any:
+    """Moves that have cut, in a self-organising list; `limit=0` lets it grow freely."""
+    if rule == "pos" and 0 < limit < k:
+        raise SpecError(f"ordering history-ads: no move can enter place k={k} of limit={limit}")
+    return load("orderings.history_ads").HistoryADS(rule, k, limit, lists, seats)
+
+
+@built_in("ordering", "history", revision=1)
+def history(
+    weight: Literal["exponential", "square", "one"] = "exponential",
+    credit: Credit = "best",
+    ageing: Annotated[int, Between(0, 62)] = 0,
+    seats: bool = True,
+) -> Any:
+    """Moves by their credit as best moves, which each search first halves `ageing` times."""
+    return load("orderings.history").History(weight, credit == "cutoffs", ageing, seats)
+
+
+@built_in("ordering", "killer", revision=1)
+def killer(slots: Annotated[int, Between(1, 64)] = 2, seats: bool = True) -> Any:
+    """Each ply's latest cutoff moves, newest first."""
+    return load("orderings.killer").Killer(slots, seats)
+
+
+@built_in("ordering", "threat-ads", revision=1)
+def threat_ads(rule: Rule = "move-to-front", k: Places = 2) -> Any:
+    """In a Best-Reply layer, opponents by a self-organising list of those who have cut."""
+    return load("orderings.threat_ads").ThreatADS(rule, k)
+
+
+@built_in("ordering", "relative-history", revision=1)
+def relative_history(credit: Credit = "cutoffs") -> Any:
+    """Moves by their successes, divided by their tries."""
+    return load("orderings.relative_history").RelativeHistory(credit == "cutoffs")
+
+
+@built_in("ordering", "countermove", revision=1)
+def countermove() -> Any:
+    """The move that last refuted the previous move."""
+    return load("orderings.countermove").Countermove()
+
+
+@built_in("ordering", "continuation", revision=1)
+def continuation(
+    distance: Annotated[int, Between(1, 8)] = 1,
+    ceiling: Annotated[int, Between(1, 1_000_000)] = 64,
+    penalties: bool = True,
+    table_bits: Annotated[int, Between(8, 24)] = 20,
+) -> Any:
+    """History for each move made `distance` plies earlier, held under a ceiling by gravity."""
+    return load("orderings.continuation").Continuation(distance, ceiling, penalties, table_bits)
+
+
+@built_in("ordering", "tt", revision=1)
+def table_move() -> Any:
+    """The transposition table's move. It does nothing unless the algorithm has a table."""
+    return load("orderings.fixed").TableMove()
+
+
+@built_in("ordering", "refutation", revision=1)
+def refutation() -> Any:
+    """The line that answered each root move in the last iteration. It needs deepening."""
+    return load("orderings.refutation").Refutation()
+
+
+@built_in("ordering", "static", revision=1)
+def static(min_depth: Depth = 2) -> Any:
+    """Moves by the evaluation after them. One probe each."""
+    return load("orderings.probing").Static(min_depth)
+
+
+@built_in("ordering", "fewest-replies", revision=1)
+def fewest_replies(min_depth: Depth = 2) -> Any:
+    """Moves by how few replies they leave. One probe each."""
+    return load("orderings.probing").FewestReplies(min_depth)
+
+
+@built_in("ordering", "shallow", revision=1)
+def shallow(depth: Depth = 2, min_depth: Depth = 4) -> Any:
+    """Moves by a search of `depth` plies, their own included. Its nodes are probes."""
+    return load("orderings.searching").Shallow(*_inner_search(), depth, min_depth)
+
+
+@built_in("ordering", "random", revision=1)
+def random(seed: Annotated[int, Between(0, 2**63)] = 0, fixed: bool = False) -> Any:
+    """A seeded shuffle for each position; with `fixed=true`, one for the whole game."""
+    return load("orderings.fixed").Shuffled(seed, by_position=not fixed)
+
+
+@built_in("ordering", "reverse", revision=1)
+def reverse() -> Any:
+    """Natural order, backwards."""
+    return load("orderings.fixed").Reverse()
+
+
+@built_in("ordering", "oracle", revision=1)
+def oracle() -> Any:
+    """A true best move first. Its own work is not counted: a reference, not a rival."""
+    return load("orderings.searching").Oracle(*_inner_search())
+
+
+def _inner_search() -> tuple[Any, Any]:
+    return load("search.alpha_beta").AlphaBeta(), history_ads()

@@ -1,0 +1,1 @@
+"""Users' own games, evaluations and orderings."""

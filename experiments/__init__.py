@@ -1,0 +1,1 @@
+"""The shipped experiments, which `moveorder run NAME` finds anywhere."""
