@@ -1,0 +1,1 @@
+"""The files that learners write and members read: evaluation weights and move priors."""
