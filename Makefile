@@ -8,7 +8,7 @@ EXTRAS := dev
 CORE := setup.py $(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 # The install links to each file, so it must be repeated when one is added or removed.
 FILE_LIST := $(VENV)/.files-$(shell find bench/moveorder engines experiments -type f \
-	-not -path '*/__pycache__/*' | sort | cksum | cut -d ' ' -f 1)
+	-not -name '*.pyc' -not -name '*.so' | sort | cksum | cut -d ' ' -f 1)
 SANITIZED := build/sanitize/site
 
 .DEFAULT_GOAL := help

@@ -1,7 +1,7 @@
 """Does this move ordering save search, by how much, and how sure can we be?"""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from moveorder.errors import (
     ConfigError,
@@ -20,8 +20,16 @@ from moveorder.plugins.bases import Evaluation, Game, Node, Ordering
 from moveorder.position import DRAW, Move, Position, Rules, game
 from moveorder.searching import Diagnostics, Searcher, SearchResult, perft, search
 
+if TYPE_CHECKING:
+    from moveorder.analysis.results import Results
+    from moveorder.running import load, run
+
 # These need pandas and scipy, which a single search should not wait for.
-_LAZY: dict[str, str] = {}
+_LAZY = {
+    "Results": "analysis.results",
+    "load": "running",
+    "run": "running",
+}
 
 __all__ = [
     "DRAW",
@@ -40,6 +48,7 @@ __all__ = [
     "PluginError",
     "Position",
     "PositionError",
+    "Results",
     "Rules",
     "RunError",
     "SearchResult",
@@ -47,7 +56,9 @@ __all__ = [
     "SpecError",
     "StoreError",
     "game",
+    "load",
     "perft",
+    "run",
     "search",
 ]
 

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from moveorder.errors import ConfigError, InputError, quote, suggest
 from moveorder.files import read_text
@@ -112,6 +112,15 @@ class Section(BaseModel):
             cause = wanted if ", not " in wanted else f"{wanted}, not {quote(first['input'])}"
         named = "".join(f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in place)
         raise InputError(f"{named.removeprefix('.')}: {cause}" if named else cause)
+
+
+class Settings(Section):
+    """The keys that a config of any kind may have."""
+
+    kind: str = "search"
+    title: str = ""
+    plugins: list[str] = []
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
 
 
 def _keys_at(section: type[BaseModel], path: list[str | int]) -> list[str]:

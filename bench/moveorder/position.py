@@ -170,6 +170,16 @@ class Position:
         """The board as lines of text."""
         return text_drawing.draw(self._rules._engine, self._state)
 
+    def svg(self, *moves: Move | str, size: int = 360) -> str:
+        """The board as a picture, with an arrow for each of `moves`."""
+        from moveorder.drawing import svg
+
+        arrows = [path for move in moves if (path := self.move(move).path)]
+        return svg.draw(self._rules._engine, self._state, arrows=arrows, size=size)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
     def _after(self, move: Move) -> "Position":
         return Position(self._rules, self._rules._engine.after(self._state, move._code))
 

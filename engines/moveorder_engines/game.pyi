@@ -3,6 +3,7 @@ from moveorder_engines.core import Member
 class Game(Member):
     move_pattern: str
     board_style: str
+    piece_glyphs: dict[str, str]
     players: int
     action_bits: int
     max_moves: int

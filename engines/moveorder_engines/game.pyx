@@ -13,8 +13,10 @@ from moveorder_engines.core cimport (
 cdef class Game(Member):
     # What a move looks like, to tell a malformed one from an illegal one.
     move_pattern = r"\S+"
-    # How the board is drawn: "squares" or "holes".
+    # How the board is drawn: "squares", "chequered" or "holes".
     board_style = "squares"
+    # Pictures for letters: "crown", or the name of a chess piece.
+    piece_glyphs = {}
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         return 0

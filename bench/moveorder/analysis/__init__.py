@@ -1,0 +1,1 @@
+"""Statistics, tables, figures and reports, from stored rows. Nothing here searches."""

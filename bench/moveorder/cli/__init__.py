@@ -6,7 +6,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from moveorder.cli.app import app
-from moveorder.errors import InputError, MissingExtraError, RunError
+from moveorder.errors import InputError, MissingExtraError, PluginError, RunError
 
 BAD_INPUT = 2
 FAILED = 1
@@ -18,7 +18,7 @@ for _module in iter_modules(__path__):
 def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="moveorder")
-    except (InputError, MissingExtraError, RunError) as error:
+    except (InputError, MissingExtraError, PluginError, RunError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(FAILED if isinstance(error, RunError) else BAD_INPUT)
     except BrokenPipeError:  # as when piped into `head`

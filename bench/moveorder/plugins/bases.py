@@ -86,6 +86,7 @@ class Game(Plugin):
     marks: str = "XOABCDEF"  # each seat's letter on the board
     board_bytes: int = 120  # the longest board
     move_limit: int = 200  # rounds
+    board_style: str = "squares"  # or "chequered" or "holes"
 
     def start(self) -> str:
         raise NotImplementedError(f"{type(self).__name__} has no start(self)")

@@ -28,7 +28,6 @@ class Parcel:
     name: str = ""
 
 
-_opened: set[Parcel] = set()
 _files: dict[str, Parcel] = {}  # by the name of the module that each became
 
 
@@ -60,12 +59,10 @@ def pack(members: Iterable[registry.Member]) -> tuple[Parcel, ...]:
 
 def unpack(parcels: Iterable[Parcel]) -> None:
     for parcel in parcels:
-        if parcel not in _opened:
-            if parcel.path:
-                _run_file(parcel)
-            else:
-                register(pickle.loads(parcel.content), parcel.name)
-            _opened.add(parcel)
+        if parcel.path:
+            _run_file(parcel)
+        else:
+            register(pickle.loads(parcel.content), parcel.name)
 
 
 def _read(path: Path) -> bytes:

@@ -40,6 +40,10 @@ cdef class PythonGame(Game):
         room = integer(plugin.board_bytes, 1, MAX_BOARD_BYTES, plugin, "board_bytes")
         self.state_size = sizeof(State) + (room // 8 + 1) * 8
 
+    @property
+    def board_style(self):
+        return self.plugin.board_style
+
     cdef str read(self, const State* state):
         return (<const char*>(state + 1)).decode("utf-8")
 

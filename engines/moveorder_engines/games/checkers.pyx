@@ -153,6 +153,7 @@ cdef class Checkers(Game):
     cdef bint forced
 
     move_pattern = r"[0-9]{1,2}([-x][0-9]{1,2})+"
+    piece_glyphs = {"B": "crown", "W": "crown"}
 
     def __init__(self, bint forced):
         self.forced = forced

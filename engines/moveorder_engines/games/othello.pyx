@@ -131,7 +131,7 @@ cdef class Othello(Game):
                 raise ValueError(f"{mark!r} on {notation.square_name(square, 8)} is not X, O or -")
         if marks[64] not in SEAT_MARKS:
             raise ValueError(f"the side to move is X or O, not {marks[64]!r}")
-        board.head.turn = SEAT_MARKS[marks[64]]
+        board.head.turn = SEAT_MARKS[marks[64:]]
         board.head.winner = NOBODY
         return self.pack(&board)
 

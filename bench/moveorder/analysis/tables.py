@@ -1,0 +1,162 @@
+"""Tables and paragraphs, for the terminal, Markdown and LaTeX. Every cell stays text."""
+
+import math
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+
+WIDTH = 100
+MISSING = "-"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1  # these are aligned left, and the rest right
+    note: str = ""
+
+
+Block = Table | str
+
+
+def number(value: float, digits: int = 0) -> str:
+    """With thousands apart, or a dash for NaN."""
+    return MISSING if math.isnan(value) else f"{value:z,.{digits}f}"
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return MISSING if math.isnan(share) else f"{share:z.{digits}%}"
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return MISSING
+    return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}" if p > 0 else "<1e-300"
+
+
+def interval(value: float, low: float, high: float, digits: int = 3) -> str:
+    if math.isnan(low) or math.isnan(high):
+        return number(value, digits)
+    return f"{number(value, digits)} [{number(low, digits)}, {number(high, digits)}]"
+
+
+def one_line(text: str) -> str:
+    return "".join(
+        " " if unicodedata.category(mark) in ("Cc", "Zl", "Zp") else mark for mark in text
+    )
+
+
+def terminal(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(
+        _wrapped(block) if isinstance(block, str) else _terminal_table(block) for block in blocks
+    )
+
+
+def markdown(title: str, blocks: Iterable[Block]) -> str:
+    parts = [f"# {_markdown_text(title)}"]
+    for block in blocks:
+        parts += [_markdown_text(block)] if isinstance(block, str) else _markdown_table(block)
+    return "\n\n".join(parts) + "\n"
+
+
+def latex(title: str, blocks: Iterable[Block]) -> str:
+    """A whole document, from which each `table` can be copied."""
+    parts = [_LATEX_HEAD, rf"\section*{{{_latex_text(title)}}}"]
+    for block in blocks:
+        parts += [_latex_text(block)] if isinstance(block, str) else _latex_tables(block)
+    for at in reversed(range(_LATEX_FLOATS, len(parts), _LATEX_FLOATS)):
+        parts.insert(at, r"\clearpage")
+    return "\n\n".join([*parts, r"\end{document}"]) + "\n"
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(one_line(text), WIDTH, break_on_hyphens=False, break_long_words=False)
+
+
+def _terminal_table(table: Table) -> str:
+    rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+
+    def padded(index: int, cell: str) -> str:
+        padding = " " * (widths[index] - cell_len(cell))
+        return cell + padding if index < table.text_columns else padding + cell
+
+    lines = ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
+    return "\n".join(filter(None, [_wrapped(table.title), *lines, _wrapped(table.note)]))
+
+
+def _markdown_text(text: str) -> str:
+    # Brackets are safe unless they start a link; a leading mark would start a block.
+    special = r"[\\`*_<>|&~$#]|\](?=[(\[:])|^[-+=](?=[-=\s])"
+    return re.sub(special, r"\\\g<0>", one_line(text).strip())
+
+
+def _markdown_table(table: Table) -> list[str]:
+    rows = [[_markdown_text(cell) for cell in row] for row in [table.columns, *table.rows]]
+    rows.insert(1, ["---" if at < table.text_columns else "--:" for at in range(len(rows[0]))])
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return [f"## {_markdown_text(table.title)}", grid, *filter(None, [_markdown_text(table.note)])]
+
+
+_LATEX_HEAD = r"""\documentclass{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{booktabs,graphicx}
+\newsavebox{\fitted}
+\newcommand{\fit}[1]{\sbox{\fitted}{#1}\ifdim\wd\fitted>\linewidth
+  \resizebox{\linewidth}{!}{\usebox{\fitted}}\else\usebox{\fitted}\fi}
+\begin{document}"""
+_LATEX_ROWS = 45  # to a page
+_LATEX_FLOATS = 40  # LaTeX can hold back only so many
+_LATEX_MARKS = {
+    **{mark: rf"\{mark}" for mark in "&%$#_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+}
+# Beyond ASCII, what pdflatex sets in its default encoding. It stops at anything else.
+_LATEX_LETTERS = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿČčŁłŒœŠšŽž°±×–—")  # noqa: RUF001
+
+
+def _latex_text(text: str) -> str:
+    def mark(found: str) -> str:
+        if found.isascii() or found in _LATEX_LETTERS or found in _LATEX_MARKS:
+            return _LATEX_MARKS.get(found, found)
+        return rf"\textless{{}}U+{ord(found):04X}\textgreater{{}}"
+
+    return re.sub("-(?=-)", "-{}", "".join(map(mark, one_line(text))))
+
+
+def _latex_tables(table: Table) -> list[str]:
+    def line(row: Sequence[str]) -> str:
+        return " & ".join(map(_latex_text, row)) + r" \\"
+
+    layout = "l" * table.text_columns + "r" * (len(table.columns) - table.text_columns)
+    return [
+        "\n".join(
+            [
+                r"\begin{table}[!ht]\centering",
+                rf"\textbf{{{_latex_text(table.title)}{' (cont.)' * (first > 0)}}}\par\smallskip",
+                rf"\fit{{\begin{{tabular}}{{{layout}}}\toprule",
+                line(table.columns) + r" \midrule",
+                *map(line, table.rows[first : first + _LATEX_ROWS]),
+                r"\bottomrule\end{tabular}}",
+                rf"\par\smallskip{{\footnotesize {_latex_text(table.note)}\par}}",
+                r"\end{table}",
+            ]
+        )
+        for first in range(0, len(table.rows) or 1, _LATEX_ROWS)
+    ]

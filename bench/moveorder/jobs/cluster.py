@@ -1,0 +1,123 @@
+"""Workers of a Dask scheduler, behind the same interface as local ones."""
+
+import pickle
+import time
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from moveorder.errors import InputError, RunError, import_extra, quote
+from moveorder.jobs.tasks import Batch, Finished, Refused, fingerprint
+from moveorder.jobs.workers import Crashed
+
+CONNECT_SECONDS = 10
+NO_WORKERS_SECONDS = 120
+CENSUS_SECONDS = 1
+
+
+def _entry() -> Callable[[str, bytes], tuple[str, Any]]:
+    """A closure travels by value, so it also runs where moveorder is missing or different."""
+
+    def run(wanted: str, batch: bytes) -> tuple[str, Any]:
+        from distributed import get_worker
+
+        address = get_worker().address
+        try:
+            from moveorder.jobs import tasks
+
+            found = tasks.fingerprint()
+        except (ImportError, AttributeError) as error:
+            return address, f"it cannot import moveorder ({error})"
+        if found != wanted:
+            return address, f"it has another build of moveorder ({found}, not {wanted})"
+        return address, tasks.run_batch(pickle.loads(batch))
+
+    return run
+
+
+class ClusterWorkers:
+    def __init__(self, scheduler: Any, say: Callable[[str], None]) -> None:
+        self._dask = import_extra("distributed", "cluster", "A scheduler")
+        self._say = say
+        self._owns_client = isinstance(scheduler, str)
+        self._client = self._connect(scheduler) if self._owns_client else scheduler
+        if not isinstance(self._client, self._dask.Client):
+            raise InputError(f"a scheduler is an address or a Dask client, not {quote(scheduler)}")
+        self._run = _entry()
+        self._busy: dict[str, tuple[Any, int, Batch]] = {}
+        self._ended: SimpleQueue[str] = SimpleQueue()
+        self._threads: dict[str, int] = {}  # of the workers that may be used
+        self._refused: dict[str, str] = {}
+        self._counted = self._last_staffed = time.monotonic()
+        self._take_census()
+
+    def count(self) -> int:
+        return max(1, sum(self._threads.values()))
+
+    def has_room(self) -> bool:
+        return len(self._busy) < 2 * self.count()  # one waits, to hide the network
+
+    def submit(self, ticket: int, batch: Batch) -> None:
+        preferred = list(self._threads) if self._refused and self._threads else None
+        future = self._client.submit(
+            self._run,
+            fingerprint(),
+            pickle.dumps(batch),
+            pure=False,
+            workers=preferred,
+            allow_other_workers=preferred is not None,
+        )
+        self._busy[future.key] = future, ticket, batch
+        future.add_done_callback(lambda done: self._ended.put(done.key))
+
+    def collect(self) -> list[tuple[int, Finished | Crashed]]:
+        if time.monotonic() - self._counted > CENSUS_SECONDS:
+            self._take_census()
+        try:
+            future, ticket, batch = self._busy.pop(self._ended.get(timeout=0.25))
+        except Empty:
+            return []
+        try:
+            address, outcome = future.result(timeout=CONNECT_SECONDS)
+        except self._dask.KilledWorker as error:
+            return [(ticket, Crashed(error.allowed_failures + 1))]
+        except (TimeoutError, self._dask.CancelledError):
+            if future.status == "error":
+                raise
+            outcome = None  # lost with its worker, or with the scheduler
+        if isinstance(outcome, Finished):
+            return [(ticket, outcome)]
+        if outcome is not None and address not in self._refused:
+            self._refused[address] = outcome.cause if isinstance(outcome, Refused) else outcome
+            self._say(f"Leaving out the worker {address}: {self._refused[address]}.")
+        self._take_census()
+        self.submit(ticket, batch)
+        return []
+
+    def close(self) -> None:
+        self._busy.clear()  # which releases the futures
+        if self._owns_client:
+            self._client.close()
+
+    def _connect(self, address: str) -> Any:
+        try:
+            return self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach the scheduler {quote(address)}: {error}") from None
+
+    def _take_census(self) -> None:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError(f"the client is {self._client.status}")
+            present: dict[str, int] = self._client.nthreads()
+        except OSError as error:
+            raise RunError(f"lost the scheduler ({error}); run the same command again") from None
+        self._threads = {at: count for at, count in present.items() if at not in self._refused}
+        self._counted = time.monotonic()
+        if present and not self._threads:
+            address = next(iter(present))
+            raise RunError(f"no worker can run this. For {address}, {self._refused[address]}")
+        if present:
+            self._last_staffed = self._counted
+        elif self._counted - self._last_staffed > NO_WORKERS_SECONDS:
+            raise RunError(f"the scheduler has had no workers for {NO_WORKERS_SECONDS} seconds")

@@ -1,0 +1,111 @@
+"""A result folder: whose it is, who is using it, and what it held before."""
+
+import fcntl
+import os
+import shutil
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from moveorder.errors import StoreError
+from moveorder.files import read_text, write_file
+from moveorder.jobs.store import FORMAT_VERSION, STORE_NAME, Store
+
+CONFIG_NAME = "config.toml"
+HEADER = "# The resolved config of a moveorder result folder, format "
+MAX_CONFIG_BYTES = 100_000_000
+_OUTPUTS = (CONFIG_NAME, "trials.csv", "summary.csv", "tables.*", "report.html", "figures")
+
+
+def write_config(folder: Path, keys: Mapping[str, Any]) -> None:
+    write_file(folder / CONFIG_NAME, f"{HEADER}{FORMAT_VERSION}\n{tomli_w.dumps(keys)}")
+
+
+def stored_config(folder: Path) -> dict[str, Any]:
+    """The config of the folder's latest run; empty if only its rows are left."""
+    if (folder / STORE_NAME).exists():
+        with Store(folder) as store:
+            if keys := store.get("config"):
+                return dict(keys)
+    if _has_our_config(folder):
+        text = read_text(folder / CONFIG_NAME, MAX_CONFIG_BYTES)
+        version = text.removeprefix(HEADER).partition("\n")[0].strip()
+        if not version.isdecimal() or int(version) > FORMAT_VERSION:
+            raise StoreError(f"{folder} has format {version}, which needs a newer moveorder")
+        try:
+            return tomllib.loads(text)
+        except ValueError as error:
+            raise StoreError(f"{folder / CONFIG_NAME} is damaged: {error}") from None
+    if not (folder / "trials.csv").exists():
+        raise StoreError(f"{folder} holds no results: it has neither {STORE_NAME} nor trials.csv")
+    return {}
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Meanwhile no other run can use the folder. The claim dies with the process."""
+    lock = folder / ".lock"
+    try:
+        _refuse_foreign(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        file = lock.open("a")
+    except OSError as error:
+        raise StoreError(f"cannot write results to {folder}: {error.strerror}") from None
+    with file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if not os.path.samestat(os.fstat(file.fileno()), lock.stat()):
+                raise BlockingIOError
+        except (BlockingIOError, FileNotFoundError):
+            raise StoreError(f"{folder} is in use by another run") from None
+        except OSError as error:
+            raise StoreError(f"cannot lock {folder}: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            lock.unlink(missing_ok=True)
+
+
+def set_aside(folder: Path) -> str | None:
+    """Copy results that no store backs into a new subfolder, and return its name."""
+    rows = _repeatable_files(folder)
+    if not rows:
+        return None
+    name = next(f"earlier-{n}" for n in count(1) if not (folder / f"earlier-{n}").exists())
+    for path in [*rows, *folder.glob(CONFIG_NAME)]:
+        write_file(folder / name / path.name, path.read_bytes())
+    return name
+
+
+def changes_since(folder: Path, name: str) -> list[str]:
+    """The files that differ from those set aside. If none does, the copies are removed."""
+    changed = [
+        old.name
+        for old in _repeatable_files(folder / name)
+        if not (folder / old.name).exists() or old.read_bytes() != (folder / old.name).read_bytes()
+    ]
+    if not changed:
+        shutil.rmtree(folder / name, ignore_errors=True)
+    return changed
+
+
+def _repeatable_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.csv") if not path.name.startswith("timings"))
+
+
+def _has_our_config(folder: Path) -> bool:
+    path = folder / CONFIG_NAME
+    return path.is_file() and read_text(path, MAX_CONFIG_BYTES).startswith(HEADER)
+
+
+def _refuse_foreign(folder: Path) -> None:
+    if not (folder / STORE_NAME).exists() and not _has_our_config(folder):
+        for path in (found for pattern in _OUTPUTS for found in folder.glob(pattern)):
+            raise StoreError(
+                f"a run would overwrite {path}, which it did not write; use another --out"
+            )

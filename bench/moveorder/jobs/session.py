@@ -1,0 +1,165 @@
+"""One run of a config of any kind: its folder, store, workers and progress."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from moveorder import registry
+from moveorder.config_files import ConfigFile
+from moveorder.errors import RunError, StoreError
+from moveorder.jobs import folder as folders
+from moveorder.jobs import progress
+from moveorder.jobs.provenance import provenance
+from moveorder.jobs.runner import Job, Queue, run_queues
+from moveorder.jobs.store import Store
+from moveorder.jobs.tasks import Setting, Task, choices_of, revisions_of
+from moveorder.jobs.workers import LocalWorkers, Workers, count_jobs
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """How to run a config. None of it changes a result."""
+
+    out: Path
+    jobs: int | None = None
+    scheduler: Any = None  # an address or a Dask client
+    recompute: bool = False
+    progress: bool = True
+    writes_report: bool = True  # not where the folder is temporary
+
+
+@dataclass(frozen=True)
+class Series:
+    """A task, and the id under which the store keeps its results."""
+
+    id: int
+    task: Task
+    title: str
+
+
+class Session:
+    """From `open_session`. Declare the series, `run` their jobs, write the report, `conclude`."""
+
+    def __init__(
+        self, config: ConfigFile, options: RunOptions, store: Store, resources: ExitStack
+    ) -> None:
+        self.config, self.options, self.store = config, options, store
+        self.folder = options.out
+        self.computed = 0
+        self._resources = resources
+        self._declared: set[int] = set()
+        self._failures: list[str] = []
+        self._reads_files = False
+
+    def say(self, message: str) -> None:
+        if self.options.progress:
+            progress.say(message)
+
+    def series(self, title: str, settings: Mapping[str, Any], task: Task) -> Series:
+        """`settings` is all that a result depends on, but for its item and the task's revisions."""
+        choices = choices_of(task.specs())
+        self._reads_files |= any(choice.files() or choice.member.plugin for choice in choices)
+        revisions = revisions_of(choices)
+        stale = self.store.stale(settings, revisions)
+        if stale and not self.options.recompute:
+            changed = [name for name in revisions if stale.revisions.get(name) != revisions[name]]
+            raise StoreError(
+                f"{self.folder} has results for {title} from another revision of the "
+                f"{' and the '.join(changed) or 'code'}. --recompute (recompute=True in Python) "
+                "archives the stale results and computes them again"
+            )
+        found = self.store.series(settings, revisions)
+        self._declared.add(found)
+        return Series(found, task, title)
+
+    def save_config(self, keys: Mapping[str, Any], *, reads_files: bool = False) -> None:
+        """Store the resolved config, once the series are declared. It can be run as it is."""
+        if reads_files or self._reads_files:
+            keys = {"folder": os.path.relpath(self.config.folder, self.folder.resolve()), **keys}
+        self.store.put("config", keys)
+        folders.write_config(self.folder, keys)
+
+    def run(self, title: str, work: Iterable[tuple[Series, Iterable[Job]]]) -> None:
+        """Compute and store the items that the store lacks. An item is an int64."""
+        known: dict[int, set[int]] = {}
+        queues = []
+        for series, jobs in work:
+            if series.id not in known:
+                known[series.id] = self.store.items(series.id) | {*self.store.failures(series.id)}
+            seen = known[series.id]
+            waiting = deque({job[0]: job for job in jobs if job[0] not in seen}.values())
+            seen.update(item for item, _ in waiting)
+            keep, fail = partial(self.store.add, series.id), partial(self._fail, series)
+            queues.append(Queue(series.task, waiting, keep, fail))
+        self._run(title, queues)
+        self.computed += sum(queue.done for queue in queues)
+
+    def map(self, title: str, task: Task, inputs: Iterable[Any]) -> list[Any]:
+        """The task's results for the inputs, in order, without storing them."""
+        results: dict[int, str] = {}
+
+        def fail(items: list[int], cause: str) -> None:
+            raise RunError(f"{title}: job {items[0] + 1} failed: {cause}")
+
+        self._run(title, [Queue(task, deque(enumerate(inputs)), results.update, fail)])
+        return [json.loads(results[item]) for item in range(len(results))]
+
+    def conclude(self) -> None:
+        """After the report: say what changed. Raises RunError if any job failed."""
+        if self.store.live_series() - self._declared:
+            self.say("Results under other settings stay in the store, and out of these tables.")
+        if earlier := self.store.get("earlier"):
+            if changed := folders.changes_since(self.folder, earlier):
+                self.say(f"Changed: {', '.join(changed)}. See {self.folder / earlier} for the old.")
+            else:
+                self.say("Nothing changed: the results equal those that the folder held.")
+            self.store.put("earlier", "")
+        if self._failures:
+            raise RunError(
+                f"{len(self._failures):,} of the jobs failed, and are error rows in {self.folder}. "
+                f"The first: {self._failures[0]}"
+            )
+
+    @cached_property
+    def workers(self) -> Workers:
+        if self.options.scheduler is None:
+            workers: Workers = LocalWorkers(count_jobs(self.options.jobs))
+        else:
+            from moveorder.jobs.cluster import ClusterWorkers
+
+            workers = ClusterWorkers(self.options.scheduler, progress.say)
+        self._resources.callback(workers.close)
+        return workers
+
+    def _run(self, title: str, queues: Sequence[Queue]) -> None:
+        queues = [queue for queue in queues if queue.waiting]
+        if queues:
+            setting = Setting.of((queue.task for queue in queues), self.config.folder)
+            total = sum(queue.total for queue in queues)
+            with progress.Progress(title, total, self.options.progress) as shown:
+                run_queues(queues, setting, self.workers, shown)
+
+    def _fail(self, series: Series, items: list[int], cause: str) -> None:
+        self.store.fail(series.id, items, cause)
+        self._failures += [f"{series.title}: {cause}"] * len(items)
+
+
+@contextmanager
+def open_session(config: ConfigFile, options: RunOptions) -> Iterator[Session]:
+    """Check the config before this: it creates the folder."""
+    count_jobs(options.jobs)
+    with ExitStack() as resources:
+        resources.enter_context(registry.relative_to(config.folder))
+        resources.enter_context(folders.claimed(options.out))
+        store = resources.enter_context(Store(options.out, create=True))
+        if store.get("earlier") is None:
+            store.put("earlier", folders.set_aside(options.out) or "")
+        store.put("provenance", provenance())
+        store.forget_failures()
+        yield Session(config, options, store, resources)

@@ -1,0 +1,104 @@
+"""Where batches run: the interface, and processes on this machine."""
+
+import os
+import signal
+import threading
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from typing import Protocol
+
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+
+from moveorder.errors import InputError, RunError, quote
+from moveorder.jobs.tasks import Batch, Finished, Refused, run_batch
+
+MAX_JOBS = 1024
+
+
+@dataclass(frozen=True)
+class Crashed:
+    """The worker died. `times` counts the deaths, as a scheduler may have retried."""
+
+    times: int = 1
+
+
+class Workers(Protocol):
+    def count(self) -> int:
+        """How many batches run at once."""
+
+    def has_room(self) -> bool: ...
+
+    def submit(self, ticket: int, batch: Batch) -> None: ...
+
+    def collect(self) -> list[tuple[int, Finished | Crashed]]:
+        """Wait a moment for batches to end. Raises what a task raised."""
+
+    def close(self) -> None: ...
+
+
+def count_jobs(jobs: int | None) -> int:
+    if jobs is None:
+        return int(cpu_count())
+    if isinstance(jobs, bool) or not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs must be an integer from 1 to {MAX_JOBS}, not {quote(jobs)}")
+    return jobs
+
+
+class LocalWorkers:
+    """A pool for each worker, so that a crash names its batch and disturbs no other."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._idle: list[ProcessPoolExecutor] = []
+        self._busy: dict[Future[Finished | Refused], tuple[int, ProcessPoolExecutor]] = {}
+
+    def count(self) -> int:
+        return self._jobs
+
+    def has_room(self) -> bool:
+        return len(self._busy) < self._jobs
+
+    def submit(self, ticket: int, batch: Batch) -> None:
+        pool = self._idle.pop() if self._idle else _new_pool()
+        try:
+            future = pool.submit(run_batch, batch)
+        except BrokenProcessPool:  # it died while idle
+            pool = _new_pool()
+            future = pool.submit(run_batch, batch)
+        self._busy[future] = ticket, pool
+
+    def collect(self) -> list[tuple[int, Finished | Crashed]]:
+        ended: list[tuple[int, Finished | Crashed]] = []
+        for future in wait(self._busy, timeout=0.25, return_when=FIRST_COMPLETED).done:
+            ticket, pool = self._busy.pop(future)
+            if isinstance(future.exception(), BrokenProcessPool):
+                ended.append((ticket, Crashed()))
+                continue
+            self._idle.append(pool)
+            outcome = future.result()
+            if isinstance(outcome, Refused):
+                raise RunError(f"a worker cannot run this, as {outcome.cause}. Did a file change?")
+            ended.append((ticket, outcome))
+        return ended
+
+    def close(self) -> None:
+        for pool in [*self._idle, *(pool for _, pool in self._busy.values())]:
+            pool.shutdown(kill_workers=True)
+        self._idle, self._busy = [], {}
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),))
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.25)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
