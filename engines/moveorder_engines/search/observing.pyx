@@ -1,0 +1,204 @@
+"""Looking into an alpha-beta search: a part of its tree, and the line that it expects."""
+
+from libc.stdint cimport int64_t, uint32_t
+from libc.stdlib cimport free, realloc
+
+from moveorder_engines.bits cimport mix
+from moveorder_engines.core cimport (
+    MAX_PLY, NO_MOVE, NOBODY, Move, Node, State, follow, pass_move, side_of,
+)
+from moveorder_engines.search.base cimport ASKED, Frame, Observer, Search
+from moveorder_engines.search.sorting cimport sort_moves
+from moveorder_engines.search.table cimport Entry, find_entry
+
+
+cdef enum Ending:
+    SEARCHED
+    CUTOFF
+    HORIZON
+    GAME_OVER
+    TABLE
+    STOPPED
+    SKIPPED
+
+ENDINGS = ("searched", "cutoff", "horizon", "game-over", "table", "stopped", "skipped")
+
+
+# The window and the value are the root seat's.
+cdef struct Record:
+    Move move
+    int ply
+    int depth
+    int alpha
+    int beta
+    int value
+    int tried
+    int listed
+    int64_t nodes
+    int64_t wasted
+    Ending ending
+
+
+# A node that has been entered and not yet left.
+cdef struct Visit:
+    Record record
+    int64_t nodes_before
+    size_t first_record
+    int children
+    int64_t last_nodes  # of the latest child
+    int64_t last_wasted
+
+
+cdef class Recorder(Observer):
+    """Records one subtree, children before their parent, and then stops the search.
+
+    `address` numbers the visits that lead to it, starting with the root's pass; if it is empty,
+    every pass is recorded. Below that, only nodes of `smallest` nodes or more keep their children.
+    """
+
+    cdef int address[MAX_PLY + 1]
+    cdef int address_length
+    cdef int matched  # how much of the address the current line follows
+    cdef int passes
+    cdef int64_t smallest
+    cdef Visit visits[MAX_PLY + 1]
+    cdef Record* kept
+    cdef size_t count
+    cdef size_t room
+    cdef bint lacked_memory
+
+    def __init__(self, tuple address, int64_t smallest):
+        if len(address) > MAX_PLY:
+            raise ValueError("the address is too long")
+        for ply, number in enumerate(address):
+            self.address[ply] = number
+        self.address_length = len(address)
+        self.smallest = smallest
+
+    def __dealloc__(self):
+        free(self.kept)
+
+    cdef void enter(
+        self, Search search, Frame* frame, int depth, int alpha, int beta
+    ) noexcept nogil:
+        cdef int ply = frame.node.ply
+        cdef Visit* visit = self.visits + ply
+        cdef int* siblings = &self.visits[ply - 1].children if ply else &self.passes
+        if self.matched == ply < self.address_length and self.address[ply] == siblings[0]:
+            self.matched += 1
+        siblings[0] += 1
+        if side_of(&frame.node):
+            alpha, beta = -beta, -alpha
+        visit.record = Record(frame.node.previous, ply, depth, alpha, beta, 0, 0, 0, 0, 0, SEARCHED)
+        visit.nodes_before, visit.first_record, visit.children = search.nodes, self.count, 0
+
+    cdef void leave(self, Search search, Frame* frame, int value) noexcept nogil:
+        cdef int ply = frame.node.ply
+        cdef Visit* visit = self.visits + ply
+        cdef Record* record = &visit.record
+        cdef bint is_target = ply + 1 == self.address_length
+        if self.matched < self.address_length:
+            return
+        record.nodes = search.nodes - visit.nodes_before
+        if record.nodes == 0:  # a limit refused it
+            return
+        record.value = -value if side_of(&frame.node) else value
+        record.ending = ending_of(search, frame, visit)
+        if record.ending == SEARCHED or record.ending == CUTOFF:
+            record.tried, record.listed = frame.node.tried, frame.count
+        if record.ending == CUTOFF:
+            record.wasted = record.nodes - 1 - visit.last_nodes + visit.last_wasted
+        if record.nodes < self.smallest and not is_target:
+            self.count = visit.first_record
+        elif record.ending == CUTOFF:
+            self.keep_skipped(search, frame)
+        self.keep(record)
+        if is_target:
+            self.matched = 0
+            search.stopped = ASKED
+        elif ply:
+            visit = self.visits + ply - 1
+            visit.record.wasted += record.wasted
+            visit.last_nodes, visit.last_wasted = record.nodes, record.wasted
+
+    cdef void keep_skipped(self, Search search, Frame* frame) noexcept nogil:
+        cdef Record record = Record(NO_MOVE, frame.node.ply + 1, 0, 0, 0, 0, 0, 0, 0, 0, SKIPPED)
+        cdef int rank
+        # When the first move cuts, the search never sorts the rest.
+        if frame.node.moves == frame.ordered:
+            sort_moves(frame.listed, frame.scores, frame.count, frame.ordered, search.sort_keys)
+        for rank in range(frame.node.tried, frame.count):
+            record.move = frame.node.moves[rank]
+            self.keep(&record)
+
+    cdef void keep(self, const Record* record) noexcept nogil:
+        cdef Record* larger
+        if self.count == self.room:
+            larger = <Record*>realloc(self.kept, 2 * (self.room + 64) * sizeof(Record))
+            if larger == NULL:
+                self.lacked_memory = True
+                return
+            self.kept, self.room = larger, 2 * (self.room + 64)
+        self.kept[self.count] = record[0]
+        self.count += 1
+
+    def records(self):
+        """Each as (move, ply, depth, alpha, beta, value, tried, listed, nodes, wasted, ending)."""
+        cdef Record* at
+        cdef size_t index
+        if self.lacked_memory:
+            raise MemoryError("no room for the search tree")
+        found = []
+        for index in range(self.count):
+            at = self.kept + index
+            found.append((
+                None if at.move == NO_MOVE else at.move, at.ply, at.depth, at.alpha, at.beta,
+                at.value, at.tried, at.listed, at.nodes, at.wasted, ENDINGS[<int>at.ending],
+            ))
+        return found
+
+
+cdef Ending ending_of(Search search, const Frame* frame, const Visit* visit) noexcept nogil:
+    if search.stopped:
+        return STOPPED
+    if visit.children:
+        return CUTOFF if frame.node.cutoff else SEARCHED
+    if frame.node.state.winner != NOBODY or frame.count:
+        return GAME_OVER
+    return TABLE if visit.record.depth else HORIZON
+
+
+def best_line(Search search not None, bytes state):
+    """The best move of the last whole iteration, and the replies that the table holds.
+
+    Another thread may be searching `state` meanwhile: a move from the table is used only if legal.
+    """
+    cdef const State* position = search.game.view(state)
+    cdef const Entry* entry
+    cdef Node node, child
+    cdef int depth = search.completed_depth, players = search.game.players
+    cdef Move move = search.best
+    node.ply, node.root, node.seat, node.seats = 0, position.turn, position.turn, 1
+    node.best_reply = search.best_reply
+    line = []
+    while len(line) < depth and move != NO_MOVE and position.winner == NOBODY:
+        listed = [
+            code
+            for seat in range(node.seat, node.seat + node.seats)
+            for code in search.game.moves_of(state, seat % players)
+        ] or [pass_move(node.seat)]
+        meant = [code for code in listed if code & 0xFFFFFFFF == <uint32_t>move]
+        if not meant:
+            break
+        line.append(move if move in meant else meant[0])
+        state = search.game.after(state, line[len(line) - 1])
+        position = search.game.view(state)
+        follow(&node, &child, players)
+        node = child
+        entry = NULL
+        if search.table.entries != NULL:
+            entry = find_entry(
+                &search.table, search.game.hash(position) ^ mix(node.root << 8 | node.seat)
+            )
+        move = NO_MOVE if entry == NULL else entry.move
+    return line
