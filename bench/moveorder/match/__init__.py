@@ -1,0 +1,20 @@
+"""Agents, and games and matches between them."""
+
+from moveorder.match.agent import Agent
+from moveorder.match.games import PlayedGame, ending, play_game
+from moveorder.match.openings import Opening, draw_openings, random_opening, seatings
+from moveorder.match.player import Decision, Player, Status
+
+__all__ = [
+    "Agent",
+    "Decision",
+    "Opening",
+    "PlayedGame",
+    "Player",
+    "Status",
+    "draw_openings",
+    "ending",
+    "play_game",
+    "random_opening",
+    "seatings",
+]

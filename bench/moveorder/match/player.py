@@ -1,0 +1,175 @@
+"""An agent at the board: it holds the search and its tables, and chooses moves."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from moveorder import registry
+from moveorder.errors import InputError, SpecError
+from moveorder.match.agent import Agent
+from moveorder.plugins.adapting import as_spec, build_evaluation, build_ordering
+from moveorder.position import Move, Position, Rules
+from moveorder_engines import playing
+from moveorder_engines.core import DEEPEST
+from moveorder_engines.evaluation import Evaluation
+from moveorder_engines.search.base import Search
+
+CHECKERS = ("checkers", "relaxed-checkers")
+_ROUTE_SHIFT = 32  # a checkers move has a route only if it jumps
+
+
+class Decision(NamedTuple):
+    move: Move
+    # "forced", "endgame", "library", "book", "memory", "jump", "random" or "search"
+    source: str
+    value: int | None  # for the seat that moves, if it searched
+    depth: int | None
+    nodes: int  # with probes
+    seconds: float  # of CPU
+
+
+class Status(NamedTuple):
+    """What a player is doing, or else what it last did."""
+
+    thinking: bool
+    source: str  # as in Decision; empty before its first move
+    depth: int | None  # of the last whole iteration
+    nodes: int
+    value: int | None
+    line: tuple[Move, ...]
+
+
+@dataclass(slots=True)
+class Effort:
+    """What a player has used since its game started."""
+
+    searches: int = 0
+    nodes: int = 0  # with probes
+    depths: int = 0  # the sum of those reached
+    seconds: float = 0.0
+    lookups: int = 0  # moves for which it asked its knowledge
+    hits: int = 0  # and those that the knowledge gave
+
+
+class Player:
+    """Use it on one thread at a time; `stop` and `status` are for any other."""
+
+    def __init__(self, agent: Agent, rules: Rules, evaluation: Evaluation | None = None) -> None:
+        """A learner may pass an attached `evaluation` of the core, to replace the agent's."""
+        self.agent, self.rules = agent, rules
+        self.effort = Effort()
+        self.source = ""  # of the move being chosen, or else of the last one
+        self._game = rules._engine
+        self._dice = playing.Dice()
+        self._root: bytes | None = None
+        self._thinking = self._stopped = False
+        if agent.jumps == "evaluation" and rules.name not in CHECKERS:
+            raise SpecError(f"jumps=evaluation is for checkers, not {rules.name}")
+        self._evaluation = evaluation or build_evaluation(
+            registry.resolve("evaluation", as_spec("evaluation", agent.evaluation)), rules
+        )
+        self._search = self._build_search()
+        self._limits = agent.depth or DEEPEST, agent.node_limit or 0, agent.time_limit or 0
+
+    def _build_search(self) -> Search:
+        agent = self.agent
+        deepening = {"deepening": True} if agent.has_budget else {}
+        algorithm = registry.resolve("algorithm", agent.algorithm, **deepening).build()
+        if getattr(algorithm, "quiescence", False) and not self._game.has_forcing_moves:
+            raise SpecError(f"{agent.algorithm}: {self.rules.name} has no quiescence search")
+        choices = registry.resolve_stack("ordering", as_spec("ordering", agent.ordering))
+        ordering = build_ordering(choices, self.rules)
+        if agent.ties == "random":
+            ordering = playing.ShuffledRoot(ordering, self._dice)
+        search: Search = algorithm.engine()
+        search.attach(self._game, self._evaluation, ordering)
+        return search
+
+    def start_game(self, *seed: int) -> None:
+        """Empty the tables, so that a game depends on nothing but its opening and `seed`."""
+        self._dice.seed(*seed)
+        self._search.start_trial()
+        self.effort = Effort()
+        self.resume()
+
+    def choose(self, position: Position) -> Decision:
+        if position.game != self.rules:
+            raise InputError(f"this player plays {self.rules}, not {position.game}")
+        legal = self._game.legal_moves(position._state)
+        if not legal:
+            raise InputError("the game is over")
+        seconds = self.effort.seconds
+        self._thinking = True
+        try:
+            code = self.choose_code(position._state, legal)
+        finally:
+            self._thinking = False
+        done = self.status()
+        return Decision(
+            Move(self.rules, code),
+            done.source,
+            done.value,
+            done.depth,
+            done.nodes,
+            self.effort.seconds - seconds,
+        )
+
+    def choose_code(self, state: bytes, legal: list[int]) -> int:
+        """As `choose`, in the core's terms, for loops that play many games."""
+        if len(legal) == 1:
+            self.source = "forced"
+            return legal[0]
+        if self.agent.random:
+            self.source = "random"
+            return self._dice.pick(legal)
+        if self.agent.jumps == "evaluation":
+            jumps = [code for code in legal if code >> _ROUTE_SHIFT]
+            if jumps:
+                self.source = "jump"
+                return self._best_at_sight(state, jumps)
+        return self._searched(state, legal)
+
+    def _searched(self, state: bytes, legal: list[int]) -> int:
+        search, effort = self._search, self.effort
+        playing.forget_outcome(search)
+        self.source, self._root = "search", state
+        if self._stopped:
+            search.stop()
+        effort.seconds += search.run(state, *self._limits)[1]
+        effort.searches += 1
+        effort.nodes += search.nodes + search.probes + search.quiescence_nodes
+        code = search.outcome()[1]
+        if code is None:  # stopped before any depth was finished
+            return self._best_at_sight(state, legal)
+        effort.depths += search.completed_depth
+        return code
+
+    def _best_at_sight(self, state: bytes, moves: list[int]) -> int:
+        seat, after = self._game.turn(state), self._game.after
+        values = [self._evaluation.value(after(state, code), seat) for code in moves]
+        highest = max(values)
+        best = [code for code, value in zip(moves, values, strict=True) if value == highest]
+        return self._dice.pick(best) if self.agent.ties == "random" else best[0]
+
+    def stop(self) -> None:
+        """Make it answer at once with the best move that it has, now and until `resume`."""
+        self._stopped = True
+        self._search.stop()
+
+    def resume(self) -> None:
+        self._stopped = False
+        playing.cancel_stop(self._search)
+
+    def status(self) -> Status:
+        """Depth, value and line grow during a search only if it deepens."""
+        search, root = self._search, self._root
+        if self.source != "search" or root is None:
+            return Status(self._thinking, self.source, None, 0, None, ())
+        value = search.outcome()[0]
+        return Status(
+            self._thinking,
+            "search",
+            None if value is None else search.completed_depth,
+            search.nodes + search.probes + search.quiescence_nodes,
+            value,
+            tuple(Move(self.rules, code) for code in playing.best_line(search, root)),
+        )
