@@ -1,0 +1,1 @@
+"""What chess shares with its evaluations and orderings: the board, its tables and its texts."""
