@@ -1,0 +1,91 @@
+"""PDN, for English draughts."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from moveorder.errors import quote
+from moveorder.formats import movetext
+from moveorder.formats.portable import Dialect
+from moveorder.formats.replay import Reading, WordError
+from moveorder.formats.source import OtherGameError
+from moveorder.position import Position, Rules
+
+ENGLISH = "21"
+INTERNATIONAL = "10x10 draughts (international)"
+GAME_TYPES = {
+    "0": "chess",
+    "20": INTERNATIONAL,
+    "22": "Italian draughts",
+    "23": "pool checkers",
+    "24": "Spanish draughts",
+    "25": "Russian draughts",
+    "26": "Brazilian draughts",
+    "27": "Canadian draughts",
+    "28": "Portuguese draughts",
+    "29": "Czech draughts",
+    "30": "Turkish draughts",
+    "31": "Thai draughts",
+    "40": "Frisian draughts",
+}
+_NAMES = ("", "standard", "normal", "from position", "checkers", "english", "american")
+# Word processors turn hyphens into dashes, and columns are padded: `1- 7`.
+_MOVE = r"[0-9]{1,2}(?: ?[-x:\u2013\u00d7] ?[0-9]{1,2})+(?![0-9])"
+
+
+class Pdn(Dialect):
+    # A star that follows a move directly says that it is the only good one.
+    pattern = movetext.tokens(_MOVE, "[012]-0|0-[12]|1-1", filler=r"(?<=[0-9!?])\*")
+    structural = (*Dialect.structural, "gametype")
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.route = cache(lambda code: tuple(at + 1 for at in self.engine.path(code)))
+
+    def check_game(self, tags: dict[str, str]) -> None:
+        number = tags.get("gametype", "").split(",")[0].strip() or ENGLISH
+        if number != ENGLISH:
+            name = GAME_TYPES.get(number, "another game")
+            raise OtherGameError(f"GameType {quote(number)} is {name}, not {self.rules}")
+        # Every game of checkers is also one of relaxed checkers.
+        if tags.get("variant", "").lower() not in _NAMES:
+            super().check_game(tags)
+
+    def game_tags(self) -> dict[str, str]:
+        variant = {} if self.rules.name == "checkers" else {"Variant": self.rules.name}
+        return {"GameType": ENGLISH, **variant}
+
+    def meanings(self, state: bytes, legal: list[int], word: str) -> list[int]:
+        """Moves are matched by their squares: records mix up - and x, and shorten routes."""
+        squares = _squares(word)
+        if not squares:
+            return []
+        exact = [code for code in legal if self.route(code) == squares]
+        return exact or [code for code in legal if _shortens(squares, self.route(code))]
+
+    def is_notation(self, word: str, code: int) -> bool:
+        return self.route(code) == _squares(word)
+
+    def replay(self, start: Position, words: Sequence[str]) -> Reading:
+        try:
+            return super().replay(start, words)
+        except WordError as error:
+            large = sum(32 < max(_squares(word), default=0) <= 50 for word in words)
+            if error.index == 0 and large > 1:
+                cause = f"squares above 32 belong to {INTERNATIONAL}, not to {self.rules}"
+                raise OtherGameError(cause) from None
+            raise
+
+
+@lru_cache(maxsize=4096)
+def _squares(word: str) -> tuple[int, ...]:
+    if not re.fullmatch(_MOVE, word, re.IGNORECASE):
+        return ()
+    return tuple(map(int, re.findall("[0-9]+", word)))
+
+
+def _shortens(squares: tuple[int, ...], route: tuple[int, ...]) -> bool:
+    if (squares[0], squares[-1]) != (route[0], route[-1]):
+        return False
+    landings = iter(route[1:-1])
+    return all(square in landings for square in squares[1:-1])

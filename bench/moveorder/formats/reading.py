@@ -1,0 +1,158 @@
+"""Streams of the games or positions in a file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from moveorder import registry
+from moveorder.errors import FileError, InputError, MissingExtraError, quote
+from moveorder.formats import choosing, lists, othello, portable, transcript
+from moveorder.formats.records import GameRecord, Problem
+from moveorder.formats.source import Entry, OtherGameError, Source
+from moveorder.position import Position, Rules
+from moveorder.position import game as find_game
+
+MAX_MESSAGES = 1000
+
+
+class _Stream:
+    """Each iteration reads the file afresh, and counts afresh."""
+
+    def __init__(self, rules: Rules, source: Source, format: str | None, skip_bad: bool) -> None:
+        self.game = rules
+        chosen = choosing.detect(rules, source) if format is None else format
+        self.format = choosing.check_format(chosen, rules, source.name)
+        self.skipped = 0  # bad records
+        self.errors: list[str] = []  # the messages about the first MAX_MESSAGES of them
+        self.duplicates = 0
+        self.too_short = 0
+        self._source = source
+        self._skip_bad = skip_bad
+
+    def _records(self) -> Iterator[GameRecord | Problem]:
+        self.skipped, self.errors, self.duplicates, self.too_short = 0, [], 0, 0
+        first_error, any_good = None, False
+        for entry in _entries(self.game, self._source, self.format):
+            if not isinstance(entry, FileError):
+                any_good = True
+                yield entry
+                continue
+            if not any_good and first_error is None:
+                entry = first_error = self._with_true_game(entry)
+            if not self._skip_bad:
+                raise FileError(str(entry))
+            self.skipped += 1
+            if len(self.errors) < MAX_MESSAGES:
+                self.errors.append(str(entry))
+        # Skipping is for the odd record, not for a whole file of another game.
+        if not any_good and isinstance(first_error, OtherGameError):
+            raise FileError(str(first_error))
+
+    def _with_true_game(self, error: FileError) -> FileError:
+        """The error about a file's first record, naming a game that the record would suit."""
+        if isinstance(error, OtherGameError):
+            return error
+        for other in _built_in_games():
+            with suppress(InputError, MissingExtraError):
+                format = choosing.check_format(choosing.detect(other, self._source), other, "")
+                first = next(_entries(other, self._source, format), error)
+                # A move or two can be legal anywhere.
+                if other != self.game and (
+                    isinstance(first, Problem)
+                    or (isinstance(first, GameRecord) and len(first.moves) > 3)
+                ):
+                    return OtherGameError(f"{error}. It reads as {other}, not as {self.game}")
+        return error
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.game} from {self._source.name} ({self.format})>"
+
+
+class GameStream(_Stream):
+    def __iter__(self) -> Iterator[GameRecord]:
+        for record in self._records():
+            if isinstance(record, Problem):
+                start = Position(self.game, record._state)
+                tags = {"Event": record.name} if record.name else {}
+                yield GameRecord(start, tags=tags, place=record.place)
+            else:
+                yield record
+
+
+class PositionStream(_Stream):
+    def __init__(
+        self, rules: Rules, source: Source, format: str | None, skip_bad: bool, ply: int | None
+    ) -> None:
+        super().__init__(rules, source, format, skip_bad)
+        if ply is not None and (type(ply) is not int or ply < 0):
+            raise InputError(f"ply is a whole number from 0, not {quote(ply)}")
+        if ply and not choosing.holds_games(self.format):
+            raise FileError(f"{source.name} holds positions, not games: leave out ply")
+        self._ply = ply
+
+    def __iter__(self) -> Iterator[Problem]:
+        seen: set[object] = set()
+        for record in self._records():
+            moves = () if isinstance(record, Problem) else record.moves
+            if len(moves) < (self._ply or 0):
+                self.too_short += 1
+            elif isinstance(record, Problem):
+                yield record
+            else:
+                state = record.start._state
+                for move in moves[: self._ply]:
+                    state = self.game._engine.after(state, move._code)
+                if self._ply is not None:
+                    if state in seen:
+                        self.duplicates += 1
+                        continue
+                    seen.add(state)
+                name = record.tags.get("Event", "")
+                yield Problem(Position(self.game, state), name=name, place=record.place)
+
+
+def read_games(
+    game: Any, path: str | os.PathLike[str], *, skip_bad: bool = False, format: str | None = None
+) -> GameStream:
+    """The games in a file. A bad record raises `FileError`, or with `skip_bad` is counted."""
+    return GameStream(choosing.rules_of(game), Source.of_file(Path(path)), format, skip_bad)
+
+
+def read_positions(
+    game: Any,
+    path: str | os.PathLike[str],
+    *,
+    ply: int | None = None,
+    skip_bad: bool = False,
+    format: str | None = None,
+) -> PositionStream:
+    """The positions in a file. A game gives its last one, or that at `ply` if it is new."""
+    source = Source.of_file(Path(path))
+    return PositionStream(choosing.rules_of(game), source, format, skip_bad, ply)
+
+
+def parse_games(
+    game: Any, content: bytes | str, name: str = "the text", *, format: str | None = None
+) -> list[GameRecord]:
+    """The games, at least one, in a file's content. `name` is only for its suffix and messages."""
+    source = Source.of_content(content, name)
+    records = list(GameStream(choosing.rules_of(game), source, format, skip_bad=False))
+    if not records:
+        raise FileError(f"{name} holds no game")
+    return records
+
+
+def _entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:
+    if format in ("pdn", "pgn"):
+        return portable.read(choosing.dialect_for(rules), source)
+    readers = {"wthor": othello.read_wthor, "transcript": transcript.read}
+    return readers.get(format, lists.read)(rules, source)
+
+
+def _built_in_games() -> Iterator[Rules]:
+    for name, member in registry.members("game").items():
+        if member.plugin is None:
+            for players in getattr(member.parameters.get("players"), "choices", [None]):
+                yield find_game(name, players=players)

@@ -1,0 +1,98 @@
+"""A file or an upload, read line by line within the limits."""
+
+import io
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from moveorder.errors import FileError, InputError
+from moveorder.files import decode, marked_encoding
+from moveorder.formats.records import GameRecord, Problem
+
+MAX_FILE_BYTES = 2**30
+MAX_RECORD_LENGTH = 1_000_000  # characters, of a line too
+
+# A reader yields a bad record as an error, and raises one if it cannot go on.
+Entry = GameRecord | Problem | FileError
+
+
+class OtherGameError(FileError):
+    """A record says that it belongs to another game."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    size: int
+    opener: Callable[[], BinaryIO]
+
+    def __post_init__(self) -> None:
+        if self.size > MAX_FILE_BYTES:
+            raise FileError(f"{self.name} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Source":
+        try:
+            whole = path.expanduser().absolute()
+            status = whole.stat()
+        except (OSError, ValueError, RuntimeError) as error:
+            raise FileError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        # A pipe could be read only once, and might never end.
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError(f"cannot read {path}: it is not a regular file")
+        return cls(str(path), status.st_size, partial(_open, whole))
+
+    @classmethod
+    def of_content(cls, content: bytes | str, name: str) -> "Source":
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        return cls(name, len(data), partial(io.BytesIO, data))
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        try:
+            with self.opener() as file:
+                yield file
+        except OSError as error:
+            raise FileError(f"cannot read {self.name}: {error.strerror}") from None
+
+    def head(self, size: int) -> bytes:
+        with self.open() as file:
+            return file.read(size)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, without the blanks around it."""
+        marked = marked_encoding(self.head(4))
+        wide = marked not in (None, "utf-8-sig")
+        errors = "replace" if wide else "surrogateescape"
+        with self.open() as file, io.TextIOWrapper(file, marked or "utf-8", errors) as text:
+            for number, line in enumerate(iter(lambda: text.readline(_READ), ""), start=1):
+                if "\0" in line:
+                    raise self.error(number, "this is not text; if it is an archive, unpack it")
+                if len(line.rstrip("\n")) > MAX_RECORD_LENGTH:
+                    raise self.too_long(number, "line")
+                if not wide and not line.isascii():
+                    # Collections are pasted together, so each line has its own encoding.
+                    line = decode(line.encode(errors=errors))
+                yield number, line.strip("\ufeff\x1a\n").strip()
+
+    def place(self, line: int) -> str:
+        return f"{self.name}, line {line}"
+
+    def error(self, line: int, cause: str | InputError) -> FileError:
+        kind = OtherGameError if isinstance(cause, OtherGameError) else FileError
+        return kind(f"{self.place(line)}: {cause}")
+
+    def too_long(self, line: int, what: str) -> FileError:
+        limit = f"{MAX_RECORD_LENGTH:,} characters"
+        return self.error(line, f"the {what} is too long: the limit is {limit}")
+
+
+_READ = MAX_RECORD_LENGTH + 1
+
+
+def _open(path: Path) -> BinaryIO:
+    return path.open("rb")

@@ -1,0 +1,106 @@
+"""Our own record of any game: one JSON object on each line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from moveorder import spec
+from moveorder.errors import InputError, SpecError, quote, suggest
+from moveorder.formats.records import GameRecord, check_notes
+from moveorder.formats.replay import Replayer
+from moveorder.formats.source import Entry, OtherGameError, Source
+from moveorder.position import DRAW, Rules
+
+VERSION = 1
+_FIELDS: dict[str, tuple[type, ...]] = {
+    "transcript": (int,),
+    "game": (str,),
+    "start": (str,),
+    "moves": (str,),
+    "winner": (int, str, type(None)),
+    "tags": (dict,),
+    "comments": (dict,),
+}
+
+
+def check_game(rules: Rules, written: str) -> None:
+    """Refuse a spec for other rules. A move limit changes no position and no move."""
+
+    def essentials(arguments: Any) -> dict[str, object]:
+        return {key: value for key, value in arguments.items() if key != "move_limit"}
+
+    # The spec is only compared: a file never makes us build a game.
+    ours = rules._choice
+    try:
+        call, *others = spec.parse(written)
+        same = (
+            not others
+            and call.name == rules.name
+            and ours.member.choose(essentials(call.arguments)).arguments
+            == essentials(ours.arguments)
+        )
+    except SpecError:
+        same = False
+    if not same:
+        raise OtherGameError(f"this was written for {quote(written)}, not for {rules}")
+
+
+def write(record: GameRecord) -> str:
+    rules = record.start.game
+    fields: dict[str, object] = {"transcript": VERSION, "game": str(rules)}
+    if record.start != rules.start():
+        fields["start"] = str(record.start)
+    fields["moves"] = " ".join(map(str, record.moves))
+    fields["winner"] = "draw" if record.winner == DRAW else record.winner
+    if record.tags:
+        fields["tags"] = record.tags
+    if record.comments:
+        fields["comments"] = dict(sorted(record.comments.items()))
+    return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def read(rules: Rules, source: Source) -> Iterator[Entry]:
+    replayer = Replayer(rules)
+    for number, line in source.lines():
+        if line and not line.startswith(("#", "%")):
+            try:
+                yield _record(replayer, _fields(line), source.place(number))
+            except InputError as error:
+                yield source.error(number, error)
+
+
+def _fields(line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "it is too deep or too large")
+        raise InputError(f"a transcript has one JSON object on each line: {cause}") from None
+    if not isinstance(fields, dict) or not fields.keys() >= {"transcript", "game", "moves"}:
+        raise InputError('expected an object with "transcript", "game" and "moves"')
+    if fields["transcript"] != VERSION:
+        raise InputError(
+            f"this transcript has version {quote(fields['transcript'])}, and this moveorder "
+            f"reads version {VERSION}"
+        )
+    for key, value in fields.items():
+        if key not in _FIELDS:
+            raise InputError(f"unknown key {quote(key)}. {suggest(key, _FIELDS)}")
+        if type(value) not in _FIELDS[key]:
+            raise InputError(f"{key} cannot be {quote(value)}")
+    return fields
+
+
+def _record(replayer: Replayer, fields: dict[str, Any], place: str) -> GameRecord:
+    rules = replayer.rules
+    if fields["game"] != str(rules):
+        check_game(rules, fields["game"])
+    start = rules.parse(fields["start"]) if "start" in fields else replayer.start
+    moves = replayer.moves(replayer.replay(start, replayer.engine.split_moves(fields["moves"])))
+    winner = DRAW if fields.get("winner") == "draw" else fields.get("winner")
+    comments = {
+        int(key) if key.isdecimal() and len(key) < 10 else key: text
+        for key, text in fields.get("comments", {}).items()
+    }
+    record = GameRecord(start, moves, winner, fields.get("tags"), comments, place)
+    check_notes(record)
+    return record
