@@ -4,6 +4,7 @@ from moveorder.match.agent import Agent
 from moveorder.match.games import PlayedGame, ending, play_game
 from moveorder.match.openings import Opening, draw_openings, random_opening, seatings
 from moveorder.match.player import Decision, Player, Status
+from moveorder.match.teaching import teach
 
 __all__ = [
     "Agent",
@@ -17,4 +18,5 @@ __all__ = [
     "play_game",
     "random_opening",
     "seatings",
+    "teach",
 ]

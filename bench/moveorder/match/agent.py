@@ -85,7 +85,7 @@ class Agent:
     @property
     def uses_chance(self) -> bool:
         """Whether its games can differ from one seed to another."""
-        return self.random or self.ties == "random" or self.book is not None
+        return self.random or self.ties == "random"
 
     def settings(self) -> dict[str, Any]:
         """The keys that differ from their defaults."""

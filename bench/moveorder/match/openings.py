@@ -8,6 +8,7 @@ from moveorder.errors import InputError
 from moveorder.position import Rules
 from moveorder_engines.playing import Dice
 
+OPENING_PLIES = 8
 # After this many draws in a row that give nothing new, the openings have run out.
 PATIENCE = 2000
 _STREAM = 0x0BE9  # keeps these draws apart from the players'

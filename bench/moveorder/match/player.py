@@ -1,19 +1,24 @@
 """An agent at the board: it holds the search and its tables, and chooses moves."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from time import thread_time
 from typing import NamedTuple
 
 from moveorder import registry
 from moveorder.errors import InputError, SpecError
+from moveorder.knowledge import EndgameTable, MoveLibrary, OpeningBook, PositionMemory
+from moveorder.knowledge.base import CHECKERS
 from moveorder.match.agent import Agent
 from moveorder.plugins.adapting import as_spec, build_evaluation, build_ordering
 from moveorder.position import Move, Position, Rules
 from moveorder_engines import playing
 from moveorder_engines.core import DEEPEST
 from moveorder_engines.evaluation import Evaluation
+from moveorder_engines.knowledge.consulting import KnownValues
+from moveorder_engines.knowledge.endgame import SolvedValues
 from moveorder_engines.search.base import Search
 
-CHECKERS = ("checkers", "relaxed-checkers")
 _ROUTE_SHIFT = 32  # a checkers move has a route only if it jumps
 
 
@@ -48,6 +53,7 @@ class Effort:
     seconds: float = 0.0
     lookups: int = 0  # moves for which it asked its knowledge
     hits: int = 0  # and those that the knowledge gave
+    leaf_hits: int = 0  # leaves valued from its memory
 
 
 class Player:
@@ -64,16 +70,64 @@ class Player:
         self._thinking = self._stopped = False
         if agent.jumps == "evaluation" and rules.name not in CHECKERS:
             raise SpecError(f"jumps=evaluation is for checkers, not {rules.name}")
-        self._evaluation = evaluation or build_evaluation(
-            registry.resolve("evaluation", as_spec("evaluation", agent.evaluation)), rules
-        )
+        deepening = {"deepening": True} if agent.has_budget else {}
+        self._algorithm = registry.resolve("algorithm", agent.algorithm, **deepening)
+        self._judge = registry.resolve("evaluation", as_spec("evaluation", agent.evaluation))
+        self._is_judged_as_named = evaluation is None
+        self._evaluation = evaluation or build_evaluation(self._judge, rules)
+        self._advisers: list[tuple[str, Callable[[bytes], list[int] | None]]] = []
+        self._endgame_pieces = self._last_depth = 0
+        self._leaves: KnownValues | None = None
+        self._pupil: PositionMemory | None = None
+        self._open_knowledge()
         self._search = self._build_search()
         self._limits = agent.depth or DEEPEST, agent.node_limit or 0, agent.time_limit or 0
 
+    def _open_knowledge(self) -> None:
+        agent, rules = self.agent, self.rules
+        if agent.endgame is not None:
+            table = EndgameTable.shared(agent.endgame, rules)
+            self._advisers.append((table.kind, table.advice))
+            self._evaluation = SolvedValues(self._evaluation, table.endings)
+            self._endgame_pieces = table.settings["pieces"]
+        for kind in MoveLibrary, OpeningBook:
+            if (given := getattr(agent, kind.kind)) is not None:
+                self._advisers.append((kind.kind, kind.shared(given, rules).advice))
+        if agent.memory is not None:
+            memory = PositionMemory.shared(agent.memory, rules)
+            memory.check_values(self._valued_by())
+            if agent.memory_at != "leaves":
+                self._advisers.append(
+                    (memory.kind, lambda state: memory.searched_to(state, self._usual_depth()))
+                )
+            if agent.memory_at != "root":
+                self._evaluation = self._leaves = KnownValues(self._evaluation, memory.table)
+
+    def _usual_depth(self) -> int:
+        """Within a budget, this is what its last search reached."""
+        return self._last_depth or self._limits[0]
+
+    def _valued_by(self) -> str:
+        """All that a search's value depends on, but for its depth. Files count by their content."""
+        if not self._is_judged_as_named:
+            raise SpecError("a position memory needs an evaluation that a spec names")
+        judge = self._judge
+        arguments = {
+            key: judge.arguments[key] for key in judge.arguments if key not in judge.files()
+        }
+        tree = self._algorithm.build().tree(self.rules.players) or self._algorithm
+        endings = f", endings of {self._endgame_pieces} pieces" * bool(self._endgame_pieces)
+        named = registry.Choice(judge.member, arguments)
+        return f"{named} (revision {judge.revision()}, tree {tree}{endings})"
+
+    def remember_in(self, memory: PositionMemory) -> None:
+        """From now on, add each search to a memory."""
+        memory.check_values(self._valued_by())
+        memory.settings["valued_by"] = self._valued_by()
+        self._pupil = memory
+
     def _build_search(self) -> Search:
-        agent = self.agent
-        deepening = {"deepening": True} if agent.has_budget else {}
-        algorithm = registry.resolve("algorithm", agent.algorithm, **deepening).build()
+        agent, algorithm = self.agent, self._algorithm.build()
         if getattr(algorithm, "quiescence", False) and not self._game.has_forcing_moves:
             raise SpecError(f"{agent.algorithm}: {self.rules.name} has no quiescence search")
         choices = registry.resolve_stack("ordering", as_spec("ordering", agent.ordering))
@@ -89,6 +143,7 @@ class Player:
         self._dice.seed(*seed)
         self._search.start_trial()
         self.effort = Effort()
+        self._last_depth = 0
         self.resume()
 
     def choose(self, position: Position) -> Decision:
@@ -118,6 +173,8 @@ class Player:
         if len(legal) == 1:
             self.source = "forced"
             return legal[0]
+        if self._advisers and (advised := self._consult(state)):
+            return self._one_of(advised)
         if self.agent.random:
             self.source = "random"
             return self._dice.pick(legal)
@@ -128,6 +185,19 @@ class Player:
                 return self._best_at_sight(state, jumps)
         return self._searched(state, legal)
 
+    def _consult(self, state: bytes) -> list[int] | None:
+        started, asked, advised = thread_time(), False, None
+        for source, advise in self._advisers:
+            advised = advise(state)
+            asked |= advised is not None
+            if advised:
+                self.source = source
+                break
+        self.effort.lookups += asked
+        self.effort.hits += bool(advised)
+        self.effort.seconds += thread_time() - started
+        return advised
+
     def _searched(self, state: bytes, legal: list[int]) -> int:
         search, effort = self._search, self.effort
         playing.forget_outcome(search)
@@ -137,18 +207,26 @@ class Player:
         effort.seconds += search.run(state, *self._limits)[1]
         effort.searches += 1
         effort.nodes += search.nodes + search.probes + search.quiescence_nodes
-        code = search.outcome()[1]
-        if code is None:  # stopped before any depth was finished
+        if self._leaves:
+            effort.leaf_hits += self._leaves.hits
+            self._leaves.hits = 0
+        value, code = search.outcome()
+        if value is None or code is None:  # stopped before any depth was finished
             return self._best_at_sight(state, legal)
-        effort.depths += search.completed_depth
+        self._last_depth = search.completed_depth
+        effort.depths += self._last_depth
+        if self._pupil:
+            self._pupil.remember(state, code, value, self._last_depth)
         return code
 
     def _best_at_sight(self, state: bytes, moves: list[int]) -> int:
         seat, after = self._game.turn(state), self._game.after
         values = [self._evaluation.value(after(state, code), seat) for code in moves]
         highest = max(values)
-        best = [code for code, value in zip(moves, values, strict=True) if value == highest]
-        return self._dice.pick(best) if self.agent.ties == "random" else best[0]
+        return self._one_of([moves[at] for at, value in enumerate(values) if value == highest])
+
+    def _one_of(self, equals: list[int]) -> int:
+        return self._dice.pick(equals) if self.agent.ties == "random" else equals[0]
 
     def stop(self) -> None:
         """Make it answer at once with the best move that it has, now and until `resume`."""

@@ -1,0 +1,197 @@
+"""What all kinds of knowledge share: their game, their settings and their file."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from moveorder import registry
+from moveorder.errors import FileError, InputError, SpecError, quote
+from moveorder.files import write_file
+from moveorder.knowledge import storage
+from moveorder.parameters import read_parameters
+from moveorder.position import Position, Rules
+from moveorder.position import game as find_game
+from moveorder_engines.knowledge import boards
+from moveorder_engines.knowledge.move_table import Cursor, MoveTable
+
+if TYPE_CHECKING:
+    from moveorder.formats import GameRecord
+
+CHECKERS = ("checkers", "relaxed-checkers")
+HEAVIEST = 2**31 - 1  # counts stop here
+
+Location = str | os.PathLike[str]
+
+
+def rules_text(rules: Rules) -> str:
+    """The game's spec without its move limit, on which no knowledge depends."""
+    arguments = {
+        key: value for key, value in rules._choice.arguments.items() if key != "move_limit"
+    }
+    return str(registry.Choice(rules._choice.member, arguments))
+
+
+class Knowledge:
+    kind: ClassVar[str]  # its key in an agent, and its name in files
+    title: ClassVar[str]
+    games: ClassVar[tuple[str, ...]] = ()  # the only games that it suits; none means all
+
+    def __init__(self, game: Rules | str, **settings: Any) -> None:
+        self.game = find_game(game)
+        if self.games and self.game.name not in self.games:
+            raise SpecError(f"the {self.title} is for {' and '.join(self.games)}, not {self.game}")
+        parameters = read_parameters(type(self))
+        self.settings: dict[str, Any] = {
+            key: parameters[key].check(value) for key, value in settings.items()
+        }
+
+    @classmethod
+    def load(cls, path: Location, game: Rules | None = None) -> Self:
+        """Raises FileError if the file is damaged, of another kind, or not for `game`."""
+        return cls.restore(storage.read(Path(path)), game)
+
+    @classmethod
+    def restore(cls, stored: storage.Stored, game: Rules | None = None) -> Self:
+        cls._check_header(stored, game)
+        try:
+            return cls._from_body(game or stored.header.game, stored.header.settings, stored.body())
+        except FileError:
+            raise
+        except (ValueError, TypeError) as error:
+            raise FileError(f"{stored.place} cannot be used: {error}") from None
+
+    @classmethod
+    def shared(cls, given: Any, game: Rules) -> Self:
+        """An object as it is, or a file's content, read once for all who will not change it."""
+        if isinstance(given, cls):
+            if rules_text(given.game) != rules_text(game):
+                raise SpecError(f"the {cls.title} is for {rules_text(given.game)}, not {game}")
+            return given
+        if not isinstance(given, str | os.PathLike):
+            raise SpecError(f"{cls.kind} must be a file or a {cls.__name__}, not {quote(given)}")
+        try:
+            found = Path(given).stat()
+        except (OSError, ValueError):
+            return cls.load(given, game)
+        version = found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns
+        loaded: Self = _load_once(cls.load, Path(given), game, version)
+        return loaded
+
+    def save(self, path: Location) -> None:
+        """Write the file whole or not at all. It replaces only one of its own kind and game."""
+        if os.path.lexists(path):
+            try:
+                self._check_header(storage.read(Path(path)), self.game)
+            except FileError as error:
+                raise FileError(f"{error}, so it was left as it is") from None
+        write_file(Path(path).resolve(), self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        header = storage.Header(self.kind, rules_text(self.game), self.settings)
+        return storage.pack(header, self._body())
+
+    def facts(self) -> dict[str, Any]:
+        """What there is to say of it, for `moveorder knowledge show` and for reports."""
+        return {"kind": self.kind, "game": rules_text(self.game), **self.settings}
+
+    def advice(self, state: bytes) -> list[int] | None:
+        """The moves that it holds best, if it has any. None where it is not to be asked."""
+        raise NotImplementedError
+
+    def _body(self) -> bytes:
+        raise NotImplementedError
+
+    @classmethod
+    def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
+        raise NotImplementedError
+
+    @classmethod
+    def _check_header(cls, stored: storage.Stored, game: Rules | None) -> None:
+        kind, owner, _ = stored.header
+        if kind != cls.kind:
+            raise FileError(f"{stored.place} holds knowledge of kind {quote(kind)}, not {cls.kind}")
+        if game is not None and owner != rules_text(game):
+            raise FileError(f"{stored.place} is for {quote(owner)}, not {rules_text(game)}")
+
+    def _state_of(self, position: Position) -> bytes:
+        if not isinstance(position, Position) or rules_text(position.game) != rules_text(self.game):
+            raise InputError(f"expected a position of {self.game}, not {quote(position)}")
+        return position._state
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[storage.Stored]]:
+        return self.restore, (storage.unpack(self.to_bytes(), self.title),)
+
+    def __repr__(self) -> str:
+        facts = ", ".join(f"{key}={value}" for key, value in self.facts().items() if key != "kind")
+        return f"<{type(self).__name__} {facts}>"
+
+
+@lru_cache(maxsize=8)
+def _load_once(load: Callable[..., Any], path: Path, game: Rules, version: object) -> Any:
+    return load(path, game)
+
+
+class MoveKnowledge(Knowledge):
+    """Moves by position. `len` counts the positions."""
+
+    symmetric: ClassVar[bool] = True
+
+    def __init__(self, game: Rules | str, **settings: Any) -> None:
+        super().__init__(game, **settings)
+        shape = boards.CheckersBoards if self.game.name in CHECKERS else boards.Boards
+        if self.game.name == "othello":
+            shape = boards.OthelloBoards
+        self.table = MoveTable(shape(self.game._engine), self.symmetric)
+        self._cursor = Cursor(self.table)
+
+    def __len__(self) -> int:
+        return self.table.positions
+
+    def __bool__(self) -> bool:
+        return True
+
+    def facts(self) -> dict[str, Any]:
+        return {**super().facts(), "positions": len(self), "moves": self.table.size}
+
+    def advice(self, state: bytes) -> list[int] | None:
+        return heaviest(self._cursor.look_up(state))
+
+    def _body(self) -> bytes:
+        return self.table.dump()
+
+    @classmethod
+    def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
+        knowledge = cls(game, **settings)
+        knowledge.table.restore(body)
+        return knowledge
+
+
+class GameKnowledge(MoveKnowledge):
+    """Knowledge that grows by watching whole games."""
+
+    def learn(self, games: "GameRecord | Iterable[GameRecord]") -> int:
+        """Learn from a game or from many, such as `read_games` gives. Returns how many."""
+        count = 0
+        for record in games if isinstance(games, Iterable) else [games]:
+            if not hasattr(record, "positions"):
+                raise InputError(f"expected games, as from read_games, not {quote(games)}")
+            positions = record.positions()
+            self._state_of(positions[0])
+            winner = positions[-1].winner if record.winner is None else record.winner
+            states = [position._state for position in positions]
+            self.learn_codes(states, [move._code for move in record.moves], winner)
+            count += 1
+        return count
+
+    def learn_codes(
+        self, states: Sequence[bytes], codes: Sequence[int], winner: int | None
+    ) -> None:
+        """As `learn`, in the core's terms: `codes[k]` was played in `states[k]`."""
+        raise NotImplementedError
+
+
+def heaviest(entries: Sequence[tuple[int, int, int]]) -> list[int]:
+    highest = max(weight for _, weight, _ in entries) if entries else 0
+    return [code for code, weight, _ in entries if weight == highest]

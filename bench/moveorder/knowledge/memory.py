@@ -1,0 +1,51 @@
+"""The position memory: searches that need not be repeated."""
+
+from typing import NamedTuple
+
+from moveorder.errors import SpecError
+from moveorder.knowledge.base import MoveKnowledge
+from moveorder.position import Move, Position, Rules
+
+
+class Remembered(NamedTuple):
+    move: Move
+    value: int  # for the seat to move
+    depth: int
+
+
+class PositionMemory(MoveKnowledge):
+    """The deepest search of each position, found again under the board's symmetries.
+
+    `valued_by` names the evaluation and the tree of the first agent that taught it. No agent that
+    values positions in another way can use or teach it.
+    """
+
+    kind = "memory"
+    title = "position memory"
+
+    def __init__(self, game: Rules | str, valued_by: str = "") -> None:
+        super().__init__(game, valued_by=valued_by)
+
+    def recall(self, position: Position) -> Remembered | None:
+        for code, depth, value in self._cursor.look_up(self._state_of(position)):
+            return Remembered(Move(position.game, code), value, depth)
+        return None
+
+    def check_values(self, valued_by: str) -> None:
+        own = self.settings["valued_by"]
+        if own != valued_by and (own or len(self)):
+            raise SpecError(
+                f"the position memory holds values of {own}, which an agent with {valued_by} "
+                "cannot reuse: teach a new memory"
+            )
+
+    def searched_to(self, state: bytes, depth: int) -> list[int]:
+        """The remembered move and its images, if the search was at least so deep."""
+        return [code for code, reached, _ in self._cursor.look_up(state) if reached >= depth]
+
+    def remember(self, state: bytes, code: int, value: int, depth: int) -> None:
+        for old, reached, _ in self._cursor.look_up(state)[:1]:
+            if reached > depth:
+                return
+            self._cursor.remove(state, old)
+        self._cursor.put(state, code, depth, value)

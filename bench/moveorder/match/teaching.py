@@ -1,0 +1,57 @@
+"""Filling a library, a book or a memory from an agent's games against itself."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from moveorder.errors import InputError, SpecError, quote
+from moveorder.knowledge import PositionMemory
+from moveorder.knowledge.base import GameKnowledge, MoveKnowledge
+from moveorder.match.agent import Agent
+from moveorder.match.games import play_game
+from moveorder.match.openings import OPENING_PLIES, random_opening
+from moveorder.match.player import Player
+from moveorder.searching import _whole_number
+
+MAX_GAMES = 10**9
+_STREAM = 0x7EAC  # so that no match with the same seed replays these games
+
+
+def teach(
+    knowledge: MoveKnowledge,
+    teacher: Agent | str,
+    games: int,
+    *,
+    opening_plies: int = OPENING_PLIES,
+    consult: bool = False,
+    seed: int = 1,
+    on_game: Callable[[int], None] | None = None,
+) -> None:
+    """Let `teacher` play itself from random openings, while `knowledge` learns from each game.
+
+    With `consult`, the teacher also uses what has been learned so far. `on_game` is told how many
+    games are finished.
+    """
+    players = teachers(knowledge, Agent.of(teacher), consult)
+    plies = _whole_number("opening_plies", opening_plies, 0, 1000)
+    seed = _whole_number("seed", seed, 0, 2**63 - 1)
+    for number in range(_whole_number("games", games, 0, MAX_GAMES)):
+        keys = _STREAM, seed, number
+        game = play_game(players, random_opening(knowledge.game, plies, *keys), keys)
+        if isinstance(knowledge, GameKnowledge):
+            knowledge.learn_codes(game.states, game.codes, game.winner)
+        if on_game:
+            on_game(number + 1)
+
+
+def teachers(knowledge: MoveKnowledge, agent: Agent, consult: bool) -> list[Player]:
+    if not isinstance(knowledge, MoveKnowledge):
+        raise InputError(f"only a library, a book or a memory is taught, not {quote(knowledge)}")
+    if consult:
+        agent = replace(agent, **{knowledge.kind: knowledge})  # type: ignore[arg-type]
+    players = [Player(agent, knowledge.game) for _ in range(knowledge.game.players)]
+    if isinstance(knowledge, PositionMemory):
+        if agent.random:
+            raise SpecError("a random agent does not search, so it cannot teach a memory")
+        for player in players:
+            player.remember_in(knowledge)
+    return players

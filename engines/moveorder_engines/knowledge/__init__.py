@@ -1,0 +1,1 @@
+"""What agents remember: tables of positions, and solved checkers endings."""
