@@ -6,7 +6,6 @@ import pytest
 import moveorder as mo
 from moveorder import tree as trees
 from moveorder.tree import TreeSearch, search_tree
-from moveorder_engines.search.observing import best_line
 from support import all_games, sample_positions
 
 MIDGAME = mo.game("othello").start().play("f5 d6 c3 d3 c4 f4")
@@ -146,16 +145,3 @@ def test_another_thread_can_stop_it():
     threading.Timer(0.01, search.stop).start()
     with pytest.raises(InterruptedError):
         search.run()
-
-
-@pytest.mark.parametrize("game", [mo.game("othello"), mo.game("focus", players=3)], ids=str)
-def test_the_best_line_leads_to_the_value(game):
-    position = sample_positions(game, seeds=[1])[0]
-    searcher = mo.Searcher(game, algorithm="alpha-beta(deepening=true)")
-    found = searcher.search(position, 3)
-    line = [mo.Move(game, code) for code in best_line(searcher._engine, position._state)]
-    end = position
-    for move in line:
-        end = end._after(move)
-    assert (len(line), line[0]) == (3, found.move)
-    assert game.players * end.strengths[position.turn] - sum(end.strengths) == found.value

@@ -1,15 +1,11 @@
-"""Looking into an alpha-beta search: a part of its tree, and the line that it expects."""
+"""An observer that records a part of an alpha-beta search's tree."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 from libc.stdlib cimport free, realloc
 
-from moveorder_engines.bits cimport mix
-from moveorder_engines.core cimport (
-    MAX_PLY, NO_MOVE, NOBODY, Move, Node, State, follow, pass_move, side_of,
-)
+from moveorder_engines.core cimport MAX_PLY, NO_MOVE, NOBODY, Move, side_of
 from moveorder_engines.search.base cimport ASKED, Frame, Observer, Search
 from moveorder_engines.search.sorting cimport sort_moves
-from moveorder_engines.search.table cimport Entry, find_entry
 
 
 cdef enum Ending:
@@ -166,39 +162,3 @@ cdef Ending ending_of(Search search, const Frame* frame, const Visit* visit) noe
     if frame.node.state.winner != NOBODY or frame.count:
         return GAME_OVER
     return TABLE if visit.record.depth else HORIZON
-
-
-def best_line(Search search not None, bytes state):
-    """The best move of the last whole iteration, and the replies that the table holds.
-
-    Another thread may be searching `state` meanwhile: a move from the table is used only if legal.
-    """
-    cdef const State* position = search.game.view(state)
-    cdef const Entry* entry
-    cdef Node node, child
-    cdef int depth = search.completed_depth, players = search.game.players
-    cdef Move move = search.best
-    node.ply, node.root, node.seat, node.seats = 0, position.turn, position.turn, 1
-    node.best_reply = search.best_reply
-    line = []
-    while len(line) < depth and move != NO_MOVE and position.winner == NOBODY:
-        listed = [
-            code
-            for seat in range(node.seat, node.seat + node.seats)
-            for code in search.game.moves_of(state, seat % players)
-        ] or [pass_move(node.seat)]
-        meant = [code for code in listed if code & 0xFFFFFFFF == <uint32_t>move]
-        if not meant:
-            break
-        line.append(move if move in meant else meant[0])
-        state = search.game.after(state, line[len(line) - 1])
-        position = search.game.view(state)
-        follow(&node, &child, players)
-        node = child
-        entry = NULL
-        if search.table.entries != NULL:
-            entry = find_entry(
-                &search.table, search.game.hash(position) ^ mix(node.root << 8 | node.seat)
-            )
-        move = NO_MOVE if entry == NULL else entry.move
-    return line
