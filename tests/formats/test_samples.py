@@ -23,6 +23,10 @@ COUNTS = {
     "checkers/tinsley-part1.pdn": 362,
     "checkers/tricks-traps-shots.pdn": 91,
     "checkers/beginner.pdn": 58,
+    "chess/bratko-kopec.epd": 24,
+    "chess/wacnew.epd": 300,
+    "chess/kasparov-deep-blue-1997.pgn": 6,
+    "chess/utf8-bom.pgn": 2,
 }
 
 
@@ -75,6 +79,17 @@ def test_ffo_1_to_19_solve_to_their_scores():
         found = mo.search(problem, depth=40, ordering="fewest-replies")
         assert found.value == problem.score + 10000 * ((problem.score > 0) - (problem.score < 0))
         assert problem.solved_by(found.move, found.value) is True
+
+
+def test_chess_answers_and_lengths():
+    suite = positions("chess/bratko-kopec.epd")
+    assert (suite[4].name, [str(move) for move in suite[4].best_moves]) == (
+        "BK.05",
+        ["c3d5", "a2a4"],
+    )
+    assert all(problem.best_moves for problem in positions("chess/wacnew.epd"))
+    for game in games("chess/kasparov-deep-blue-1997.pgn"):
+        assert len(game.moves) == int(game.tags["PlyCount"])
 
 
 def test_checkers_setups():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from moveorder.errors import quote
 from moveorder.formats import movetext
@@ -77,7 +77,6 @@ class Pdn(Dialect):
             raise
 
 
-@lru_cache(maxsize=4096)
 def _squares(word: str) -> tuple[int, ...]:
     if not re.fullmatch(_MOVE, word, re.IGNORECASE):
         return ()

@@ -13,6 +13,12 @@ from moveorder.position import Position, Rules
 
 _FEN = re.compile(r"(\S+\s+\S+\s+\S+\s+[^\s;]+)((?:\s+[0-9]+){1,2}(?![^\s;]))?[\s;]*(.*)")
 
+# An operation ends at a semicolon outside quotes, or after its quoted operands.
+_OPERATION = re.compile(r'[^;"]*+(?:"(?:[^"\\]|\\.)*+"\s*)++|[^;"]++|(")')
+_USED = ("bm", "am", "id", "dm", "hmvc", "fmvn")
+# En passant, move numbers without a full stop, and verdicts such as +/-.
+_FILLER = r"e\.p\.|(?<!\S)(?:[0-9]{1,4}|[-/]{0,2}[+=][-+=/]{0,2}|[±∓∞])(?!\S)"
+
 
 def library(purpose: str) -> Any:
     return import_extra("chess", "chess", purpose)
@@ -21,9 +27,7 @@ def library(purpose: str) -> Any:
 class ChessText(Dialect):
     """Move lists, which the engine reads by itself."""
 
-    pattern = movetext.tokens(
-        r"[^\s,!?$]+", "1-0|0-1", filler=r"e\.p\.|(?<!\S)(?:[-+=/]*[+=][-+=/]*|[±∓∞])(?!\S)"
-    )
+    pattern = movetext.tokens(r"[^\s,!?$]+", "1-0|0-1", _FILLER)
 
 
 class Pgn(ChessText):
@@ -91,24 +95,29 @@ def read_problem(rules: Rules, line: str, place: str) -> Problem:
 
 def _operations(position: Position, text: str) -> dict[str, Any]:
     """The operations that we use. Suites fill the others with all kinds of text."""
-    used = []
-    for found in re.finditer(r'(?:[^;"]|"(?:[^"\\]|\\.)*+")++|(")', text):
+    used: dict[str, str] = {}
+    for found in _OPERATION.finditer(text):
         if found[1]:
             raise InputError("a quotation mark is never closed")
         opcode, *operands = found[0].split(maxsplit=1) or [""]
         operand = "".join(operands).strip()
         if opcode and not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", opcode):
             raise InputError(f"expected an operation such as bm Nf3, found {quote(found[0])}")
+        opcode = opcode.lower()
         if opcode in ("bm", "am"):
             operand = re.sub("[!?,]", " ", operand).strip()
             if not operand:
                 raise InputError(f"{opcode} names no move")
         elif opcode == "id" and not operand.startswith('"'):
             operand = f'"{operand}"'
-        if opcode in ("bm", "am", "id", "dm", "hmvc", "fmvn"):
-            used.append(f"{opcode} {operand};")
+        if opcode in used:
+            raise InputError(f"{opcode} is given twice")
+        if opcode in _USED:
+            used[opcode] = f"{opcode} {operand};"
+    if not used:
+        return {}
     fields = " ".join(str(position).split()[:4])
     try:
-        return dict(library("EPD").Board().set_epd(" ".join([fields, *used])))
+        return dict(library("EPD").Board().set_epd(" ".join([fields, *used.values()])))
     except ValueError as error:
         raise InputError(str(error)[:300]) from None

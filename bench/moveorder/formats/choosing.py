@@ -7,7 +7,7 @@ from typing import Any
 
 from moveorder.errors import FileError, quote, suggest
 from moveorder.formats import chess, othello
-from moveorder.formats.checkers import Pdn
+from moveorder.formats.lists import NOTATIONS
 from moveorder.formats.portable import Dialect
 from moveorder.formats.source import Source
 from moveorder.position import Rules
@@ -33,12 +33,6 @@ _FORMATS = {
 }
 FORMATS = tuple(_FORMATS)
 _USUAL = {"checkers": "pdn", "relaxed-checkers": "pdn", "chess": "pgn"}
-_DIALECTS: dict[str, type[Dialect]] = {
-    "othello": othello.OthelloText,
-    "checkers": Pdn,
-    "relaxed-checkers": Pdn,
-    "chess": chess.Pgn,
-}
 
 
 def rules_of(game: Any) -> Rules:
@@ -55,7 +49,7 @@ def suffix_for(game: Any) -> str:
 
 
 def dialect_for(rules: Rules) -> Dialect:
-    return _DIALECTS[rules.name](rules)
+    return chess.Pgn(rules) if rules.name == "chess" else NOTATIONS[rules.name](rules)
 
 
 def holds_games(format: str) -> bool:
@@ -90,7 +84,7 @@ def detect(rules: Rules, source: Source) -> str:
     if named:
         return named
     if re.match(r'\[\s*\w+\s*"', first) or (
-        rules.name in _DIALECTS and re.match(r"[{;]|1\.", first)
+        rules.name in NOTATIONS and re.match(r"[{;]|1\.", first)
     ):
         return "pdn" if usual_format(rules) == "pdn" else "pgn"
     return "list"

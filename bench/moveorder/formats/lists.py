@@ -16,7 +16,7 @@ VERSION = 1
 _HEADER = re.compile(r"# moveorder list ([0-9]+): (.*)")
 _COMMENT = re.compile(r"\s[#%]")
 # These games have notations of their own, which other programs read too.
-_DIALECTS: dict[str, type[Dialect]] = {
+NOTATIONS: dict[str, type[Dialect]] = {
     "othello": othello.OthelloText,
     "checkers": Pdn,
     "relaxed-checkers": Pdn,
@@ -30,11 +30,11 @@ _PROBLEMS: dict[str, Callable[[Rules, str, str], Problem]] = {
 
 def header(rules: Rules) -> str:
     """Names the game, where a position's text does not: Virus looks alike for 2 and 4 players."""
-    return "" if rules.name in _DIALECTS else f"# moveorder list {VERSION}: {rules}\n"
+    return "" if rules.name in NOTATIONS else f"# moveorder list {VERSION}: {rules}\n"
 
 
 def read(rules: Rules, source: Source) -> Iterator[Entry]:
-    replayer = _DIALECTS.get(rules.name, Replayer)(rules)
+    replayer = NOTATIONS.get(rules.name, Replayer)(rules)
     for number, line in source.lines():
         try:
             if found := _HEADER.fullmatch(line):

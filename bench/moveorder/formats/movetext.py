@@ -44,7 +44,7 @@ class Draft:
     """A record as it is written, before its moves are played."""
 
     line: int
-    tags: dict[str, str] = field(default_factory=dict)
+    values: dict[str, list[str]] = field(default_factory=dict)  # of each tag
     tag_lines: dict[str, int] = field(default_factory=dict)
     words: list[str] = field(default_factory=list)
     word_lines: list[int] = field(default_factory=list)
@@ -53,13 +53,16 @@ class Draft:
     fault: tuple[int, str] | None = None  # the first, with its line
     length: int = 0
 
+    def tags(self) -> dict[str, str]:
+        return {name: "; ".join(dict.fromkeys(given)) for name, given in self.values.items()}
+
     @property
     def has_body(self) -> bool:
         return bool(self.words or self.result)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.tags or self.has_body or self.fault)
+        return not (self.values or self.has_body or self.fault)
 
 
 def drafts(source: Source, pattern: re.Pattern[str]) -> Iterator[Draft]:
@@ -70,7 +73,7 @@ def drafts(source: Source, pattern: re.Pattern[str]) -> Iterator[Draft]:
             raise source.too_long(splitter.draft.line, "record")
         yield from splitter.finished
         splitter.finished.clear()
-    splitter.begin()
+    splitter.end()
     yield from splitter.finished
 
 
@@ -86,6 +89,13 @@ class _Splitter:
         self.comment: list[str] | None = None  # the lines of an open comment
         self.comment_line = 0
         self.after_blank = False
+        self.had_result = False  # the record before this one
+
+    def end(self) -> None:
+        draft = self.draft
+        if self.had_result and draft.values and not draft.result and self.comment is None:
+            self.fail("the file seems cut short: its last game does not end in a result or *")
+        self.begin()
 
     def begin(self) -> None:
         """End the record and begin another. Comments outside records belong to none."""
@@ -95,6 +105,7 @@ class _Splitter:
             self.fail("the variation's ( is never closed", self.variations[0])
         if not self.draft.is_empty:
             self.finished.append(self.draft)
+            self.had_result = bool(self.draft.result)
         self.draft, self.variations, self.comment = Draft(self.number), [], None
 
     def fail(self, cause: str, line: int = 0) -> None:
@@ -103,17 +114,18 @@ class _Splitter:
     def feed(self, number: int, line: str) -> None:
         self.number = number
         # An unclosed comment would otherwise swallow the games up to the next brace.
-        if self.comment is not None and "}" not in line and _TAG.fullmatch(line):
+        if self.comment is not None and _TAG.match(line) and not re.match("[^{]*?}", line):
             self.begin()
         if self.comment is not None:
             self.scan(line, self.read_comment(line, 0))
-        elif not line.startswith(("%", "#")):
+        elif line.startswith(("%", "#")):
+            return
+        elif line:
             if self.draft.words and not self.variations and _FIRST_MOVE.match(line):
                 self.begin()
             self.scan(line, 0)
         self.after_blank = not line
-        if self.comment is not None or not self.draft.is_empty:
-            self.draft.length += len(line) + 1
+        self.draft.length += len(line)
 
     def scan(self, line: str, at: int) -> None:
         while mark := _MARK.search(line, at):
@@ -145,7 +157,7 @@ class _Splitter:
             if draft.result:
                 self.begin()
                 draft = self.draft
-            if not draft.words and draft.is_empty:
+            if draft.is_empty:
                 draft.line = self.number
             if word:
                 draft.words.append(word)
@@ -163,21 +175,23 @@ class _Splitter:
             return len(line)
         name, value = found[1], unescape(found[2], in_tag=True)
         # Records without moves are told apart only by their tags coming round again.
-        again = name in draft.tags and (self.after_blank or name in ("FEN", next(iter(draft.tags))))
+        again = name in draft.values and (
+            self.after_blank or name in ("FEN", next(iter(draft.values)))
+        )
         if again or draft.has_body or draft.is_empty or self.variations:
             self.begin()
-        earlier = self.draft.tags.get(name, value)
-        self.draft.tags[name] = value if earlier == value else f"{earlier}; {value}"
+        self.draft.values.setdefault(name, []).append(value)
         self.draft.tag_lines[name] = self.number
         return found.end()
 
     def read_comment(self, line: str, at: int) -> int:
         assert self.comment is not None
         end = line.find("}", at)
-        self.comment.append(line[at : len(line) if end < 0 else end].strip())
+        if text := line[at : len(line) if end < 0 else end].strip():
+            self.comment.append(text)
         if end < 0:
             return len(line)
-        self.add_comment(" ".join(filter(None, self.comment)))
+        self.add_comment(" ".join(self.comment))
         self.comment = None
         return end + 1
 

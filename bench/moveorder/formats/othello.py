@@ -44,6 +44,9 @@ def read_problem(rules: Rules, line: str, place: str) -> Problem:
         move = position.move(found[1]) if found[1] else None
         scored.append((move, int(found[2]) if found[2] else None))
     best = max((score for _, score in scored if score is not None), default=None)
+    for move, score in scored:
+        if score is None and best is not None:
+            raise InputError(f"{move} has no score, though the line gives others")
     moves = dict.fromkeys(move for move, score in scored if move and score == best)
     return Problem(position, moves, score=best, name=name.strip(), place=place)
 

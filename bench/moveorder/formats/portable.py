@@ -66,7 +66,8 @@ def read(dialect: Dialect, source: Source) -> Iterator[Entry]:
 def _record(dialect: Dialect, source: Source, draft: movetext.Draft) -> GameRecord | FileError:
     if draft.fault:
         return source.error(*draft.fault)
-    tags = {name.lower(): value.strip() for name, value in draft.tags.items()}
+    written = draft.tags()
+    tags = {name.lower(): value.strip() for name, value in written.items()}
     lines = {name.lower(): line for name, line in draft.tag_lines.items()}
     line = draft.line
     try:
@@ -84,7 +85,7 @@ def _record(dialect: Dialect, source: Source, draft: movetext.Draft) -> GameReco
         return source.error(line, error)
     kept = {
         name: value
-        for name, value in draft.tags.items()
+        for name, value in written.items()
         if name.lower() not in dialect.structural
         and dialect.roster.get(name) != value
         and (name.lower() != "result" or value not in RESULTS.values())

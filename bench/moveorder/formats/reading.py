@@ -93,24 +93,31 @@ class PositionStream(_Stream):
         self._ply = ply
 
     def __iter__(self) -> Iterator[Problem]:
-        seen: set[object] = set()
+        seen: set[bytes | str] = set()
         for record in self._records():
             moves = () if isinstance(record, Problem) else record.moves
             if len(moves) < (self._ply or 0):
                 self.too_short += 1
-            elif isinstance(record, Problem):
-                yield record
-            else:
-                state = record.start._state
-                for move in moves[: self._ply]:
-                    state = self.game._engine.after(state, move._code)
-                if self._ply is not None:
-                    if state in seen:
-                        self.duplicates += 1
-                        continue
-                    seen.add(state)
-                name = record.tags.get("Event", "")
-                yield Problem(Position(self.game, state), name=name, place=record.place)
+                continue
+            problem = record if isinstance(record, Problem) else _after(record, self._ply)
+            if self._ply is not None and problem is not record:
+                if (key := _without_history(problem)) in seen:
+                    self.duplicates += 1
+                    continue
+                seen.add(key)
+            yield problem
+
+
+def _after(record: GameRecord, plies: int | None) -> Problem:
+    rules, state = record.start.game, record.start._state
+    for move in record.moves[:plies]:
+        state = rules._engine.after(state, move._code)
+    return Problem(Position(rules, state), name=record.tags.get("Event", ""), place=record.place)
+
+
+def _without_history(position: Position) -> bytes | str:
+    """Transpositions in chess reach one position with different move counters."""
+    return str(position).rsplit(maxsplit=2)[0] if position.game.name == "chess" else position._state
 
 
 def read_games(

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from moveorder.errors import InputError, quote
+from moveorder.errors import IllegalMoveError, InputError, quote
+from moveorder.formats.replay import Replayer, WordError
 from moveorder.position import DRAW, Move, Position
 
 WIN = 10_000  # what a search adds to the margin of a won game of Othello
@@ -24,7 +25,7 @@ class GameRecord:
     def __init__(
         self,
         start: Position,
-        moves: Iterable[Move] = (),
+        moves: Iterable[Move | str] | str = (),
         winner: int | None = None,
         tags: Mapping[str, str] | None = None,
         comments: Mapping[int, str] | None = None,
@@ -32,7 +33,7 @@ class GameRecord:
     ) -> None:
         vars(self).update(
             start=start,
-            moves=tuple(moves),
+            moves=_resolved(start, moves),
             winner=winner,
             tags=dict(tags or {}),
             comments=dict(comments or {}),
@@ -45,12 +46,23 @@ class GameRecord:
         engine = rules._engine
         positions = [Position(rules, state)]
         for move in self.moves:
-            ours = isinstance(move, Move) and move._rules is rules
-            if not ours or move._code not in engine.legal_moves(state):
-                move = positions[-1].move(move)
+            if move._rules is not rules or move._code not in engine.legal_moves(state):
+                positions[-1].move(move)  # raises, with the cause
             state = engine.after(state, move._code)
             positions.append(Position(rules, state))
         return positions
+
+
+def _resolved(start: Position, given: Iterable[Move | str] | str) -> tuple[Move | str, ...]:
+    """Moves given as text are played out, and may leave out forced passes."""
+    moves = tuple(start.game._engine.split_moves(given) if isinstance(given, str) else given)
+    if set(map(type, moves)) <= {Move}:
+        return moves
+    replayer = Replayer(start.game)
+    try:
+        return replayer.moves(replayer.replay(start, [str(move) for move in moves]))
+    except WordError as error:
+        raise IllegalMoveError(str(error)) from None
 
 
 def check_notes(record: GameRecord) -> None:

@@ -98,7 +98,9 @@ class Replayer:
         self, reading: Reading, legal: list[int], word: str, waiting: list[Reading]
     ) -> int:
         """The move for a word that is new, loose or wrong, or that follows unwritten passes."""
-        while _is_pass(legal) and word.lower() not in PASS_WORDS:
+        for _ in range(self.rules.players):
+            if not _is_pass(legal) or word.lower() in PASS_WORDS:
+                break
             reading.state = self.engine.after(reading.state, legal[0])
             reading.codes.append(legal[0])
             legal = self.engine.legal_moves(reading.state)
@@ -106,7 +108,7 @@ class Replayer:
         if not found:
             raise WordError(reading.words, self._complaint(reading.state, word))
         if len(found) == 1:
-            if self.is_notation(word, found[0]):
+            if not _is_pass(found) and self.is_notation(word, found[0]):
                 known = self._codes.setdefault(word, [])
                 known += {*found} - {*known}
             return found[0]

@@ -44,7 +44,7 @@ class Source:
         # A pipe could be read only once, and might never end.
         if not stat.S_ISREG(status.st_mode):
             raise FileError(f"cannot read {path}: it is not a regular file")
-        return cls(str(path), status.st_size, partial(_open, whole))
+        return cls(str(path), status.st_size, lambda: whole.open("rb"))
 
     @classmethod
     def of_content(cls, content: bytes | str, name: str) -> "Source":
@@ -69,7 +69,8 @@ class Source:
         wide = marked not in (None, "utf-8-sig")
         errors = "replace" if wide else "surrogateescape"
         with self.open() as file, io.TextIOWrapper(file, marked or "utf-8", errors) as text:
-            for number, line in enumerate(iter(lambda: text.readline(_READ), ""), start=1):
+            next_line = partial(text.readline, MAX_RECORD_LENGTH + 1)
+            for number, line in enumerate(iter(next_line, ""), start=1):
                 if "\0" in line:
                     raise self.error(number, "this is not text; if it is an archive, unpack it")
                 if len(line.rstrip("\n")) > MAX_RECORD_LENGTH:
@@ -89,10 +90,3 @@ class Source:
     def too_long(self, line: int, what: str) -> FileError:
         limit = f"{MAX_RECORD_LENGTH:,} characters"
         return self.error(line, f"the {what} is too long: the limit is {limit}")
-
-
-_READ = MAX_RECORD_LENGTH + 1
-
-
-def _open(path: Path) -> BinaryIO:
-    return path.open("rb")

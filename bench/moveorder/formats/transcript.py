@@ -56,7 +56,7 @@ def write(record: GameRecord) -> str:
         fields["tags"] = record.tags
     if record.comments:
         fields["comments"] = dict(sorted(record.comments.items()))
-    return json.dumps(fields, ensure_ascii=False) + "\n"
+    return json.dumps(fields, ensure_ascii=False, default=int) + "\n"
 
 
 def read(rules: Rules, source: Source) -> Iterator[Entry]:
