@@ -7,6 +7,7 @@ from moveorder_engines.games.notation import square_name
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 LETTERS = ("PNBRQK", "pnbrqk")  # by seat and kind
+KIND_NAMES = ("pawn", "knight", "bishop", "rook", "queen", "king")
 SEAT_NAMES = ("White", "Black")
 SQUARES = [square_name(square, 8) for square in range(64)]
 # In the order of their bits: each right, with the homes of its king and its rook.

@@ -21,7 +21,7 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport Game, Leaves
 
-from moveorder_engines.chess import fen, san
+from moveorder_engines.chess import fen, reading, san
 
 
 cdef inline int lead_of(const Board* board, int seat) noexcept nogil:
@@ -78,6 +78,10 @@ cdef class Chess(Game):
     move_pattern = san.MOVE_PATTERN
     case_matters = True  # Bxc3 is not bxc3
     board_layout = "chess"
+    board_style = "chequered"
+    piece_glyphs = {
+        letter: name for letters in fen.LETTERS for letter, name in zip(letters, fen.KIND_NAMES)
+    }
 
     def __init__(self):
         self.players = 2
@@ -257,3 +261,7 @@ cdef class Chess(Game):
 
     def seat_names(self):
         return list(fen.SEAT_NAMES)
+
+    def overlays(self, bytes state, str cell):
+        """Diagrams about the piece on a cell: {title: {cell: (label, strength from 0 to 1)}}."""
+        return reading.overlays(self, state, cell)

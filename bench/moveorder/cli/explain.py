@@ -1,0 +1,43 @@
+"""`moveorder explain`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from moveorder.cli.app import (
+    GameName,
+    Moves,
+    Plugins,
+    PositionText,
+    app,
+    load_plugins,
+    read_position,
+)
+from moveorder.files import write_file
+
+
+@app.command()
+def explain(
+    game: GameName,
+    position: PositionText = None,
+    moves: Moves = "",
+    square: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The piece to draw.  [default: the best and the worst]"),
+    ] = None,
+    evaluation: Annotated[
+        str, typer.Option(metavar="SPEC", help="Future mobility with other weights.")
+    ] = "future-mobility",
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it here.")] = None,
+    plugins: Plugins = None,
+) -> None:
+    """Show a chess position's future mobility, and each piece's share of the score."""
+    from moveorder import chess
+
+    load_plugins(plugins)
+    root = read_position(game, None, position, moves)
+    explained = chess.explain(root, square, evaluation=evaluation)
+    if svg:
+        write_file(svg, explained.svg())
+    print(explained)
