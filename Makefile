@@ -12,7 +12,7 @@ FILE_LIST := $(VENV)/.files-$(shell find bench/moveorder engines experiments -ty
 SANITIZED := build/sanitize/site
 
 .DEFAULT_GOAL := help
-.PHONY: help build paper quick run test lint sanitize test-install clean
+.PHONY: help build paper quick run play test lint sanitize test-install clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -28,6 +28,9 @@ quick: build ## A small version of the paper that takes seconds
 run: build ## Run any experiment: make run CONFIG=mine.toml [ARGS="--jobs 4"]
 	$(if $(CONFIG),,$(error name a config: make run CONFIG=mine.toml))
 	$(MOVEORDER) run "$(CONFIG)" $(ARGS)
+
+play: build ## Serve the page for playing games and inspecting searches
+	$(MOVEORDER) play $(ARGS)
 
 test: build ## Run the tests
 	$(BIN)/pytest $(ARGS)

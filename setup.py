@@ -15,7 +15,12 @@ BUILD = Path("build/sanitize" if SANITIZE else "build/release")
 CORES = os.cpu_count() or 1
 
 # Compiled a second time for x86-64-v3. Nothing may cimport these: there are two of each.
-HOT_MODULES = ["evaluations/*_features.pyx", "games/*.pyx", "search/alpha_beta.pyx"]
+HOT_MODULES = [
+    "evaluations/*_features.pyx",
+    "evaluations/future_mobility.pyx",
+    "games/*.pyx",
+    "search/alpha_beta.pyx",
+]
 
 FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-Wno-psabi"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

@@ -22,13 +22,31 @@ from moveorder.searching import Diagnostics, Searcher, SearchResult, perft, sear
 
 if TYPE_CHECKING:
     from moveorder.analysis.results import Results
+    from moveorder.formats import (
+        GameRecord,
+        Problem,
+        read_games,
+        read_positions,
+        write_games,
+        write_positions,
+    )
     from moveorder.running import load, run
+    from moveorder.tree import SearchTree, TreeNode, search_tree
 
-# These need pandas and scipy, which a single search should not wait for.
+# A single search should not wait for these, least of all for pandas and scipy.
 _LAZY = {
     "Results": "analysis.results",
     "load": "running",
     "run": "running",
+    "GameRecord": "formats",
+    "Problem": "formats",
+    "read_games": "formats",
+    "read_positions": "formats",
+    "write_games": "formats",
+    "write_positions": "formats",
+    "SearchTree": "tree",
+    "TreeNode": "tree",
+    "search_tree": "tree",
 }
 
 __all__ = [
@@ -38,6 +56,7 @@ __all__ = [
     "Evaluation",
     "FileError",
     "Game",
+    "GameRecord",
     "IllegalMoveError",
     "InputError",
     "MalformedMoveError",
@@ -48,18 +67,26 @@ __all__ = [
     "PluginError",
     "Position",
     "PositionError",
+    "Problem",
     "Results",
     "Rules",
     "RunError",
     "SearchResult",
+    "SearchTree",
     "Searcher",
     "SpecError",
     "StoreError",
+    "TreeNode",
     "game",
     "load",
     "perft",
+    "read_games",
+    "read_positions",
     "run",
     "search",
+    "search_tree",
+    "write_games",
+    "write_positions",
 ]
 
 

@@ -212,9 +212,9 @@ class Position:
         if legal and legal[0] & PASS_IDENTITY == PASS_IDENTITY:
             return legal if text.lower() in PASS_WORDS else []
         for word in (text, text.lower()):
-            found = [code for code in legal if engine.move_text(code) == word] or [
-                code for code in legal if word in engine.spellings(self._state, code)
-            ]
+            found = [code for code in legal if engine.move_text(code) == word]
+            if not found and (word == text or not engine.case_matters):
+                found = [code for code in legal if word in engine.spellings(self._state, code)]
             if found:
                 return found
         return []

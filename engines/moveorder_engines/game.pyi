@@ -2,6 +2,8 @@ from moveorder_engines.core import Member
 
 class Game(Member):
     move_pattern: str
+    case_matters: bool
+    passing_is_out: bool
     board_style: str
     piece_glyphs: dict[str, str]
     players: int

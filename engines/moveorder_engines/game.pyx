@@ -13,6 +13,10 @@ from moveorder_engines.core cimport (
 cdef class Game(Member):
     # What a move looks like, to tell a malformed one from an illegal one.
     move_pattern = r"\S+"
+    # Whether capitals change a move's other spellings, as Bxc3 differs from bxc3.
+    case_matters = False
+    # Whether a seat that has to pass is out of the game.
+    passing_is_out = False
     # How the board is drawn: "squares", "chequered" or "holes".
     board_style = "squares"
     # Pictures for letters: "crown", or the name of a chess piece.

@@ -27,7 +27,7 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
         guarded.to_csv(temporary, index=False, lineterminator="\n")
 
 
-def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
+def read_csv(path: Path, text_columns: Collection[str], rows: int | None = None) -> pd.DataFrame:
     """What `write_csv` wrote, even after a spreadsheet has saved it. Missing text is empty."""
     try:
         with path.open("rb") as file:
@@ -38,6 +38,7 @@ def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
         frame = pd.read_csv(
             path,
             sep=separator,
+            nrows=rows,
             encoding=encoding,
             dtype=dict.fromkeys(text_columns, str),
             keep_default_na=False,

@@ -49,7 +49,7 @@ class Results:
     @cached_property
     def figures(self) -> dict[str, Picture]:
         """The report's figures by name. Each shows in a notebook; `.figure()` is matplotlib's."""
-        parts = [part for section in self._sections() for part in section.parts]
+        parts = [part for section in self._report for part in section.parts]
         return {part.name: part for part in parts if isinstance(part, Picture)}
 
     def write(self, folder: str | Path | None = None) -> None:
@@ -68,7 +68,7 @@ class Results:
             out / "report.html",
             page.render(
                 title=self.title,
-                sections=self._sections(),
+                sections=self._report,
                 images={name: base64.b64encode(png).decode() for name, png in images.items()},
                 config=tomli_w.dumps(self.config),
                 provenance=self.provenance,
@@ -76,13 +76,17 @@ class Results:
         )
 
     def __str__(self) -> str:
-        return tables.terminal([*self._blocks(), *self._timings()])
+        return tables.terminal(self._brief())
 
     def __repr__(self) -> str:
         return f"<Results of {self.title!r} in {self.folder}>"
 
     def _repr_html_(self) -> str:
-        return _templates().get_template("notebook.html").render(blocks=self._blocks())
+        return _templates().get_template("notebook.html").render(blocks=self._brief())
+
+    @cached_property
+    def _report(self) -> list[Section]:
+        return self._sections()
 
     # Each kind of run writes these.
 
@@ -93,6 +97,10 @@ class Results:
     def _blocks(self) -> list[Block]:
         """The verdict, then the tables. Nothing here may depend on the machine."""
         raise NotImplementedError
+
+    def _brief(self) -> list[Block]:
+        """What a terminal or a notebook shows."""
+        return [*self._blocks(), *self._timings()]
 
     def _timings(self) -> list[Block]:
         return []

@@ -1,5 +1,8 @@
 """The application, and the options that mean the same in every command."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +10,8 @@ import typer
 
 from moveorder.plugins.loading import load_files
 from moveorder.position import Position, game
+
+INTERRUPTED = 130
 
 app = typer.Typer(
     add_completion=False,
@@ -43,6 +48,15 @@ Recompute = Annotated[
 
 def load_plugins(paths: list[Path] | None) -> None:
     load_files(paths or [])
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("\nStopped. What was finished is kept; the same command goes on.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
 
 
 def read_position(name: str, players: int | None, text: str | None, moves: str) -> Position:

@@ -6,9 +6,7 @@ from typing import Annotated
 
 import typer
 
-from moveorder.cli.app import Jobs, Out, Plugins, Recompute, Scheduler, app, load_plugins
-
-INTERRUPTED = 130
+from moveorder.cli.app import Jobs, Out, Plugins, Recompute, Scheduler, app, load_plugins, resumable
 
 
 @app.command()
@@ -39,7 +37,7 @@ def run(
         options = RunOptions(out or running.default_folder(source), jobs, scheduler, recompute)
         print(running.estimate(source, options))
         return
-    try:
+    with resumable():
         results = running.run(
             config,
             out,
@@ -50,9 +48,6 @@ def run(
             plugins=plugins or [],
             **keys,
         )
-    except KeyboardInterrupt:
-        print("\nStopped. What was finished is kept; the same command goes on.", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED) from None
     print(results)
     print(f"Tables, figures and report.html are in {results.folder}", file=sys.stderr)
 

@@ -1,0 +1,1 @@
+"""Experiments that count search: configs, cases, variants and trials."""

@@ -91,18 +91,21 @@ class Store:
         rows = list(self._read(query, encode(settings), encode(revisions)))
         return Stale(rows[0][0], json.loads(rows[0][1])) if rows else None
 
+    def live(self, settings: Mapping[str, Any], revisions: Mapping[str, str]) -> int | None:
+        query = "SELECT id FROM series WHERE settings = ? AND revisions = ? AND NOT archived"
+        rows = list(self._read(query, encode(settings), encode(revisions)))
+        return int(rows[0][0]) if rows else None
+
     def series(self, settings: Mapping[str, Any], revisions: Mapping[str, str]) -> int:
         """Make this the live series of its settings, archiving any other. Returns its id."""
-        key = encode(settings), encode(revisions)
-        query = "SELECT id FROM series WHERE settings = ? AND revisions = ? AND NOT archived"
-        if not list(self._read(query, *key)):
-            with self._guarded(), self._connection as change:
-                change.execute("INSERT OR IGNORE INTO series VALUES (NULL, ?, ?, 0)", key)
-                change.execute(
-                    "UPDATE series SET archived = revisions != ?2 WHERE settings = ?1", key
+        while (found := self.live(settings, revisions)) is None:
+            key = encode(settings), encode(revisions)
+            with self._guarded(), self._connection as db:
+                db.execute("INSERT OR IGNORE INTO series VALUES (NULL, ?, ?, 0)", key)
+                db.execute(
+                    "UPDATE series SET archived = revisions != ? WHERE settings = ?", key[::-1]
                 )
-        [(found,)] = self._read(query, *key)
-        return int(found)
+        return found
 
     def live_series(self) -> set[int]:
         query = """SELECT id FROM series

@@ -160,6 +160,7 @@ cdef class Focus(Game):
     cdef int goal
 
     move_pattern = r"([a-h][1-8]-?|@)[a-h][1-8]"
+    passing_is_out = True
 
     def __init__(self, int players, int captures):
         self.goal = captures

@@ -129,7 +129,7 @@ cdef class Othello(Game):
                 board.discs[<int>SEAT_MARKS[mark]] |= bit(square)
             elif mark not in EMPTY_MARKS:
                 raise ValueError(f"{mark!r} on {notation.square_name(square, 8)} is not X, O or -")
-        if marks[64] not in SEAT_MARKS:
+        if marks[64:] not in SEAT_MARKS:
             raise ValueError(f"the side to move is X or O, not {marks[64]!r}")
         board.head.turn = SEAT_MARKS[marks[64:]]
         board.head.winner = NOBODY

@@ -61,6 +61,7 @@ cdef class Virus(Game):
     cdef uint64_t infected[64]  # by the square chosen
 
     move_pattern = r"[a-h][1-8]"
+    passing_is_out = True
 
     def __init__(self, int players, int size):
         cdef int square

@@ -1,0 +1,77 @@
+"""The keys of an experiment's config. docs/config.md says what each means."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from moveorder.config_files import Section, Settings, Whole
+from moveorder.searching import MAX_NODE_LIMIT
+from moveorder_engines.core import DEEPEST
+
+MAX_TRIALS = 1_000_000
+MAX_ROUNDS = 1000
+
+Depth = Annotated[Whole, Field(ge=1, le=DEEPEST)]
+Label = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class SearchKeys(Section):
+    """How positions are searched: a variant's keys, which a case gives defaults for."""
+
+    algorithm: str = "alpha-beta"
+    evaluation: str = "strength"
+    depth: Depth | None = None
+    extra_depth: Annotated[Whole, Field(ge=-DEEPEST, le=DEEPEST)] = 0
+    node_limit: Annotated[Whole, Field(ge=1, le=MAX_NODE_LIMIT)] | None = None
+    time_limit: Annotated[float, Field(gt=0)] | None = None
+    reset: Literal["trial", "turn"] = "trial"
+    tie_break: str | None = None
+
+
+class VariantKeys(SearchKeys):
+    label: Label | None = None
+    family: Label | None = None
+    ordering: str = "none"
+
+
+class GeneratorKeys(Section):
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
+    turns: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 1
+    lead_in: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS)] = 0
+    guide_depth: Depth = 3
+    seat: Annotated[Whole, Field(ge=0)] = 0
+    opponents: Literal["random", "search"] = "random"
+    lead_in_depth: Depth = 2
+    lead_in_random: Annotated[float, Field(ge=0, le=1)] = 0.25
+
+
+class FileKeys(Section):
+    positions: str | None = None
+    format: str | None = None
+    ply: Annotated[Whole, Field(ge=0)] | None = None
+    skip_bad: bool = False
+
+
+class CaseKeys(SearchKeys, FileKeys, GeneratorKeys):
+    label: Label | None = None
+    group: Label | None = None
+    game: str | None = None
+    players: Whole | None = None
+    trials: Annotated[Whole, Field(ge=1, le=MAX_TRIALS)] | None = None
+    paired: bool = True
+    split: Literal["all", "tune", "test", "both"] | None = None
+    paper_table: Annotated[Whole, Field(ge=1, le=6)] | None = None
+    orderings: list[Any] = []
+    variants: list[dict[str, Any]] = []
+
+
+class ExperimentKeys(Settings):
+    note: str = ""
+    metric: Literal["nodes+probes", "nodes", "seconds"] = "nodes+probes"
+    claims: list[Annotated[list[str], Field(min_length=2, max_length=2)]] | None = None
+    select: bool = False
+    diagnostics: bool = True
+    leaders: bool = False
+    repeats: Annotated[Whole, Field(ge=1, le=100)] = 1
+    cases: Annotated[list[dict[str, Any]], Field(min_length=1)]
+    conditions: list[dict[str, Any]] = []

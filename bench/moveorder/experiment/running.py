@@ -1,0 +1,168 @@
+"""Running an experiment: trials, then searches, then the report."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from moveorder.config_files import ConfigFile
+from moveorder.errors import RunError
+from moveorder.experiment.config import Case, Experiment, read_experiment
+from moveorder.experiment.from_files import FileTrials, fill_from_file, read_file_trials
+from moveorder.experiment.trials import TrialSet, declare_candidates, generate
+from moveorder.experiment.variants import Variant, idle_parts
+from moveorder.jobs.session import RunOptions, Series, Session, open_session
+
+if TYPE_CHECKING:
+    from moveorder.analysis.searches.results import SearchResults
+
+# The variants that search a set of trials.
+Part = tuple[TrialSet, Sequence[Variant]]
+
+
+def run(config: ConfigFile, options: RunOptions) -> "SearchResults":
+    experiment = read_experiment(config)
+    files = read_file_trials(config, experiment.cases)
+    with open_session(config, options) as session:
+        _declare_all(session, experiment)
+        parts: list[Part] = [
+            (found, found.case.variants) for found in gather(session, experiment.cases, files)
+        ]
+        if experiment.keys.select:
+            _search(session, experiment, [part for part in parts if part[0].split == "tune"])
+            chosen = load(session.folder).chosen()
+            parts = [(found, _kept(found, variants, chosen)) for found, variants in parts]
+        _search(session, experiment, parts)
+        session.say(f"{session.computed:,} new results were computed.")
+        results = load(session.folder)
+        if options.writes_report:
+            results.write()
+        session.conclude()
+    if disagreement := results.disagreement():
+        raise RunError(disagreement)
+    return results
+
+
+def estimate(config: ConfigFile, options: RunOptions) -> str:
+    from moveorder.experiment.pilot import describe_run
+
+    return describe_run(config, options)
+
+
+def load(folder: Path) -> "SearchResults":
+    from moveorder.analysis.searches.results import SearchResults
+
+    return SearchResults.read(folder)
+
+
+def gather(session: Session, cases: Sequence[Case], files: FileTrials) -> list[TrialSet]:
+    """`test` is made first and stays whole; `tune` then leaves out every position of it."""
+    halves = {"all": ["all"], "test": ["test"]}
+    sets = [
+        TrialSet(c, half)
+        for c in cases
+        for half in halves.get(c.keys.split or "", ["tune", "test"])
+    ]
+    reserved: dict[str, set[str]] = {}
+    for is_tune in False, True:
+        wanted = [found for found in sets if (found.split == "tune") == is_tune]
+        generate(session, [found for found in wanted if found.case.generator], reserved)
+        for found in wanted:
+            if not found.case.generator:
+                with session.config.blamed(found.case.place):
+                    fill_from_file(found, files, reserved.get(found.case.game.name, set()))
+        for found in (found for found in wanted if found.split == "test"):
+            positions = (text for trial in found.trials for text in trial.positions)
+            reserved.setdefault(found.case.game.name, set()).update(positions)
+    return [found for found in sets if (found.case.keys.split, found.split) != ("tune", "test")]
+
+
+def search_settings(variant: Variant, repeat: int) -> dict[str, Any]:
+    return {"searches": 1, "repeat": repeat, **asdict(variant.task)}
+
+
+def _declare(session: Session, case: Case, variant: Variant, repeats: int) -> list[Series]:
+    title = f"{variant.label} in {case.label}"
+    return [
+        session.series(title, search_settings(variant, n), variant.task) for n in range(repeats)
+    ]
+
+
+def _declare_all(session: Session, experiment: Experiment) -> None:
+    """Find any stale results before the first search."""
+    warnings: list[str] = []
+    for case in experiment.cases:
+        if case.generator:
+            declare_candidates(session, case)
+        for variant in case.variants:
+            _declare(session, case, variant, experiment.keys.repeats)
+            warnings += idle_parts(variant.task)
+    for warning in dict.fromkeys(warnings):
+        session.say(f"warning: {warning}")
+
+
+def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) -> list[Variant]:
+    return [
+        variant
+        for variant in variants
+        if found.split == "tune" or chosen.get(variant.family, variant.label) == variant.label
+    ]
+
+
+def _search(session: Session, experiment: Experiment, parts: Sequence[Part]) -> None:
+    """Store the plan, so that even a partial run can be read, then compute what it lacks."""
+    plan, work = [], []
+    for found, variants in parts:
+        parse = cache(found.case.game._engine.parse)
+        jobs = [(trial.key, [parse(text) for text in trial.positions]) for trial in found.trials]
+        step = 1 if found.case.keys.paired else len(variants)
+        described = []
+        for number, variant in enumerate(variants):
+            repeats = _declare(session, found.case, variant, experiment.keys.repeats)
+            share = slice(number % step, (found.case.keys.trials or len(jobs)) * step, step)
+            work += [(series, jobs if step == 1 else jobs[share]) for series in repeats]
+            described.append(_describe_variant(variant, repeats, share))
+        plan.append({**_describe_trials(found, [key for key, _ in jobs]), "variants": described})
+    reads_files = not all(case.generator for case in experiment.cases)
+    session.save_config(experiment.resolved, reads_files=reads_files)
+    session.store.put("plan", plan)
+    session.run("Searching", work)
+
+
+def _describe_variant(variant: Variant, repeats: list[Series], share: slice) -> dict[str, Any]:
+    return {
+        "variant": variant.label,
+        "family": variant.family,
+        "parameters": variant.parameters,
+        "tree": variant.tree or "",
+        **{
+            key: getattr(variant.task, key)
+            for key in ("depth", "algorithm", "ordering", "evaluation")
+        },
+        "series": [series.id for series in repeats],
+        "share": [share.start, share.stop, share.step],
+    }
+
+
+def _describe_trials(found: TrialSet, keys: list[int]) -> dict[str, Any]:
+    case = found.case
+    return {
+        "group": case.keys.group or "",
+        "case": case.label,
+        "split": "" if found.split == "all" else found.split,
+        "game": case.game.name,
+        "spec": str(case.game),
+        "players": case.game.players,
+        "lead_in": case.keys.lead_in if case.generator else None,
+        "turns": case.keys.turns,
+        "paper_table": case.keys.paper_table,
+        "file": Path(case.keys.positions or "").name,
+        **{
+            key: getattr(found, key) for key in ("ended", "repeated", "skipped", "unused", "shared")
+        },
+        "trials": [
+            [key, trial.source, trial.positions, trial.moves, trial.answers]
+            for key, trial in zip(keys, found.trials, strict=True)
+        ],
+    }
