@@ -184,3 +184,18 @@ def test_draws_in_played_games(start, moves, rule):
     for move in moves.split():
         positions.append(positions[-1].play(move))
     assert ENGINE.drawn_by([position._state for position in positions]) == rule
+
+
+def test_pieces_can_be_rearranged():
+    state = CHESS.start().play("e4")._state
+    stacks = ENGINE.pieces(state)
+    stacks[0], stacks[60] = [(1, "q")], []
+    wanted = "rnbq1bnr/pppppppp/8/8/4P3/8/PPPP1PPP/qNBQKBNR w K - 0 1"
+    assert ENGINE.arranged(state, stacks, 0) == wanted
+
+
+def test_a_bishops_move_is_never_read_as_a_pawns():
+    position = CHESS.parse("4k3/8/8/8/8/2n5/1P6/4K3 w - -")
+    assert str(position.move("bxc3")) == str(position.move("B2C3")) == "b2c3"
+    with pytest.raises(mo.IllegalMoveError):
+        position.move("Bxc3")

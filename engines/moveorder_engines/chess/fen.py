@@ -40,7 +40,7 @@ def read(text: str) -> Setup:
     return Setup(
         pieces,
         turn,
-        _read_castling(rights, pieces),
+        read_castling(rights, pieces),
         _read_passant(passant, pieces, turn),
         _read_count(clock, "halfmove clock"),
         max(_read_count(number, "move number"), 1),
@@ -59,6 +59,10 @@ def write(setup: Setup) -> str:
         SQUARES[setup.passant] if setup.passant else "-",
     ]
     return f"{' '.join(fields)} {setup.clock} {setup.round}"
+
+
+def by_square(stacks: list[list[tuple[int, str]]]) -> dict[int, str]:
+    return {square: stack[-1][1] for square, stack in enumerate(stacks) if stack}
 
 
 def _read_pieces(text: str) -> dict[int, str]:
@@ -90,7 +94,7 @@ def _check_pieces(pieces: dict[int, str]) -> None:
             raise ValueError(f"there is a pawn on the first or last rank, on {SQUARES[square]}")
 
 
-def _read_castling(text: str, pieces: dict[int, str]) -> int:
+def read_castling(text: str, pieces: dict[int, str]) -> int:
     """A right whose king or rook has left home is dropped: many files carry such rights."""
     if not re.fullmatch("-|[KQkq]{1,4}", text):
         raise ValueError(f"the castling rights are some of KQkq, or -, not {text!r}")

@@ -200,11 +200,17 @@ cdef class Chess(Game):
 
     def format(self, bytes state):
         cdef const Board* board = <const Board*>self.view(state)
-        pieces = {square: stack[0][1] for square, stack in enumerate(self.pieces(state)) if stack}
+        pieces, turn = fen.by_square(self.pieces(state)), board.head.turn
         return fen.write(
-            fen.Setup(
-                pieces, board.head.turn, board.castling, board.passant, board.clock, board.round
-            )
+            fen.Setup(pieces, turn, board.castling, board.passant, board.clock, board.round)
+        )
+
+    def arranged(self, bytes state, list stacks, int turn):
+        """Castling is allowed wherever king and rook are at home. `parse` judges the result."""
+        pieces = fen.by_square(stacks)
+        castling = fen.read_castling("KQkq", pieces)
+        return fen.write(
+            fen.Setup(pieces, turn, castling, 0, 0, (<const Board*>self.view(state)).round)
         )
 
     def move_text(self, Move move):
