@@ -53,10 +53,9 @@ def test_a_memory_finds_every_image_of_a_position_with_the_image_of_its_move(gam
         memory = PositionMemory(game)
         memory.remember(position._state, move._code, -7, 4)
         for image, names in images(position):
-            found = memory.recall(image)
-            assert found.move.path == tuple(names[square] for square in move.path)
-            assert (found.value, found.depth) == (-7, 4)
-        assert memory.recall(position.play(move)) is None
+            found = {known.path: tuple(search) for known, search in memory.moves(image).items()}
+            assert found == {tuple(names[square] for square in move.path): (-7, 4)}
+        assert memory.moves(position.play(move)) == {}
 
 
 @pytest.mark.parametrize("game", all_games(), ids=str)

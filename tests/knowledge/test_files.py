@@ -27,7 +27,7 @@ def test_files_of_format_1_still_open():
     rated = found["library"].moves(checkers.parse("W:WK29,K30:BK1,K2,3"))
     assert {str(move): rating for move, rating in rated.items()} == {"30-26": 2}
     position = othello.start().play("f5 d6")
-    assert found["memory"].recall(position) == (position.move("c4"), -3, 5)
+    assert found["memory"].moves(position) == {position.move("c4"): (-3, 5)}
     assert found["book"].moves(virus.start()) == {virus.start().move("b1"): (1, 2)}
     assert found["endgame"].endings.dump() == EndgameTable(checkers, 2).endings.dump()
 

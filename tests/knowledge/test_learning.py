@@ -109,7 +109,7 @@ def test_a_memory_keeps_the_deepest_search():
     memory = PositionMemory(OTHELLO)
     for depth in 2, 4, 3:
         teach(memory, Agent(depth=depth), 1, opening_plies=0)
-    assert memory.recall(OTHELLO.start())[1:] == (mo.search(OTHELLO.start(), 4).value, 4)
+    assert {*memory.moves(OTHELLO.start()).values()} == {(mo.search(OTHELLO.start(), 4).value, 4)}
     assert memory.facts()["moves"] == len(memory)
 
 

@@ -1,13 +1,13 @@
 """What all kinds of knowledge share: their game, their settings and their file."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from moveorder import registry
-from moveorder.errors import FileError, InputError, SpecError, quote
+from moveorder.errors import FileError, InputError, SpecError, quote, suggest
 from moveorder.files import write_file
 from moveorder.knowledge import storage
 from moveorder.parameters import read_parameters
@@ -40,12 +40,17 @@ class Knowledge:
 
     def __init__(self, game: Rules | str, **settings: Any) -> None:
         self.game = find_game(game)
-        if self.games and self.game.name not in self.games:
-            raise SpecError(f"the {self.title} is for {' and '.join(self.games)}, not {self.game}")
-        parameters = read_parameters(type(self))
-        self.settings: dict[str, Any] = {
-            key: parameters[key].check(value) for key, value in settings.items()
-        }
+        self.settings = self.check_settings(self.game, settings)
+
+    @classmethod
+    def check_settings(cls, game: Rules, settings: Mapping[str, Any]) -> dict[str, Any]:
+        if cls.games and game.name not in cls.games:
+            raise SpecError(f"the {cls.title} is for {' and '.join(cls.games)}, not {game}")
+        parameters = read_parameters(cls)
+        del parameters["game"]
+        for key in settings.keys() - parameters.keys():
+            raise SpecError(f"the {cls.title} has no setting {key!r}. {suggest(key, parameters)}")
+        return {key: parameters[key].check(value) for key, value in settings.items()}
 
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:

@@ -8,7 +8,6 @@ from moveorder.position import Move, Position, Rules
 
 
 class Remembered(NamedTuple):
-    move: Move
     value: int  # for the seat to move
     depth: int
 
@@ -26,10 +25,10 @@ class PositionMemory(MoveKnowledge):
     def __init__(self, game: Rules | str, valued_by: str = "") -> None:
         super().__init__(game, valued_by=valued_by)
 
-    def recall(self, position: Position) -> Remembered | None:
-        for code, depth, value in self._cursor.look_up(self._state_of(position)):
-            return Remembered(Move(position.game, code), value, depth)
-        return None
+    def moves(self, position: Position) -> dict[Move, Remembered]:
+        """The remembered move, with any that a symmetry makes the same; empty if there is none."""
+        found = self._cursor.look_up(self._state_of(position))
+        return {Move(position.game, code): Remembered(value, depth) for code, depth, value in found}
 
     def check_values(self, valued_by: str) -> None:
         own = self.settings["valued_by"]

@@ -65,6 +65,15 @@ def read(path: Path) -> Stored:
     return unpack(read_bytes(path, MAX_BYTES), str(path))
 
 
+def checksum_of(path: Path) -> str:
+    """What a file states as its checksum. It names the content without reading it."""
+    try:
+        with path.open("rb") as file:
+            return b"".join(file.read(200).split(b"\n")[1:2]).decode(errors="replace")
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None
+
+
 def damaged(place: str, cause: str) -> FileError:
     return FileError(f"{place} is damaged: {cause}")
 

@@ -4,6 +4,7 @@ from moveorder.match.agent import Agent
 from moveorder.match.games import PlayedGame, ending, play_game
 from moveorder.match.openings import Opening, draw_openings, random_opening, seatings
 from moveorder.match.player import Decision, Player, Status
+from moveorder.match.quick import play_match
 from moveorder.match.teaching import teach
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "draw_openings",
     "ending",
     "play_game",
+    "play_match",
     "random_opening",
     "seatings",
     "teach",

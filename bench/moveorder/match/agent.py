@@ -3,17 +3,18 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal, Self
 
 from moveorder import spec
 from moveorder.errors import SpecError, quote, suggest
 from moveorder.parameters import Between, read_parameters
 from moveorder.plugins.adapting import label_of
+from moveorder.registry import Kind
 from moveorder.searching import MAX_NODE_LIMIT
 from moveorder_engines.core import DEEPEST
 
-MEMBERS = ("ordering", "algorithm", "evaluation")
+MEMBERS: tuple[Kind, ...] = ("ordering", "algorithm", "evaluation")
 KNOWLEDGE = ("library", "book", "memory", "endgame")
 _MAY_BE_OBJECTS = ("ordering", "evaluation", *KNOWLEDGE)
 
@@ -43,6 +44,8 @@ class Agent:
 
     def __post_init__(self) -> None:
         for key, value in self.settings().items():
+            if value is None:
+                raise SpecError(f"{key} cannot be None")
             if key not in _MAY_BE_OBJECTS:
                 object.__setattr__(self, key, _PARAMETERS[key].check(value))
             elif isinstance(value, os.PathLike):
@@ -61,18 +64,7 @@ class Agent:
         """From an agent, a table of its keys, `random`, or text such as `depth=4, ties=random`."""
         if isinstance(given, Agent):
             return given
-        if isinstance(given, Mapping):
-            return cls._from_keys(given)
-        if not isinstance(given, str):
-            raise SpecError(f"expected an agent, such as 'depth=4' or 'random', not {quote(given)}")
-        is_bare = re.match(rf"\s*{spec.NAME}\s*=", given)
-        call, *others = spec.parse(f"search({given})" if is_bare else given)
-        if others or call.name not in ("search", "random"):
-            raise SpecError(f"{quote(given)} is no agent: write 'random', or keys as in 'depth=4'")
-        return cls._from_keys({"random": call.name == "random", **call.arguments})
-
-    @classmethod
-    def _from_keys(cls, keys: Mapping[str, Any]) -> Self:
+        keys = given if isinstance(given, Mapping) else keys_of(given)
         for key in keys:
             if key not in _PARAMETERS:
                 raise SpecError(f"an agent has no key {quote(key)}. {suggest(key, _PARAMETERS)}")
@@ -92,11 +84,29 @@ class Agent:
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
+    def knowledge(self) -> dict[str, Any]:
+        return {key: value for key, value in self.settings().items() if key in KNOWLEDGE}
+
+    def knowing(self, knowledge: Mapping[str, Any]) -> Self:
+        """The same agent, with these kinds of knowledge replaced."""
+        return replace(self, **knowledge)
+
     def __str__(self) -> str:
         shown = {key: _shown(key, value) for key, value in self.settings().items()}
         if shown.pop("random", False):
             return str(spec.Call("random", shown))
         return ", ".join(f"{key}={spec.write_value(value)}" for key, value in shown.items())
+
+
+def keys_of(text: str) -> dict[str, Any]:
+    """The keys in an agent's text, not yet checked."""
+    if not isinstance(text, str):
+        raise SpecError(f"expected an agent, such as 'depth=4' or 'random', not {quote(text)}")
+    is_bare = re.match(rf"\s*{spec.NAME}\s*=", text)
+    call, *others = spec.parse(f"search({text})" if is_bare else text)
+    if others or call.name not in ("search", "random"):
+        raise SpecError(f"{quote(text)} is no agent: write 'random', or keys as in 'depth=4'")
+    return {"random": call.name == "random", **call.arguments}
 
 
 def _shown(key: str, value: Any) -> spec.Value:

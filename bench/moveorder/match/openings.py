@@ -1,14 +1,19 @@
 """Where the games of a match start, and who sits where."""
 
+import hashlib
 from collections.abc import Iterator
-from itertools import count
+from functools import lru_cache
+from itertools import count, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from moveorder.errors import InputError
+from moveorder.formats import read_positions
 from moveorder.position import Rules
 from moveorder_engines.playing import Dice
 
 OPENING_PLIES = 8
+MAX_OPENING_PLIES = 1000
 # After this many draws in a row that give nothing new, the openings have run out.
 PATIENCE = 2000
 _STREAM = 0x0BE9  # keeps these draws apart from the players'
@@ -30,7 +35,7 @@ def random_opening(rules: Rules, plies: int, *seed: int) -> Opening:
     raise InputError(f"random games of {rules} are over within {plies} plies: open with fewer")
 
 
-def distinct_openings(rules: Rules, plies: int, seed: int) -> Iterator[Opening]:
+def _distinct_openings(rules: Rules, plies: int, seed: int) -> Iterator[Opening]:
     """Random openings that all reach different positions, until no more can be found."""
     start = rules._engine.start()
     seen: set[bytes] = set()
@@ -45,16 +50,28 @@ def distinct_openings(rules: Rules, plies: int, seed: int) -> Iterator[Opening]:
             return
 
 
+@lru_cache(maxsize=4)
+def first_openings(rules: Rules, number: int, plies: int, seed: int) -> tuple[Opening, ...]:
+    """Up to `number` distinct openings. Asking for more never changes the earlier ones."""
+    return tuple(islice(_distinct_openings(rules, plies, seed), number))
+
+
 def draw_openings(rules: Rules, number: int, plies: int, seed: int) -> list[Opening]:
-    """The first `number` distinct openings. Asking for more never changes the earlier ones."""
-    found = distinct_openings(rules, plies, seed)
-    openings = [opening for _, opening in zip(range(number), found, strict=False)]
+    """As `first_openings`, but too few is an error."""
+    openings = list(first_openings(rules, number, plies, seed))
     if len(openings) < number:
         raise InputError(
             f"{rules} has about {len(openings):,} distinct openings of {plies} plies, "
             f"not {number:,}: raise opening_plies"
         )
     return openings
+
+
+def openings_from(rules: Rules, path: Path, ply: int | None) -> tuple[tuple[Opening, ...], str]:
+    """A file's distinct positions in which the game goes on, and a hash of them."""
+    found = dict.fromkeys(at for at in read_positions(rules, path, ply=ply) if not at.is_over)
+    digest = hashlib.sha256("\n".join(map(str, found)).encode()).hexdigest()
+    return tuple(Opening(position._state) for position in found), digest
 
 
 def _try_opening(

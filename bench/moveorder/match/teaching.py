@@ -1,14 +1,13 @@
 """Filling a library, a book or a memory from an agent's games against itself."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 
 from moveorder.errors import InputError, SpecError, quote
-from moveorder.knowledge import PositionMemory
+from moveorder.knowledge import Knowledge, PositionMemory
 from moveorder.knowledge.base import GameKnowledge, MoveKnowledge
 from moveorder.match.agent import Agent
-from moveorder.match.games import play_game
-from moveorder.match.openings import OPENING_PLIES, random_opening
+from moveorder.match.games import PlayedGame, play_game
+from moveorder.match.openings import MAX_OPENING_PLIES, OPENING_PLIES, random_opening
 from moveorder.match.player import Player
 from moveorder.searching import _whole_number
 
@@ -17,7 +16,7 @@ _STREAM = 0x7EAC  # so that no match with the same seed replays these games
 
 
 def teach(
-    knowledge: MoveKnowledge,
+    knowledge: Knowledge,
     teacher: Agent | str,
     games: int,
     *,
@@ -32,22 +31,27 @@ def teach(
     games are finished.
     """
     players = teachers(knowledge, Agent.of(teacher), consult)
-    plies = _whole_number("opening_plies", opening_plies, 0, 1000)
+    plies = _whole_number("opening_plies", opening_plies, 0, MAX_OPENING_PLIES)
     seed = _whole_number("seed", seed, 0, 2**63 - 1)
-    for number in range(_whole_number("games", games, 0, MAX_GAMES)):
-        keys = _STREAM, seed, number
-        game = play_game(players, random_opening(knowledge.game, plies, *keys), keys)
+    games = _whole_number("games", games, 0, MAX_GAMES)
+    for done, game in enumerate(self_play(players, games, plies, seed), start=1):
         if isinstance(knowledge, GameKnowledge):
             knowledge.learn_codes(game.states, game.codes, game.winner)
         if on_game:
-            on_game(number + 1)
+            on_game(done)
 
 
-def teachers(knowledge: MoveKnowledge, agent: Agent, consult: bool) -> list[Player]:
+def self_play(players: list[Player], games: int, plies: int, seed: int) -> Iterator[PlayedGame]:
+    for number in range(games):
+        keys = _STREAM, seed, number
+        yield play_game(players, random_opening(players[0].rules, plies, *keys), keys)
+
+
+def teachers(knowledge: Knowledge, agent: Agent, consult: bool) -> list[Player]:
     if not isinstance(knowledge, MoveKnowledge):
         raise InputError(f"only a library, a book or a memory is taught, not {quote(knowledge)}")
     if consult:
-        agent = replace(agent, **{knowledge.kind: knowledge})  # type: ignore[arg-type]
+        agent = agent.knowing({knowledge.kind: knowledge})
     players = [Player(agent, knowledge.game) for _ in range(knowledge.game.players)]
     if isinstance(knowledge, PositionMemory):
         if agent.random:

@@ -1,0 +1,184 @@
+"""`moveorder knowledge teach`, `solve` and `show`."""
+
+import json
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from moveorder.cli.app import GameName, Json, Players, Plugins, PositionText, app, load_plugins
+from moveorder.cli.match import OpeningPlies, Seed
+from moveorder.errors import InputError, quote, suggest
+from moveorder.position import Position, Rules
+from moveorder.position import game as find_game
+
+if TYPE_CHECKING:
+    from moveorder.knowledge import Knowledge
+
+SAVE_SECONDS = 30
+TAUGHT = ("library", "book", "memory")
+
+commands = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(commands, name="knowledge", help="Make and inspect libraries, books and tables.")
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The knowledge file.")]
+
+
+@commands.command()
+def teach(
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="library, book or memory.")],
+    game: GameName,
+    file: File,
+    records: Annotated[
+        list[Path] | None, typer.Argument(metavar="[RECORDS]...", help="Files of games to learn.")
+    ] = None,
+    teacher: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Learn from its games against itself.")
+    ] = None,
+    games: Annotated[int, typer.Option(metavar="N", help="How many the teacher plays.")] = 100,
+    consult: Annotated[
+        bool, typer.Option("--consult", help="The teacher uses what has been learned so far.")
+    ] = False,
+    opening_plies: OpeningPlies = None,
+    seed: Seed = 1,
+    players: Players = None,
+    pieces: Annotated[
+        int | None, typer.Option(metavar="N", help="A library's endgame.  [default: 3]")
+    ] = None,
+    plies: Annotated[
+        int | None, typer.Option(metavar="N", help="A book's length.  [default: 16]")
+    ] = None,
+    min_games: Annotated[
+        int | None, typer.Option(metavar="N", help="Before a book trusts a move.  [default: 1]")
+    ] = None,
+    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Pass over bad records.")] = False,
+    plugins: Plugins = None,
+) -> None:
+    """Add games to a library, a book or a memory, which is created if need be."""
+    from moveorder.formats import read_games
+    from moveorder.jobs.progress import say
+    from moveorder.knowledge.base import GameKnowledge
+
+    load_plugins(plugins)
+    if kind not in TAUGHT:
+        raise InputError(f"cannot teach {quote(kind)}. {suggest(kind, TAUGHT)}")
+    if not records and not teacher:
+        raise InputError("give files of games to learn, or a --teacher")
+    rules = find_game(game, players=players)
+    knowledge = _open(kind, rules, file, pieces=pieces, plies=plies, min_games=min_games)
+    for path in records or []:
+        if not isinstance(knowledge, GameKnowledge):
+            raise InputError("a memory holds searches, so it needs a --teacher, not records")
+        stream = read_games(rules, path, skip_bad=skip_bad)
+        learned = knowledge.learn(stream)
+        say(f"{path}: {learned:,} games{f', {stream.skipped:,} skipped' * bool(stream.skipped)}")
+    if teacher:
+        plied = {} if opening_plies is None else {"opening_plies": opening_plies}
+        _self_play(knowledge, file, teacher, games, consult=consult, seed=seed, **plied)
+    knowledge.save(file)
+    _print(knowledge.facts())
+
+
+def _open(kind: str, rules: Rules, file: Path, **given: int | None) -> "Knowledge":
+    from moveorder.knowledge import KINDS
+
+    settings = {key: value for key, value in given.items() if value is not None}
+    KINDS[kind].check_settings(rules, settings)
+    if not os.path.lexists(file):
+        return KINDS[kind](rules, **settings)
+    knowledge = KINDS[kind].load(file, rules)
+    for key, value in settings.items():
+        if knowledge.settings[key] != value:
+            raise InputError(f"{file} was made with {key}={knowledge.settings[key]}, not {value}")
+    return knowledge
+
+
+def _self_play(knowledge: "Knowledge", file: Path, teacher: str, games: int, **keys: Any) -> None:
+    """The file is saved as it goes, so that a killed run loses little."""
+    from moveorder.jobs.progress import Progress
+    from moveorder.match import teach
+
+    started = saved = time.monotonic()
+
+    def on_game(done: int) -> None:
+        nonlocal saved
+        if progress.is_due():
+            progress.update(done, (time.monotonic() - started) * (games - done) / done)
+        if time.monotonic() - saved > SAVE_SECONDS:
+            knowledge.save(file)
+            saved = time.monotonic()
+
+    with Progress("Teaching", games, True) as progress:
+        teach(knowledge, teacher, games, on_game=on_game, **keys)
+
+
+@commands.command()
+def solve(
+    game: GameName,
+    file: File,
+    pieces: Annotated[int, typer.Option(metavar="N", help="On the board, from 2 to 4.")] = 4,
+) -> None:
+    """Write the endgame table of checkers."""
+    from moveorder.knowledge import EndgameTable
+
+    table = EndgameTable(game, pieces)
+    table.save(file)
+    _print(table.facts())
+
+
+@commands.command()
+def show(
+    file: File,
+    position: PositionText = None,
+    moves: Annotated[str | None, typer.Option(metavar="TEXT", help="Moves to play first.")] = None,
+    audit: Annotated[
+        bool, typer.Option("--audit", help="Judge its checkers moves by the endgame table.")
+    ] = False,
+    as_json: Json = False,
+    plugins: Plugins = None,
+) -> None:
+    """Describe a knowledge file, or say what it knows of one position."""
+    from moveorder.knowledge import KINDS, EndgameTable, storage
+    from moveorder.knowledge.base import MoveKnowledge
+
+    load_plugins(plugins)
+    stored = storage.read(file)
+    if stored.header.kind not in KINDS:
+        raise storage.damaged(str(file), f"it is of the unknown kind {quote(stored.header.kind)}")
+    knowledge = KINDS[stored.header.kind].restore(stored)
+    facts = knowledge.facts()
+    if audit:
+        if not isinstance(knowledge, MoveKnowledge):
+            raise InputError("--audit is for a library, a book or a memory")
+        facts |= EndgameTable(knowledge.game).audit(knowledge)._asdict()
+    if position is not None or moves is not None:
+        rules = knowledge.game
+        root = (rules.start() if position is None else rules.parse(position)).play(moves or "")
+        facts |= {"position": str(root), "known": _known(knowledge, root)}
+    if as_json:
+        print(json.dumps(facts))
+    else:
+        _print(facts)
+
+
+def _known(knowledge: Any, position: Position) -> dict[str, dict[str, int]]:
+    return {
+        str(move): {"rating": found} if isinstance(found, int) else found._asdict()
+        for move, found in knowledge.moves(position).items()
+    }
+
+
+def _print(facts: dict[str, Any]) -> None:
+    from moveorder.analysis.tables import one_line
+
+    for name, value in facts.items():
+        if isinstance(value, dict):
+            lines = [
+                f"{move}  {', '.join(f'{key} {count}' for key, count in found.items())}"
+                for move, found in value.items()
+            ]
+        else:
+            lines = [one_line(value) if isinstance(value, str) else f"{value:,.0f}"]
+        print(f"{name.replace('_', ' '):<13}" + f"\n{'':<13}".join(lines or ["nothing"]))

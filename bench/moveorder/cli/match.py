@@ -1,0 +1,81 @@
+"""`moveorder match`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from moveorder.cli.app import (
+    GameName,
+    Jobs,
+    Json,
+    Players,
+    Plugins,
+    Recompute,
+    Scheduler,
+    app,
+    resumable,
+)
+
+OpeningPlies = Annotated[
+    int | None, typer.Option(metavar="N", help="Random plies that open a game.  [default: 8]")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="For the openings and all other draws.")]
+
+
+@app.command()
+def match(
+    game: GameName,
+    agents: Annotated[
+        list[str],
+        typer.Argument(metavar="AGENT...", help="'random', or keys: 'depth=4, ordering=killer'."),
+    ],
+    players: Players = None,
+    openings: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Each is played with the seats rotated.  [default: 100]"),
+    ] = None,
+    opening_plies: OpeningPlies = None,
+    positions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Open from these, not at random.")
+    ] = None,
+    ply: Annotated[
+        int | None, typer.Option(metavar="N", help="Where that file has games, this far into each.")
+    ] = None,
+    seed: Seed = 1,
+    sprt: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="ELO0 ELO1", help="Stop once either is accepted, at 5% errors."),
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the games: .pdn, .pgn or .jsonl.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the results and a report here.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    recompute: Recompute = False,
+    as_json: Json = False,
+    plugins: Plugins = None,
+) -> None:
+    """Play agents against each other, from shared openings with the seats rotated."""
+    from moveorder.formats import write_games
+    from moveorder.match import play_match
+
+    keys: dict[str, Any] = {
+        "players": players,
+        "openings": openings,
+        "opening_plies": opening_plies,
+        "positions": positions,
+        "ply": ply,
+        "seed": seed,
+        "sprt": sprt and {"elo0": sprt[0], "elo1": sprt[1]},
+    }
+    running = {"jobs": jobs, "scheduler": scheduler, "recompute": recompute}
+    with resumable() if out else nullcontext():
+        results = play_match(game, *agents, out=out, plugins=plugins or [], **running, **keys)
+    print(results.summary.to_json(orient="records") if as_json else results)
+    if export:
+        write_games(export, results.games())
