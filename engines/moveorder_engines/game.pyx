@@ -19,6 +19,7 @@ cdef class Game(Member):
     passing_is_out = False
     # How the board is drawn: "squares", "chequered" or "holes".
     board_style = "squares"
+    tallest_stack = 1
     # Pictures for letters: "crown", or the name of a chess piece.
     piece_glyphs = {}
 
@@ -116,6 +117,10 @@ cdef class Game(Member):
     def spellings(self, bytes state, Move move):
         """Other texts that may stand for a legal move."""
         return []
+
+    def arranged(self, bytes state, list stacks, int turn):
+        """Optional: the text of `state` with other `pieces` and turn, which `parse` may refuse."""
+        return None
 
     def drawn_by(self, list states):
         """The rule that draws a played game with these positions, if any. Search ignores it."""

@@ -11,6 +11,7 @@ from moveorder_engines import load
 @dataclass(frozen=True, kw_only=True)
 class Algorithm:
     deepening: bool = False
+    stride: Annotated[int, Between(1, 8)] = 1  # plies between iterations
 
     def engine(self) -> Any:
         raise NotImplementedError
@@ -42,7 +43,7 @@ class _TwoSided(Algorithm):
         return load("search.alpha_beta").AlphaBeta(
             self.windows,
             best_reply=self.opponents == "best-reply",
-            deepening=self.deepening,
+            stride=self.stride * self.deepening,
             table_bits=self.table_bits if self.has_table else 0,
             reuse_deeper=self.reuse == "deeper",
             driver=self.driver(),
@@ -114,7 +115,7 @@ class MaxN(Algorithm):
     """Each seat takes what is best for itself. Its value depends on the ordering, through ties."""
 
     def engine(self) -> Any:
-        return load("search.maxn").MaxN(deepening=self.deepening)
+        return load("search.maxn").MaxN(stride=self.stride * self.deepening)
 
 
 @built_in("algorithm", "brs-plus", revision=1)
@@ -122,7 +123,7 @@ class BestReplyPlus(Algorithm):
     """BRS+: one opponent chooses, the others play their first move, so the ordering matters."""
 
     def engine(self) -> Any:
-        return load("search.brs_plus").BestReplyPlus(deepening=self.deepening)
+        return load("search.brs_plus").BestReplyPlus(stride=self.stride * self.deepening)
 
     def tree(self, players: int) -> str | None:
         return "minimax" if players == 2 else None

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from moveorder.errors import SpecError
 from moveorder.parameters import Between
-from moveorder.registry import built_in
+from moveorder.registry import alias, built_in
 from moveorder_engines import load
 
 Depth = Annotated[int, Between(1, 64)]
@@ -125,6 +125,26 @@ def reverse() -> Any:
 def oracle() -> Any:
     """A true best move first. Its own work is not counted: a reference, not a rival."""
     return load("orderings.searching").Oracle(*_inner_search())
+
+
+@built_in("ordering", "probe-recall", revision=1)
+def probe_recall(
+    lookahead: bool = True,
+    min_moves: Annotated[int, Between(2, 10_000)] = 16,
+    probe_depth: Depth = 4,
+    reply_cost: Annotated[int, Between(0, 1024)] = 12,
+    by_ply: bool = True,
+    exact: bool = True,
+) -> Any:
+    """Looks ahead on the first line, probes near the root, and recalls good moves elsewhere."""
+    ranking = load("orderings.probe_recall").ProbeRecall(probe_depth, reply_cost, by_ply, exact)
+    if not lookahead:
+        return ranking
+    inner = load("search.alpha_beta").AlphaBeta()
+    return load("orderings.searching").Lookahead(inner, ranking, 2, min_moves)
+
+
+alias("ordering", "best", "probe-recall")
 
 
 def _inner_search() -> tuple[Any, Any]:

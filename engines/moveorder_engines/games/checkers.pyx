@@ -264,11 +264,14 @@ cdef class Checkers(Game):
         return self.pack(&board)
 
     def format(self, bytes state):
+        return self.arranged(state, self.pieces(state), self.view(state).turn)
+
+    def arranged(self, bytes state, list stacks, int turn):
         pieces = {}
-        for square, stack in enumerate(self.pieces(state), start=1):
+        for square, stack in enumerate(stacks, start=1):
             for seat, letter in stack:
                 pieces[square] = seat, letter.isupper()
-        return checkers_fen.write(self.view(state).turn, pieces)
+        return checkers_fen.write(turn, pieces)
 
     def move_text(self, Move move):
         return ("x" if detail_of(move) else "-").join([str(at + 1) for at in self.path(move)])

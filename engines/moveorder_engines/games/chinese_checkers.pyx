@@ -325,8 +325,11 @@ cdef class ChineseCheckers(Game):
         ]
 
     def format(self, bytes state):
-        rows = notation.write_rows(self.read_stacks(state), WIDTHS)
-        return f"{rows} {notation.LETTERS[self.view(state).turn]}"
+        return self.arranged(state, self.pieces(state), self.view(state).turn)
+
+    def arranged(self, bytes state, list stacks, int turn):
+        rows = notation.write_rows(notation.unlettered(stacks), WIDTHS)
+        return f"{rows} {notation.LETTERS[turn]}"
 
     def move_text(self, Move move):
         return f"{origin_of(move) + 1}-{(move & 127) + 1}"

@@ -161,6 +161,7 @@ cdef class Focus(Game):
 
     move_pattern = r"([a-h][1-8]-?|@)[a-h][1-8]"
     passing_is_out = True
+    tallest_stack = TALLEST
 
     def __init__(self, int players, int captures):
         self.goal = captures
@@ -319,10 +320,13 @@ cdef class Focus(Game):
         ]
 
     def format(self, bytes state):
+        return self.arranged(state, self.pieces(state), self.view(state).turn)
+
+    def arranged(self, bytes state, list stacks, int turn):
         cdef const Board* board = <const Board*>self.view(state)
         return " ".join([
-            notation.write_rows(self.read_stacks(state), WIDTHS),
-            notation.LETTERS[board.head.turn],
+            notation.write_rows(notation.unlettered(stacks), WIDTHS),
+            notation.LETTERS[turn],
             ",".join([str(board.reserve[seat]) for seat in range(self.players)]),
             ",".join([str(board.captures[seat]) for seat in range(self.players)]),
         ])

@@ -21,6 +21,10 @@ def lettered(stacks: Sequence[Stack]) -> list[list[tuple[int, str]]]:
     return [[(seat, LETTERS[seat]) for seat in stack] for stack in stacks]
 
 
+def unlettered(stacks: Sequence[Sequence[tuple[int, str]]]) -> list[Stack]:
+    return [[seat for seat, _ in stack] for stack in stacks]
+
+
 def read_seat(letter: str, players: int) -> int:
     seats = list(LETTERS[:players])
     if letter.upper() not in seats:

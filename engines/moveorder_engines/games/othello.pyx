@@ -136,8 +136,11 @@ cdef class Othello(Game):
         return self.pack(&board)
 
     def format(self, bytes state):
-        squares = "".join([stack[0][1] if stack else "-" for stack in self.pieces(state)])
-        return f"{squares} {LETTERS[self.view(state).turn]}"
+        return self.arranged(state, self.pieces(state), self.view(state).turn)
+
+    def arranged(self, bytes state, list stacks, int turn):
+        squares = "".join([stack[0][1] if stack else "-" for stack in stacks])
+        return f"{squares} {LETTERS[turn]}"
 
     def move_text(self, Move move):
         return notation.square_name(move & 63, 8)

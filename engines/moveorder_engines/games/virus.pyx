@@ -181,8 +181,11 @@ cdef class Virus(Game):
         ]
 
     def format(self, bytes state):
-        rows = notation.write_rows(self.read_stacks(state), [self.size] * self.size)
-        return f"{rows} {notation.LETTERS[self.view(state).turn]}"
+        return self.arranged(state, self.pieces(state), self.view(state).turn)
+
+    def arranged(self, bytes state, list stacks, int turn):
+        rows = notation.write_rows(notation.unlettered(stacks), [self.size] * self.size)
+        return f"{rows} {notation.LETTERS[turn]}"
 
     def move_text(self, Move move):
         return notation.square_name(move & 63, self.size)

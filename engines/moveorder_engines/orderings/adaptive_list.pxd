@@ -76,3 +76,12 @@ cdef inline void promote(AdaptiveList* adaptive, Move entry, Rule rule, int k) n
     if adaptive.length > adaptive.limit:
         adaptive.length -= 1
         priorities[entries[adaptive.length] & adaptive.mask] = 0
+
+
+cdef inline list ranked_entries(const AdaptiveList* adaptive):
+    """(entry, places from the back), front first."""
+    cdef int place
+    ranked = []
+    for place in range(adaptive.length):
+        ranked.append((adaptive.entries[place], adaptive.length - place))
+    return ranked

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 from moveorder_engines.core cimport MAX_PLY, Move, Node, side_of
 from moveorder_engines.ordering cimport CUTOFFS, Ordering
 from moveorder_engines.orderings.adaptive_list cimport (
-    AdaptiveList, Rule, allocate_list, clear_list, promote, read_rule,
+    AdaptiveList, Rule, allocate_list, clear_list, promote, ranked_entries, read_rule,
 )
 from moveorder_engines.orderings.scores cimport identity_mask, look_up
 
@@ -61,18 +61,13 @@ cdef class HistoryADS(Ordering):
             promote(list_at(self, node), node.best, self.rule, self.k)
 
     def learned(self):
-        cdef AdaptiveList* adaptive
-        cdef int index, place
+        cdef int index
         lists = {}
         for index in range(self.list_count):
-            adaptive = self.lists + index
             title = "list"
             if self.by_ply or self.by_side:
                 title = f"list at ply {index}" if self.by_ply else ["own list", "enemy list"][index]
-            lists[title] = [
-                (adaptive.entries[place], adaptive.length - place)
-                for place in range(adaptive.length)
-            ]
+            lists[title] = ranked_entries(self.lists + index)
         return lists
 
 

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from moveorder_engines.core cimport Node, State
+from moveorder_engines.core cimport Move, Node, State, side_of
 from moveorder_engines.ordering cimport Ordering
 
 
@@ -12,3 +12,12 @@ cdef class Probing(Ordering):
 
     # The score of the move that led from `node` to `child`, where the game goes on.
     cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil
+
+
+cdef class FewestReplies(Probing):
+    cdef Move* replies
+
+
+cdef inline int static_value(Probing ordering, const Node* node, const State* child) noexcept nogil:
+    """The evaluation of `child`, for the side that moves at `node`."""
+    return (1 - 2 * side_of(node)) * ordering.evaluation.evaluate(child, node.root)

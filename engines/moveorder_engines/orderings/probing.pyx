@@ -1,6 +1,6 @@
 """Orderings that make each move and look at the result. Every position made is one probe."""
 
-from moveorder_engines.core cimport NOBODY, WIN, Move, decided_value, follow, side_of
+from moveorder_engines.core cimport NOBODY, WIN, decided_value, follow
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game, generate_layer, make_move
 from moveorder_engines.ordering cimport NOTHING
@@ -39,12 +39,10 @@ cdef class Probing(Ordering):
 
 cdef class Static(Probing):
     cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
-        return (1 - 2 * side_of(node)) * self.evaluation.evaluate(child, node.root)
+        return static_value(self, node, child)
 
 
 cdef class FewestReplies(Probing):
-    cdef Move* replies
-
     cpdef attach(self, Game game, Evaluation evaluation):
         Probing.attach(self, game, evaluation)
         self.replies = <Move*>self.allocate(game.longest_list() * sizeof(Move))

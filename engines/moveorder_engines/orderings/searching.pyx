@@ -1,8 +1,8 @@
 """Orderings that run a search of their own."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, int64_t
 
-from moveorder_engines.core cimport INFINITE, MAX_PLY, Move, Node, side_of
+from moveorder_engines.core cimport INFINITE, MAX_PLY, NO_MOVE, Move, Node, side_of
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
 from moveorder_engines.ordering cimport NOTHING, Ordering
@@ -59,6 +59,52 @@ cdef class Shallow(Searching):
                 break
             scores[index] = value if side_of(&child.node) == side_of(node) else -value
         self.inner.give_back(node, True)
+
+
+cdef class Lookahead(Searching):
+    """Another ordering, except that on the first line a shallower search picks the first move.
+
+    That search shares the ordering's tables, so it also teaches them. Its nodes are probes.
+    """
+
+    cdef int reduction, min_moves
+
+    def __init__(self, Search inner, Ordering inner_ordering, int reduction, int min_moves):
+        Searching.__init__(self, inner, inner_ordering)
+        self.reduction, self.min_moves = reduction, min_moves
+        self.hears = inner_ordering.hears
+        self.is_pure_at_last_ply = inner_ordering.is_pure_at_last_ply
+
+    cpdef start_search(self, int root, int plies):
+        self.inner.prepare(root, plies)
+
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        cdef Move first = NO_MOVE
+        cdef Frame* frame
+        cdef int index
+        if (
+            node.depth > self.reduction + 1 and count >= self.min_moves
+            and node.alpha == -INFINITE and node.beta == INFINITE and node.table_move == NO_MOVE
+        ):
+            frame = self.inner.borrow(node, True)
+            self.inner.visit(frame, node.depth - self.reduction, -INFINITE, INFINITE)
+            self.inner.give_back(node, True)
+            first = frame.node.best
+        self.inner_ordering.score(node, moves, count, scores)
+        for index in range(count if first != NO_MOVE else 0):
+            if moves[index] == first:
+                scores[index] = INT64_MAX
+
+    cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
+        return self.inner_ordering.favourites(node, moves)
+
+    cdef void update(self, const Node* node) noexcept nogil:
+        self.inner_ordering.update(node)
+
+    def learned(self):
+        return self.inner_ordering.learned()
 
 
 cdef class Oracle(Searching):

@@ -63,7 +63,7 @@ cdef class Search(Member):
     cdef Driver driver
     cdef Table table
     cdef bint best_reply
-    cdef bint deepening
+    cdef int stride  # plies between iterations; 0 without deepening
 
     cdef Frame* frames
     cdef int ready_plies

@@ -52,11 +52,11 @@ cdef class Observer(Member):
 
 cdef class Search(Member):
     def __init__(
-        self, *, bint best_reply=True, bint deepening=False, int table_bits=0,
+        self, *, bint best_reply=True, int stride=0, int table_bits=0,
         bint reuse_deeper=False, Driver driver=None,
     ):
         self.best_reply = best_reply
-        self.deepening = deepening
+        self.stride = stride
         self.driver = driver or Driver()
         self.frames = <Frame*>self.allocate((MAX_PLY + 1) * sizeof(Frame))
         if table_bits:
@@ -162,13 +162,15 @@ cdef class Search(Member):
 
     cdef void iterate(self, int depth) noexcept nogil:
         cdef Node* root = &self.frames[0].node
-        cdef int value = self.evaluation.evaluate(root.state, root.root), iteration
-        for iteration in range(min(depth, 1) if self.deepening else depth, depth + 1):
+        cdef int value = self.evaluation.evaluate(root.state, root.root)
+        cdef int iteration = (depth - 1) % self.stride + 1 if self.stride and depth else depth
+        while iteration <= depth:
             self.candidate = NO_MOVE
             value = self.driver.solve(self, iteration, value)
             if self.stopped:
                 return
             self.value, self.best, self.completed_depth = value, self.candidate, iteration
+            iteration += max(self.stride, 1)
 
     cdef int window(self, int depth, int alpha, int beta) noexcept nogil:
         self.frames[0].node.best = NO_MOVE
