@@ -172,9 +172,18 @@ def test_records_come_before_the_rest_of_the_file_is_read(tmp_path):
         assert next(iter(read_games(game, tmp_path / name))) == parse_games(game, good)[0]
 
 
-def test_an_upload_without_games_is_refused():
-    with pytest.raises(mo.FileError, match="mine holds no game"):
-        parse_games("othello", "# nothing\n", "mine")
+@pytest.mark.parametrize("text", ["", "# nothing\n\n"])
+def test_an_empty_file_is_refused(text, tmp_path):
+    for name, (game, _) in GOOD.items():
+        (tmp_path / name).write_text(text)
+        with pytest.raises(mo.FileError, match=f"{name} holds no game and no position"):
+            list(read_positions(game, tmp_path / name, skip_bad=True))
+
+
+def test_a_message_does_not_repeat_a_long_line():
+    with pytest.raises(mo.FileError, match="within 1-32") as raised:
+        parse_games("checkers", "B:W1:B" + "9" * 5000)
+    assert len(str(raised.value)) < 700
 
 
 SPLINTERS = [

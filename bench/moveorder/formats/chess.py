@@ -120,4 +120,4 @@ def _operations(position: Position, text: str) -> dict[str, Any]:
     try:
         return dict(library("EPD").Board().set_epd(" ".join([fields, *used.values()])))
     except ValueError as error:
-        raise InputError(str(error)[:300]) from None
+        raise InputError(str(error)) from None

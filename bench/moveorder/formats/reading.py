@@ -49,6 +49,8 @@ class _Stream:
         # Skipping is for the odd record, not for a whole file of another game.
         if not any_good and isinstance(first_error, OtherGameError):
             raise FileError(str(first_error))
+        if not any_good and first_error is None:
+            raise FileError(f"{self._source.name} holds no game and no position")
 
     def _with_true_game(self, error: FileError) -> FileError:
         """The error about a file's first record, naming a game that the record would suit."""
@@ -145,10 +147,7 @@ def parse_games(
 ) -> list[GameRecord]:
     """The games, at least one, in a file's content. `name` is only for its suffix and messages."""
     source = Source.of_content(content, name)
-    records = list(GameStream(choosing.rules_of(game), source, format, skip_bad=False))
-    if not records:
-        raise FileError(f"{name} holds no game")
-    return records
+    return list(GameStream(choosing.rules_of(game), source, format, skip_bad=False))
 
 
 def _entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:

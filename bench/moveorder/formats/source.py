@@ -85,7 +85,9 @@ class Source:
 
     def error(self, line: int, cause: str | InputError) -> FileError:
         kind = OtherGameError if isinstance(cause, OtherGameError) else FileError
-        return kind(f"{self.place(line)}: {cause}")
+        text = str(cause)
+        shown = text if len(text) <= 600 else f"{text[:400]} ... {text[-200:]}"
+        return kind(f"{self.place(line)}: {shown}")
 
     def too_long(self, line: int, what: str) -> FileError:
         limit = f"{MAX_RECORD_LENGTH:,} characters"
