@@ -1,6 +1,6 @@
 """Time and memory of each reader, on a file of 200 kB and on one of ten times that size.
 
-    python bench/speed/parsers.py [--kilobytes 200]
+    python bench/speed/parsers.py [--kilobytes 200] [SUFFIX ...]
 
 Linear time gives a ratio near 10, and a stream equal peaks. The files repeat 100 random games.
 """
@@ -85,11 +85,15 @@ def measure(name: str, path: Path) -> tuple[int, float, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kilobytes", type=int, default=200, help="the smaller file's size")
-    size = 1000 * parser.parse_args().kilobytes
+    parser.add_argument("suffixes", nargs="*", help="only these, such as .pdn")
+    options = parser.parse_args()
+    size = 1000 * options.kilobytes
     print("| File | Records | Records a second | Time, 10x over 1x | Peak kB, 1x | Peak kB, 10x |")
     print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for name, suffix in CASES:
+            if options.suffixes and suffix not in options.suffixes:
+                continue
             path = Path(folder, f"sample{suffix}")
             records = [written(record, suffix) for record in random_games(name)]
             write_sample(path, records, size)
