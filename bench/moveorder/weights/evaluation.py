@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,7 +27,7 @@ class FeatureSet:
     def engine(self) -> Any:
         return getattr(load(f"evaluations.{self.module}"), self.engine_class)()
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.engine().names)
 
@@ -55,6 +56,10 @@ def feature_set(name: object) -> FeatureSet:
     return FEATURE_SETS[name]
 
 
+def usual_features(game: str) -> FeatureSet | None:
+    return next((found for found in FEATURE_SETS.values() if game in found.games), None)
+
+
 @dataclass(frozen=True)
 class Weights:
     """A weight in each phase for each term: a feature, or a product such as `corners*parity`."""
@@ -73,7 +78,7 @@ class Weights:
         features = feature_set(keys["features"])
         if expected and features != expected:
             raise InputError(f"these are weights for {features.name}, not {expected.name}")
-        from_pieces = _read_phases(keys.get("from_pieces", [0]))
+        from_pieces = check_phases(keys.get("from_pieces", [0]))
         linear, products = keys["weights"], keys.get("products", {})
         if not isinstance(linear, dict) or not isinstance(products, dict):
             raise InputError("weights and products must be tables")
@@ -86,9 +91,13 @@ class Weights:
             {term: _read_row(term, row, len(from_pieces)) for term, row in terms.items()},
         )
 
+    @property
+    def has_products(self) -> bool:
+        return len(self.terms) > len(self.features.names)
+
     def text(self) -> str:
         """`[weights]` must be whole and comes last, so a file that is cut short is refused."""
-        rows = {term: [f"{weight:.6g}" for weight in row] for term, row in self.terms.items()}
+        rows = {term: [f"{weight:z.10g}" for weight in row] for term, row in self.terms.items()}
         width = max(len(cell) for row in rows.values() for cell in row)
         lines = [
             *heading("weights"),
@@ -123,7 +132,7 @@ class Weights:
         return load("evaluations.weighted").Weighted(self.features.engine(), phases)
 
 
-def _read_phases(given: Any) -> tuple[int, ...]:
+def check_phases(given: Any) -> tuple[int, ...]:
     whole = isinstance(given, list) and all(type(pieces) is int for pieces in given)
     if not (
         whole and given[:1] == [0] and given == sorted(set(given)) and given[-1] <= MOST_PIECES

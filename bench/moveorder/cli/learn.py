@@ -1,0 +1,77 @@
+"""`moveorder learn`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from moveorder.cli.app import (
+    GameName,
+    Jobs,
+    Out,
+    Players,
+    Plugins,
+    Recompute,
+    Scheduler,
+    app,
+    load_plugins,
+    resumable,
+)
+from moveorder.position import game as find_game
+
+
+@app.command()
+def learn(
+    game: GameName,
+    learner: Annotated[
+        str,
+        typer.Argument(
+            metavar="LEARNER",
+            help="genetic, regression, bayes, reward or prior, with any parameters, "
+            "as in 'regression(phases=4)'.",
+        ),
+    ],
+    records: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Games to learn from, instead of self-play. Repeatable."),
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="Games to play, or the most to read.")
+    ] = None,
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KEYS", help="Who plays itself.  [default: the hand-set weights at depth 2]"
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N")] = 1,
+    players: Players = None,
+    out: Out = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    recompute: Recompute = False,
+    plugins: Plugins = None,
+) -> None:
+    """Learn an evaluation's weights or a move prior, or go on after an interruption."""
+    from moveorder.learn.running import train
+
+    load_plugins(plugins)
+    with resumable():
+        results = train(
+            find_game(game, players=players),
+            learner,
+            out,
+            records=records or (),
+            games=games,
+            agent=agent,
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+            recompute=recompute,
+            plugins=plugins or [],
+        )
+    print(results)
+    for learned in results.specs.values():
+        print(f"\nUse it as: {learned}")
+    print(f"The learning curve and report.html are in {results.folder}", file=sys.stderr)

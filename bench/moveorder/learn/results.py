@@ -1,0 +1,188 @@
+"""The results of a learning run: the curves, what was learned, and the tests of it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, PercentFormatter
+
+from moveorder import running, spec
+from moveorder.analysis import tables
+from moveorder.analysis.csv_files import read_csv
+from moveorder.analysis.figures import MARKERS, Picture, colours
+from moveorder.analysis.results import Results, Section
+from moveorder.analysis.tables import Block, Table
+from moveorder.errors import StoreError
+from moveorder.jobs.store import STORE_NAME, Store
+from moveorder.learn.config import learned_file
+from moveorder.weights.evaluation import FeatureSet, Weights
+
+MEASURES = ("score", "score_low", "score_high", "accuracy", "baseline_accuracy", "log_loss")
+COLUMNS = ("learner", "games", *MEASURES, "remark")
+
+
+class LearnResults(Results):
+    """`trials` has a row for each point of each learning curve, and `summary` each last row."""
+
+    def __init__(self, folder: Path, config: Mapping[str, Any]) -> None:
+        provenance = []
+        if (folder / STORE_NAME).exists():
+            with Store(folder) as store:
+                rows = pd.DataFrame(store.get("curve") or [], columns=COLUMNS)
+                provenance = store.versions("provenance")
+            if rows.empty:
+                raise StoreError(f"no learner has finished in {folder}: run its config again")
+        else:
+            rows = read_csv(folder / "trials.csv", ["learner", "remark"])
+        super().__init__(folder, config, provenance)
+        if tuple(rows.columns) != COLUMNS or set(rows["learner"]) - config["learners"].keys():
+            raise StoreError(f"{folder / 'trials.csv'} does not hold this config's learning curves")
+        self.trials = rows
+        self.summary = rows.drop_duplicates("learner", keep="last").reset_index(drop=True)
+
+    @property
+    def specs(self) -> dict[str, str]:
+        """For each learner, the evaluation or the ordering that uses its file."""
+
+        def call(name: str) -> spec.Call:
+            path, features = str(learned_file(self.folder, name)), self._features(name)
+            return spec.Call(features or "prior", {"weights" if features else "file": path})
+
+        return {name: str(call(name)) for name in self.summary["learner"]}
+
+    @cached_property
+    def tests(self) -> dict[str, Results]:
+        """The results of the config's tests, by name."""
+        done = (
+            name for name in self.config["tests"] if (self.folder / name / "trials.csv").exists()
+        )
+        return {name: running.load(self.folder / name) for name in done}
+
+    def _features(self, name: str) -> str | None:
+        features: str | None = self.config["learners"][name].get("features")
+        return features
+
+    def _blocks(self) -> list[Block]:
+        tested = [block for test in self.tests.values() for block in [test.title, *test._blocks()]]
+        return [*self._overview(), *tested, *self._weights()]
+
+    def _sections(self) -> list[Section]:
+        return [
+            Section("", [*self._overview(), self._picture()]),
+            *(Section(test.title, test._blocks()) for test in self.tests.values()),
+            *([Section("Weights", weights)] if (weights := self._weights()) else []),
+        ]
+
+    def _overview(self) -> list[Block]:
+        scored = self.summary.dropna(subset="score")
+        rows = [
+            [
+                row["learner"],
+                tables.number(row["games"]),
+                tables.interval(
+                    100 * row["score"], 100 * row["score_low"], 100 * row["score_high"], 1
+                ),
+                tables.percent(row["accuracy"]),
+                tables.percent(row["baseline_accuracy"]),
+                tables.number(row["log_loss"], 3),
+            ]
+            for row in self.summary.to_dict("records")
+        ]
+        columns = ["Learner", "Games", "Score, % [95%]", "Accuracy", "Baseline", "Log loss"]
+        table = Table("The end of each learning curve", columns, rows, note=self._note())
+        return [self._verdict(scored), table] if len(scored) else [table]
+
+    def _verdict(self, scored: pd.DataFrame) -> str:
+        better, worse = scored["score_low"] > 0.5, scored["score_high"] < 0.5
+        groups = {"Stronger": better, "Weaker": worse, "Undecided": ~better & ~worse}
+        parts = [
+            f"{word}: {', '.join(scored['learner'][chosen])}."
+            for word, chosen in groups.items()
+            if chosen.any()
+        ]
+        return f"Against {self._yardstick()}, on the learning curve's games. {' '.join(parts)}"
+
+    def _yardstick(self) -> str:
+        return "{opponent} at depth {depth}".format(**self.config["curve"])
+
+    def _note(self) -> str:
+        parts = ["Games are those learned from."]
+        if self.trials["score"].notna().any():
+            parts.append(
+                f"Scores are from {self.config['curve']['openings']:,} openings of their own, each "
+                f"played from both seats against {self._yardstick()}."
+            )
+        if self.trials["accuracy"].notna().any():
+            parts.append(
+                "Accuracy and log loss are on held-out games. An evaluation predicts the winner, "
+                "and its baseline is the hand-set weights; a prior predicts the move, and its "
+                "baseline is chance."
+            )
+        return " ".join(parts)
+
+    def _weights(self) -> list[Block]:
+        """For each feature set, side by side, the weights that fit in one column."""
+        columns: dict[FeatureSet, dict[str, Weights]] = {}
+        for name in self.summary["learner"]:
+            if self._features(name) and (path := learned_file(self.folder, name)).exists():
+                weights = Weights.read(path)
+                if weights.from_pieces == (0,) and not weights.has_products:
+                    features = weights.features
+                    columns.setdefault(features, {"hand-set": features.hand_set()})[name] = weights
+        return [
+            Table(
+                f"Weights of {features.name} for the whole game",
+                ["Feature", *found],
+                [
+                    [term, *(tables.number(each.terms[term][0], 1) for each in found.values())]
+                    for term in features.names
+                ],
+                note="Only the ratios within a column matter to play.",
+            )
+            for features, found in columns.items()
+        ]
+
+    def _picture(self) -> Picture:
+        panels = [key for key in ("score", "accuracy") if self.trials[key].notna().any()]
+
+        def draw(figure: Figure) -> None:
+            for axes, key in zip(
+                figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
+            ):
+                self._draw_curves(axes, key)
+            lines = {
+                line.get_label(): line
+                for axes in figure.axes
+                for line in axes.get_legend_handles_labels()[0]
+            }
+            figure.legend(handles=list(lines.values()), loc="outside right upper")
+
+        caption = f"Learning curves, with 95% intervals as bands. {self._note()}"
+        return Picture("learning-curves", caption, (2 + 3.6 * len(panels), 3.6), draw)
+
+    def _draw_curves(self, axes: Axes, key: str) -> None:
+        colour = colours(self.trials["learner"])
+        for number, (name, curve) in enumerate(self.trials.groupby("learner", sort=False)):
+            points = curve[curve[key].notna() & (curve["games"] > 0)]
+            if points.empty:
+                continue
+            style: dict[str, Any] = {
+                "color": colour[str(name)],
+                "marker": MARKERS[number % len(MARKERS)],
+            }
+            axes.plot(points["games"], points[key], label=name, markersize=3.5, **style)
+            if key == "score":
+                band = points["games"], points["score_low"], points["score_high"]
+                axes.fill_between(*band, color=style["color"], alpha=0.12, linewidth=0)
+        if key == "score":
+            axes.axhline(0.5, color="black", linewidth=0.8, linestyle=":")
+        title = f"Score against {self._yardstick()}" if key == "score" else "Held-out accuracy"
+        axes.set(title=title, xlabel="Games learned from", xscale="log")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(True)
