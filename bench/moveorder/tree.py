@@ -1,6 +1,5 @@
 """The tree of a search. Its large nodes are recorded, and the rest by searching again."""
 
-import threading
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -178,7 +177,7 @@ class TreeSearch:
             {"ordering": ordering, "algorithm": algorithm, "evaluation": evaluation}
         )
         self._node_limit: int | None = None
-        self._stopped = threading.Event()
+        self.is_stopped = False
         self.searcher: Searcher | None = None  # while one is at work
 
     def run(self, node_limit: int | None = None, time_limit: float | None = None) -> SearchTree:
@@ -194,7 +193,7 @@ class TreeSearch:
         return SearchTree(label_of(self._members["ordering"]), result, passes, searcher.learned())
 
     def stop(self) -> None:
-        self._stopped.set()
+        self.is_stopped = True
         if searcher := self.searcher:
             searcher.stop()
 
@@ -220,7 +219,7 @@ class TreeSearch:
         return searcher
 
     def _check_not_stopped(self) -> None:
-        if self._stopped.is_set():
+        if self.is_stopped:
             raise InterruptedError("the search was stopped")
 
     def _assemble(self, recorder: Recorder) -> tuple[TreeNode, ...]:

@@ -18,7 +18,7 @@ def test_the_figure_shows_counts_cutoffs_and_skipped_moves():
     node = next(child for child in tree.root.children if child.skipped)
     words = " ".join(ElementTree.fromstring(tree.svg([node.move])).itertext())
     assert f"{mo.search(MIDGAME, 4, ordering='killer').nodes:,} nodes" in words
-    assert f"cut by move {node.tried} of {node.listed}" in words
+    assert f"cut by #{node.tried} of {node.listed}" in words
     assert f"skipped {len(node.skipped)}: {node.skipped[0]}" in words
 
 

@@ -57,7 +57,6 @@ _FIGURES = {
     ),
 }
 _CROWN = "M-11 8l-3-15l8 6l6-10l6 10l8-6l-3 15z"
-GLYPHS = ("crown", *_FIGURES)
 
 
 def is_black_and_white(game: Game) -> bool:
@@ -70,12 +69,24 @@ def paints(game: Game) -> list[Paint]:
     return _PALETTE[: game.players]
 
 
+def glyphs_of(game: Game) -> dict[str, str]:
+    """A game's optional `piece_glyphs`: for a letter, "crown" or the name of a chess piece."""
+    return getattr(game, "piece_glyphs", {})
+
+
+def describe(game: Game, stack: Sequence[Piece]) -> str:
+    """A cell's pieces in words, for those who cannot see them."""
+    names, glyphs = game.seat_names(), glyphs_of(game)
+    words = [f"{names[seat]} {glyphs.get(letter, '')}".strip() for seat, letter in stack]
+    return " on ".join(reversed(words)) or "empty"
+
+
 class PieceSet:
-    """A game's pieces. Its optional `piece_glyphs` maps letters to names from GLYPHS."""
+    """A game's pieces."""
 
     def __init__(self, game: Game) -> None:
         self._paints = paints(game)
-        self._glyphs: dict[str, str] = getattr(game, "piece_glyphs", {})
+        self._glyphs = glyphs_of(game)
         # Black and white need no letters, but for kinds that appear later in a game.
         at_start = game.pieces(game.start()) if is_black_and_white(game) else []
         self._plain = {letter for stack in at_start for _, letter in stack}

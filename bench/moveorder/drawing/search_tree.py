@@ -13,6 +13,7 @@ _PAD, _ROW, _LINE = 14, 22, 21
 _MOST_LINES = 8  # for one node's moves
 _NARROWEST, _NARROWEST_OPENED = 0.5, 3
 _GAUGE = 4
+_INFINITE = 30_000  # a window's end, in the core
 _MUTED = "#59636e"
 # Each role's name, fill and ink. They differ in lightness as well as in hue.
 _ROLES = {
@@ -40,13 +41,23 @@ def role_of(node: "TreeNode") -> str:
     return "cut" if node is parent._children[-1] else "wasted"
 
 
+def name_of(node: "TreeNode") -> str:
+    return str(node.move or f"depth {node.depth}")
+
+
+def window_of(node: "TreeNode") -> str:
+    alpha = "-∞" if node.alpha <= -_INFINITE else node.alpha
+    beta = "∞" if node.beta >= _INFINITE else node.beta
+    return f"({alpha}, {beta})"
+
+
 def value_of(node: "TreeNode") -> str:
     return "" if node.bound is None else f"{_SIGNS[node.bound]} {node.value}"
 
 
 def ending_of(node: "TreeNode") -> str:
     if node.ending == "cutoff":
-        return f"cut by move {node.tried} of {node.listed}"
+        return f"cut by #{node.tried} of {node.listed}"
     if node.ending == "searched":
         return f"all {node.listed} moves" if node.listed > 1 else "one move"
     return _ENDINGS[node.ending]
@@ -125,7 +136,7 @@ def _bars(nodes: Sequence["TreeNode"], x: float, unit: float) -> Iterator[str]:
 
 def _bar(node: "TreeNode", x: float, width: float) -> str:
     _, fill, ink = _ROLES[role_of(node)]
-    name, y = str(node.move or f"depth {node.depth}"), node.ply * _ROW
+    name, y = name_of(node), node.ply * _ROW
     facts = f"{' '.join(map(str, node.line)) or name}: {node.nodes:,} nodes, {ending_of(node)}"
     width = max(width - 1, 0.7 * width)
     parts = [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from moveorder.drawing.markup import INK, Box, document, element, number, points, text
-from moveorder.drawing.pieces import PieceSet, is_black_and_white
+from moveorder.drawing.pieces import Piece, PieceSet, describe, is_black_and_white
 from moveorder.drawing.text import status
 from moveorder.errors import InputError, quote, suggest
 from moveorder_engines.game import Game
@@ -73,26 +73,52 @@ def draw(
     if not (isinstance(size, int | float) and 0 < size < math.inf):
         raise InputError(f"size must be a number of pixels above 0, not {quote(size)}")
     layout = Layout(game, flipped)
-    stacks = dict(zip(layout.centres, game.pieces(state), strict=True)) if layout.centres else {}
     lines = [*game.remarks(state), status(game, state)] if caption else []
-    left, top, width, height = box = layout.box(len(lines))
-    pieces = PieceSet(game)
-    parts = [
-        element("rect", x=left, y=top, width=width, height=height, rx=10, fill=_PAPER),
-        *_board(layout, _FELT if is_black_and_white(game) else _LIGHT),
-        *(_fill(layout, name, fill) for name, fill in (fills or {}).items()),
-        *_names(layout, stacks),
-        *(_at(layout.centre(name), pieces.stack(stack)) for name, stack in stacks.items() if stack),
-        *(_arrow(layout, path) for path in arrows if path),
-        *(_label(layout, name, label, stacks) for name, label in (labels or {}).items()),
-    ]
-    middle = left + width / 2
-    if not stacks:
+    parts = _parts(game, layout, game.pieces(state), len(lines), fills, labels, arrows)
+    middle = layout.left + layout.width / 2
+    if not layout.centres:
         parts.append(_fitted(game.format(state), middle, 0, layout.width))
     for index, line in enumerate(lines):
         y = layout.top + layout.height + _MARGIN + _LINE * (index + 0.2)
         parts.append(_fitted(line, middle, y, layout.width))
-    return document(parts, box, size, f"{game.format(state)}. {status(game, state)}")
+    description = f"{game.format(state)}. {status(game, state)}"
+    return document(parts, layout.box(len(lines)), size, description)
+
+
+def draw_stacks(game: Game, stacks: Sequence[Sequence[Piece]], *, flipped: bool = False) -> str:
+    """Pieces on the board, whether or not they make a position."""
+    layout = Layout(game, flipped)
+    return document(_parts(game, layout, stacks), layout.box(), 360, "The board")
+
+
+def draw_stack(game: Game, stack: Sequence[Piece]) -> str:
+    """What stands on one cell."""
+    box = -CELL / 2, -CELL / 2, CELL, CELL
+    return document([PieceSet(game).stack(stack)], box, CELL, describe(game, stack))
+
+
+def _parts(
+    game: Game,
+    layout: Layout,
+    pieces: Sequence[Sequence[Piece]],
+    caption_lines: int = 0,
+    fills: Mapping[str, str | float] | None = None,
+    labels: Mapping[str, object] | None = None,
+    arrows: Iterable[Sequence[str]] = (),
+) -> list[str]:
+    stacks = dict(zip(layout.centres, pieces, strict=True)) if layout.centres else {}
+    left, top, width, height = layout.box(caption_lines)
+    drawn = PieceSet(game)
+    is_green = is_black_and_white(game) and not fills  # heat would not show on it for everyone
+    return [
+        element("rect", x=left, y=top, width=width, height=height, rx=10, fill=_PAPER),
+        *_board(layout, _FELT if is_green else _LIGHT),
+        *(_fill(layout, name, fill) for name, fill in (fills or {}).items()),
+        *_names(layout, stacks),
+        *(_at(layout.centre(name), drawn.stack(stack)) for name, stack in stacks.items() if stack),
+        *(_arrow(layout, path) for path in arrows if path),
+        *(_label(layout, name, label, stacks) for name, label in (labels or {}).items()),
+    ]
 
 
 def _at(centre: Point, markup: str) -> str:
@@ -178,7 +204,10 @@ def _arrow(layout: Layout, path: Sequence[str]) -> str:
     legs = [(start, end) for start, end in pairwise(stops) if start != end]
     if not legs:
         x, y = stops[0]
-        return element("circle", cx=x, cy=y, r=26, fill="none", stroke=_ARROW, stroke_width=5)
+        return "".join(
+            element("circle", cx=x, cy=y, r=26, fill="none", stroke=colour, stroke_width=width)
+            for colour, width in (("#fff", 7), (_ARROW, 4))
+        )
     (x0, y0), (x, y) = legs[-1]
     length = math.hypot(x - x0, y - y0)
     dx, dy = (x - x0) / length, (y - y0) / length

@@ -1,0 +1,102 @@
+"""The routes. They belong to the page, and may change with it."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from moveorder.config_files import Section
+from moveorder.errors import InputError
+from moveorder.web import boards, limits, records, requests, trees
+from moveorder.web.answers import Stream, Work, as_json, complaint
+from moveorder.web.catalogue import Catalogue, Json
+from moveorder.web.guard import Guard
+from moveorder.web.knowledge import Knowledge
+from moveorder.web.lines import Line
+from moveorder.web.thinking import Thinking, build_player
+
+STATIC = Path(__file__).parent / "static"
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+Asked = TypeVar("Asked", bound=Section)
+
+
+def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
+    searches, forest = ThreadPoolExecutor(limits.SEARCHES, "search"), trees.Forest()
+
+    def route(name: str, form: type[Asked], handle: Callable[[Asked], Json | Work]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            try:
+                answer = await run_in_threadpool(handle, form.read(await _read_json(request)))
+            except Exception as error:
+                return as_json(*complaint(error))
+            return as_json(answer) if isinstance(answer, dict) else Stream(answer, searches)
+
+        return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+    def line(asked: requests.OfPosition) -> Line:
+        return Line.of(catalogue.rules(asked.game), asked)
+
+    def describe(asked: requests.OfGame) -> Json:
+        rules = catalogue.rules(asked.game)
+        return catalogue.describe(rules) | knowledge.sizes(rules)
+
+    def check_agent(asked: requests.OfAgent) -> Json:
+        build_player(asked.agent, catalogue.rules(asked.game), catalogue, knowledge)
+        return {}
+
+    of_tree = partial(trees.TreeWork, catalogue=catalogue, forest=forest)
+    routes = [
+        route("overview", requests.Nothing, lambda _: catalogue.overview()),
+        route("game", requests.OfGame, describe),
+        route("view", requests.View, lambda asked: boards.view(line(asked), asked)),
+        route("arrange", requests.Arrange, lambda a: boards.arrange(catalogue.rules(a.game), a)),
+        route("save", requests.Save, lambda asked: records.save(line(asked), asked)),
+        route("load", requests.Load, lambda a: records.load(catalogue.rules(a.game), a)),
+        route("teach", requests.OfRecord, lambda asked: knowledge.teach(line(asked), asked)),
+        route("agent", requests.OfAgent, check_agent),
+        route("think", requests.Think, lambda asked: Thinking(asked, catalogue, knowledge)),
+        route("tree", requests.Chart, lambda asked: of_tree(trees.overview, asked)),
+        route("tree/children", requests.Node, lambda asked: of_tree(trees.children, asked)),
+        route("tree/board", requests.Node, lambda asked: of_tree(trees.board, asked)),
+        route("tree/heat", requests.Heat, lambda asked: of_tree(trees.heat, asked)),
+        *(_file(path) for path in STATIC.iterdir() if path.suffix in MEDIA_TYPES),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard)])
+
+
+def _file(path: Path) -> Route:
+    """A route for each file, so that no part of a request ever becomes a path."""
+
+    def endpoint(_: Request) -> Response:
+        return Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix])
+
+    return Route("/" if path.name == "index.html" else f"/{path.name}", endpoint)
+
+
+async def _read_json(request: Request) -> object:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limits.REQUEST_BYTES:
+                raise InputError(f"a request has at most {limits.REQUEST_BYTES:,} bytes")
+        return json.loads(body)
+    except InputError:
+        raise
+    except (ValueError, RecursionError, ClientDisconnect):
+        raise InputError("the request is not JSON") from None

@@ -1,0 +1,117 @@
+"""Positions for the page: a picture, the cells to click, and the moves that clicks can mean."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from moveorder.drawing import svg
+from moveorder.drawing.pieces import Piece, describe
+from moveorder.errors import InputError, PositionError
+from moveorder.position import DRAW, Move, Position, Rules
+from moveorder.web import requests
+from moveorder.web.catalogue import Json, piece_kinds
+from moveorder.web.lines import Line
+from moveorder_engines.game import Game
+
+
+def picture(position: Position, flipped: bool, **marks: Any) -> str:
+    engine = position.game._engine
+    return svg.draw(engine, position._state, flipped=flipped, caption=False, **marks)
+
+
+def board(position: Position, flipped: bool, last: Move | None = None) -> Json:
+    engine = position.game._engine
+    drawn = picture(position, flipped, arrows=[last.path] if last else [])
+    return _board(engine, drawn, engine.pieces(position._state), flipped)
+
+
+def view(line: Line, request: requests.View) -> Json:
+    at = len(line.moves) if request.at is None else min(request.at, len(line.moves))
+    position, outcome = line.positions[at], line.outcome(request.claim)
+    is_over = outcome is not None and at == len(line.moves)
+    return {
+        "moves": [str(move) for move in line.moves],
+        "at": at,
+        "first_turn": line.positions[0].turn,
+        "turn": position.turn,
+        "text": str(position),
+        "remarks": line.rules._engine.remarks(position._state),
+        "strengths": position.strengths,
+        "board": board(position, request.flipped, line.moves[at - 1] if at else None),
+        "legal": [] if is_over else _legal_moves(position, request.flipped),
+        "outcome": outcome
+        and {
+            "winner": None if outcome.winner == DRAW else outcome.winner,
+            "reason": outcome.reason,
+        },
+    }
+
+
+def arrange(rules: Rules, request: requests.Arrange) -> Json:
+    """A position being set up. Its pieces are shown even while they make no position."""
+    engine, position = rules._engine, rules.parse(request.text)
+    kinds = piece_kinds(engine)
+    if request.stacks is None:
+        stacks = engine.pieces(position._state)
+        return {
+            "text": str(position),
+            "turn": position.turn,
+            "stacks": [[kinds.index(p) for p in stack if p in kinds] for stack in stacks],
+            "board": board(position, request.flipped),
+            "fault": None,
+        }
+    fits = len(request.stacks) == len(engine.cells()) and request.turn < rules.players
+    if not fits or any(
+        len(stack) > engine.tallest_stack or max(stack, default=0) >= len(kinds)
+        for stack in request.stacks
+    ):
+        raise InputError(f"these pieces do not fit the board of {rules}")
+    stacks = [[kinds[number] for number in stack] for stack in request.stacks]
+    text, fault = engine.arranged(position._state, stacks, request.turn), None
+    if text is None:
+        raise PositionError(f"a position of {rules} is set up by its text")
+    try:
+        engine.parse(text)
+    except ValueError as error:
+        fault = str(error)
+    drawn = svg.draw_stacks(engine, stacks, flipped=request.flipped)
+    return {
+        "text": text,
+        "turn": request.turn,
+        "stacks": request.stacks,
+        "board": _board(engine, drawn, stacks, request.flipped),
+        "fault": fault,
+    }
+
+
+def _board(engine: Game, drawn: str, stacks: Sequence[Sequence[Piece]], flipped: bool) -> Json:
+    layout = svg.Layout(engine, flipped)
+    cells = [
+        {"name": name, "x": x, "y": y, "holds": describe(engine, stack)}
+        for (name, (x, y)), stack in zip(layout.centres.items(), stacks, strict=False)
+    ]
+    return {"svg": drawn, "box": layout.box(), "round": layout.round, "cells": cells}
+
+
+def _legal_moves(position: Position, flipped: bool) -> list[Json]:
+    """Moves that the same clicks could mean come with a picture that tells them apart."""
+    paths = {move: move.path for move in position.legal_moves()}
+    alike = defaultdict(list)
+    for path in paths.values():
+        alike[path[:1], path[1:][-1:]].append(path)
+    listed = []
+    for move, path in paths.items():
+        entry: Json = {"text": str(move), "path": path}
+        rivals = alike[path[:1], path[1:][-1:]]
+        if path and len(set(rivals)) > 1:
+            entry["picture"] = picture(position, flipped, arrows=[path])
+        elif path and len(rivals) > 1:
+            entry["piece"] = _arrival(position._after(move), path[-1])
+        listed.append(entry)
+    return listed
+
+
+def _arrival(position: Position, cell: str) -> str | None:
+    engine = position.game._engine
+    stack = engine.pieces(position._state)[[name for name, _, _ in engine.cells()].index(cell)]
+    return svg.draw_stack(engine, stack) if stack else None

@@ -1,0 +1,69 @@
+"""The game that a request carries: its positions, and how it ended."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from moveorder.errors import InputError
+from moveorder.match import ending
+from moveorder.match.games import FINISHED
+from moveorder.position import DRAW, Move, Position, Rules
+from moveorder.web.requests import Claim, OfPosition
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winner: int  # a seat or DRAW
+    reason: str
+
+
+@dataclass(frozen=True)
+class Line:
+    rules: Rules
+    positions: list[Position]  # one more than the moves
+    moves: list[Move]
+
+    @classmethod
+    def of(cls, rules: Rules, request: OfPosition) -> "Line":
+        positions = [rules.start() if request.start is None else rules.parse(request.start)]
+        moves = []
+        for text in request.moves:
+            move, position = _step(positions[-1], text)
+            moves.append(move)
+            positions.append(position)
+        return cls(rules, positions, moves)
+
+    def append(self, move: Move) -> None:
+        self.moves.append(move)
+        self.positions.append(self.positions[-1]._after(move))
+
+    def outcome(self, claim: Claim | None = None) -> Outcome | None:
+        if ended := ending(self.rules, [position._state for position in self.positions]):
+            winner, reason = ended
+            return Outcome(winner, "" if reason == FINISHED else reason)
+        if claim is None:
+            return None
+        if claim.kind == "agreed":
+            return Outcome(DRAW, "by agreement")
+        if claim.kind == "recorded" and claim.seat is None:
+            return Outcome(DRAW, "as recorded")
+        if claim.seat is None or claim.seat >= self.rules.players:
+            raise InputError(f"{self.rules} has no seat {claim.seat}")
+        if claim.kind == "recorded":
+            return Outcome(claim.seat, "as recorded")
+        return Outcome(self._strongest_but(claim.seat), f"{self._name(claim.seat)} resigned")
+
+    def _name(self, seat: int) -> str:
+        return self.rules._engine.seat_names()[seat]
+
+    def _strongest_but(self, loser: int) -> int:
+        others = dict(enumerate(self.positions[-1].strengths))
+        del others[loser]
+        best = [seat for seat, strength in others.items() if strength == max(others.values())]
+        return best[0] if len(best) == 1 else DRAW
+
+
+# Every request replays its game from the start.
+@lru_cache(maxsize=20_000)
+def _step(position: Position, text: str) -> tuple[Move, Position]:
+    move = position.move(text)
+    return move, position._after(move)

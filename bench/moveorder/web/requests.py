@@ -1,0 +1,109 @@
+"""What the page sends. Unknown keys, wrong types and values out of range are refused."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from moveorder.config_files import Section
+from moveorder.position import MAX_POSITION_TEXT
+from moveorder.web import limits
+from moveorder_engines.core import DEEPEST
+
+Word = Annotated[str, Field(max_length=200)]
+Spec = Annotated[str, Field(max_length=1000)]
+Text = Annotated[str, Field(max_length=MAX_POSITION_TEXT)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Nothing(Section):
+    pass
+
+
+class OfGame(Section):
+    game: Spec
+
+
+class OfPosition(OfGame):
+    start: Text | None = None
+    moves: Annotated[list[Word], Field(max_length=limits.MOVES)] = []
+
+
+class Claim(Section):
+    """An end that the rules do not see. A file's result is `recorded`, with its winner's seat."""
+
+    kind: Literal["resigned", "agreed", "recorded"]
+    seat: Count | None = None
+
+
+class OfRecord(OfPosition):
+    claim: Claim | None = None
+
+
+class View(OfRecord):
+    at: Count | None = None
+    flipped: bool = False
+
+
+class Save(OfRecord):
+    tags: dict[Word, Text] = {}
+    comments: dict[Annotated[str, Field(pattern="^[0-9]{1,9}$")], Text] = {}
+
+
+class Load(OfGame):
+    name: Annotated[str, Field(max_length=300)]
+    content: str  # in base 64
+
+
+class Arrange(OfGame):
+    """A position's text, and perhaps other pieces and another turn to put in it."""
+
+    text: Text
+    stacks: list[list[Count]] | None = None  # for each cell, numbers from the game's `kinds`
+    turn: Count = 0
+    flipped: bool = False
+
+
+class AgentKeys(Section):
+    depth: Annotated[int, Field(ge=0, le=DEEPEST)]  # 0 plays at random
+    seconds: Annotated[float, Field(ge=0.01, le=limits.SECONDS)]
+    algorithm: Spec = "alpha-beta"
+    ordering: Spec = "none"
+    evaluation: Spec = "strength"
+    library: bool = False
+    book: bool = False
+
+
+class OfAgent(OfGame):
+    agent: AgentKeys
+
+
+class Think(OfPosition):
+    agents: list[AgentKeys | None]  # by seat
+    seed: Count = 0
+    span: Annotated[float, Field(ge=0, le=1)] = 0  # the seconds in which further moves may begin
+
+
+class TreeKeys(OfPosition):
+    id: Word  # chosen by the page, so that no two tabs share a tree
+    depth: Annotated[int, Field(ge=1, le=limits.TREE_DEPTH)]
+    ordering: Spec = "none"
+    algorithm: Spec = "alpha-beta"
+    evaluation: Spec = "strength"
+
+
+class OfTree(Section):
+    tree: TreeKeys
+    flipped: bool = False
+
+
+class Chart(OfTree):
+    scale: Count = 0
+
+
+class Node(OfTree):
+    address: Annotated[list[Count], Field(min_length=1, max_length=limits.TREE_DEPTH + 1)]
+    cell: Word | None = None  # whose overlays are wanted
+
+
+class Heat(OfTree):
+    table: Word

@@ -1,0 +1,115 @@
+// The agents' moves, and hints. Whatever changes their question stops their search.
+
+import { follow } from "./api.js";
+import { isLive } from "./clock.js";
+import { $, action, complain, count, facts } from "./dom.js";
+import { mayMove, showHint } from "./moving.js";
+import { chance, change, extended, listen, newAgent, positionOf, seatAt, session } from "./session.js";
+
+const SOURCES = {
+  library: "library hit",
+  book: "book move",
+  forced: "the only move",
+  random: "at random",
+};
+const FAST_SPAN = 0.25; // at the fastest pace, the seconds for which agents play between two pictures
+
+let search = null; // the one in progress
+let reported = ""; // the place in the game for which the report holds
+
+const nameAt = (ply) => session.rules.seats[seatAt(ply)].name;
+const placeOf = (at) => `${session.state.record.id} ${at}`;
+
+function question() {
+  const { record, seats, series, pace } = session.state;
+  if (!isLive() || seats[session.view.turn].isPerson) return null;
+  // The games of one rotation of the seats share their opening.
+  if (series?.running && record.moves.length < series.opening) {
+    const seed = (series.seed + Math.floor(series.played / seats.length)) % 2 ** 31;
+    return { ...positionOf(record), agents: seats.map(() => ({ depth: 0, seconds: 1 })), seed };
+  }
+  const span = pace ? 0 : FAST_SPAN;
+  const isAsked = (seat, index) => !seat.isPerson && (span || index === session.view.turn);
+  const agents = seats.map((seat, index) => (isAsked(seat, index) ? seat.agent : null));
+  return { ...positionOf(record), agents, seed: record.id, span };
+}
+
+function report(opening, { source, depth, nodes, value, line } = {}, at = session.view.at) {
+  const work = [depth && `depth ${depth}`, nodes && count(nodes, "node")];
+  const outlook = [value != null && `value ${value}`, line?.length && `best line ${line.join(" ")}`];
+  $("doing").textContent = `${facts(opening, SOURCES[source], ...work)}\n${facts(...outlook)}`.trim();
+  reported = placeOf(at);
+}
+
+function begin(key) {
+  end();
+  search = { key, controller: new AbortController(), began: performance.now() };
+  return search;
+}
+
+function end() {
+  if (search && !search.isAnswered) report("");
+  search?.controller.abort();
+  search = null;
+  $("move-now").disabled = true;
+}
+
+async function think(asked, key) {
+  const mine = begin(key);
+  const spent = () => Math.round(performance.now() - mine.began);
+  const hurried = new Promise((resolve) => (mine.hurry = resolve));
+  const answered = follow("think", asked, mine.controller.signal, (progress) => {
+    const { played, seat, line } = progress;
+    const ply = asked.moves.length + played.length;
+    const best = { move: line[0], source: "search", ms: spent() };
+    mine.soFar = { ...progress, played: [...played, best] };
+    $("move-now").disabled = seat !== seatAt(ply);
+    report(`${nameAt(ply)} is thinking`, progress);
+  });
+  try {
+    const answer = await Promise.race([answered, hurried]);
+    mine.controller.abort();
+    $("move-now").disabled = true;
+    await new Promise((resolve) => setTimeout(resolve, session.state.pace - spent()));
+    await change(({ record }) => search === mine && { record: withMoves(record, answer) });
+  } catch (error) {
+    if (search !== mine) return;
+    complain(error);
+    await change(() => ({ paused: true }));
+  }
+}
+
+function withMoves(record, answer) {
+  const plies = record.moves.length + answer.played.length;
+  search.isAnswered = true;
+  report(`${nameAt(plies - 1)} played ${answer.played.at(-1).move}`, answer, plies);
+  return answer.played.reduce(
+    (grown, { move, source, ms }) => extended(grown, grown.moves.length, move, { source, ms }),
+    record,
+  );
+}
+
+$("move-now").onclick = () => search.hurry(search.soFar);
+
+$("hint").onclick = action(async () => {
+  const { state, view } = session;
+  const adviser = { ...newAgent(), depth: 64, seconds: 1 };
+  const agents = state.seats.map((_, seat) => (seat === view.turn ? adviser : null));
+  const asked = { ...positionOf(state.record, view.at), agents, seed: chance() };
+  const mine = begin(view);
+  const answer = await follow("think", asked, mine.controller.signal, (progress) =>
+    report("Looking", progress),
+  );
+  mine.isAnswered = true;
+  report(`Hint: ${answer.played[0].move}`, answer);
+  showHint(answer.played[0].path);
+});
+
+listen(() => {
+  const { view } = session;
+  const asked = question();
+  const key = asked ? JSON.stringify(asked) : view; // a hint lasts as long as its view
+  if (search?.key !== key) asked ? think(asked, key) : end();
+  if (reported !== placeOf(view.at)) report("");
+  $("hint").disabled = !mayMove();
+});

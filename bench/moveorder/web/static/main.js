@@ -1,0 +1,34 @@
+// Each module below listens to the session and looks after its own part of the page.
+
+import "./tabs.js";
+import "./clock.js";
+import "./games.js";
+import "./moving.js";
+import "./status.js";
+import "./seats.js";
+import "./history.js";
+import "./agents.js";
+import "./series.js";
+import "./files.js";
+import "./setup.js";
+import "./inspect.js";
+
+import { ask } from "./api.js";
+import { $, action, tell } from "./dom.js";
+import { change, newState, session } from "./session.js";
+import { restoreTab } from "./storage.js";
+
+$("dismiss").onclick = () => tell("");
+
+action(async () => {
+  session.overview = await ask("overview", {});
+  const fresh = newState(session.overview.first_game);
+  const kept = restoreTab();
+  try {
+    await change(() => ({ ...fresh, ...kept }));
+  } catch (error) {
+    if (!kept) throw error;
+    await change(() => fresh);
+    tell(`This tab's game cannot be opened now, and stays under Recent: ${error.message}`, "fault");
+  }
+})();

@@ -1,0 +1,91 @@
+"""The agents' moves, as work that reports its progress and can be stopped."""
+
+import time
+
+from moveorder.errors import InputError
+from moveorder.match import Agent, Player
+from moveorder.position import Rules
+from moveorder.web import requests
+from moveorder.web.catalogue import Catalogue, Json
+from moveorder.web.knowledge import Knowledge
+from moveorder.web.lines import Line
+
+
+def build_player(
+    keys: requests.AgentKeys, rules: Rules, catalogue: Catalogue, knowledge: Knowledge
+) -> Player:
+    known = {
+        "library": knowledge.library(rules) if keys.library else None,
+        "book": knowledge.book(rules) if keys.book else None,
+    }
+    searching = {
+        "depth": keys.depth,
+        "time_limit": keys.seconds,
+        "ties": "random",
+        "algorithm": catalogue.checked("algorithm", keys.algorithm),
+        "ordering": catalogue.checked("ordering", keys.ordering),
+        "evaluation": catalogue.checked("evaluation", keys.evaluation),
+    }
+    return Player(Agent.of(known | (searching if keys.depth else {"random": True})), rules)
+
+
+class Thinking:
+    """One move, and then more for as long as the request's `span` lasts."""
+
+    def __init__(self, request: requests.Think, catalogue: Catalogue, knowledge: Knowledge) -> None:
+        rules = catalogue.rules(request.game)
+        self._line, self._span = Line.of(rules, request), request.span
+        if len(request.agents) != rules.players:
+            raise InputError(f"{rules} has {rules.players} seats, not {len(request.agents)}")
+        self._players = {
+            seat: build_player(keys, rules, catalogue, knowledge)
+            for seat, keys in enumerate(request.agents)
+            if keys is not None
+        }
+        for seat, player in self._players.items():
+            player.start_game(request.seed, len(request.moves), seat)
+        first = self._next_player()
+        if first is None:
+            raise InputError("no agent is to move")
+        self._player, self._is_stopped = first, False
+        self._played: list[Json] = []
+
+    def run(self) -> Json:
+        until = time.monotonic() + self._span
+        while True:
+            began = time.monotonic()
+            decision = self._player.choose(self._line.positions[-1])
+            self._line.append(decision.move)
+            now, following = time.monotonic(), self._next_player()
+            self._played.append(
+                {
+                    "move": str(decision.move),
+                    "path": decision.move.path,
+                    "source": decision.source,
+                    "ms": round(1000 * (now - began)),
+                }
+            )
+            if following is None or now >= until or self._is_stopped:
+                return self.progress()
+            self._player = following
+
+    def progress(self) -> Json:
+        """The moves so far, and the search for the latest or the next."""
+        played, status = self._played[:], self._player.status()
+        return {
+            "played": played,
+            "seat": status.line[0].seat if status.line else None,
+            "source": status.source,
+            "depth": status.depth,
+            "nodes": status.nodes,
+            "value": status.value,
+            "line": [str(move) for move in status.line],
+        }
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for player in self._players.values():
+            player.stop()
+
+    def _next_player(self) -> Player | None:
+        return None if self._line.outcome() else self._players.get(self._line.positions[-1].turn)

@@ -1,0 +1,99 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from web.helpers import PATIENCE, Tab, connect
+
+from moveorder.web import server
+from moveorder.web.app import create_app
+from moveorder.web.catalogue import Catalogue
+from moveorder.web.knowledge import Knowledge
+
+
+@contextmanager
+def serving(catalogue=None, **files):
+    catalogue = catalogue or Catalogue()
+    running = server.create_server(create_app(catalogue, Knowledge(catalogue.first_game, **files)))
+    with server.listen(0) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        try:
+            yield address
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(scope="module")
+def address():
+    with serving() as found:
+        yield found
+
+
+@pytest.fixture
+def serve():
+    return serving
+
+
+@pytest.fixture(scope="module")
+def client(address):
+    with connect(address) as connected:
+        yield connected
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs `moveorder play`, and ends it with Ctrl-C."""
+
+    @contextmanager
+    def running(*arguments, port=0):
+        words = [sys.executable, "-m", "moveorder", "play", "--port", str(port), *arguments]
+        with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                yield process.stdout.readline().strip()
+            finally:
+                process.send_signal(signal.SIGINT)
+                try:
+                    assert process.wait(PATIENCE) == 0
+                finally:
+                    process.kill()
+
+    return running
+
+
+# For one module at a time: Playwright's event loop would be in the way of other tests.
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+        stop("the browser tests need Chromium on PATH")
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Opens tabs of one browser window. An error in a script fails the test."""
+    context = browser.new_context(viewport={"width": 1200, "height": 800})
+    context.set_default_timeout(1000 * PATIENCE)
+    errors = []
+    context.on("weberror", lambda found: errors.append(found.error))
+    yield lambda address: Tab(context.new_page(), address)
+    context.close()
+    assert not errors
+
+
+@pytest.fixture
+def tab(open_tab, address):
+    return open_tab(address)
