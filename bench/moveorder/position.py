@@ -46,7 +46,7 @@ class Rules:
         try:
             return Position(self, self._engine.parse(text))
         except ValueError as error:
-            raise PositionError(f"{quote(text)} is no {self} position: {error}") from None
+            raise PositionError(f"{quote(text)} is no {self} position: {error!s:.300}") from None
 
     def __str__(self) -> str:
         return self._spec

@@ -23,6 +23,7 @@ cdef extern from "moveorder_engines/intrinsics.h" nogil:
     Lanes where_zero "mo_where_zero" (Lanes lanes)  # all ones where it holds, else zero
     Lanes where_greater "mo_where_greater" (Lanes a, Lanes b)
 
+    void touch_pages "mo_touch_pages" (void* start, size_t size)
     bint runs_x86_64_v3 "mo_runs_x86_64_v3" ()
 
 

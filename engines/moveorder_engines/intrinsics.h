@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #if defined(__BMI2__)
 #include <immintrin.h>
 #endif
@@ -54,6 +55,16 @@ static inline uint64_t mo_merge(mo_lanes lanes) {
 #else
 #define mo_merge(lanes) __extension__({ mo_lanes all_ = (lanes); all_[0] | all_[1] | all_[2] | all_[3]; })
 #endif
+
+/* Make the system back a block now, with large pages if it has them. The content stays. */
+static inline void mo_touch_pages(void *start, size_t size) {
+    volatile char *bytes = start;
+#if defined(MADV_HUGEPAGE)
+    size_t skipped = -(uintptr_t)start & 4095;
+    if (size > skipped) madvise((char *)start + skipped, (size - skipped) & ~(size_t)4095, MADV_HUGEPAGE);
+#endif
+    for (size_t at = 0; at < size; at += 4096) __atomic_fetch_add(bytes + at, 0, __ATOMIC_RELAXED);
+}
 
 static inline int mo_runs_x86_64_v3(void) {
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from moveorder.config_files import ConfigFile
+from moveorder.config_files import ConfigFile, read_config, shipped_folder
 from moveorder.errors import InputError, quote, suggest
 from moveorder.experiment.candidates import CandidateTask
 from moveorder.experiment.keys import (
@@ -23,6 +23,7 @@ from moveorder.position import Rules, game
 DEFAULT_TRIALS = 50
 MAX_SEARCHES = 20_000_000
 MAX_SERIES = 20_000
+BORROWABLE = ("paper", "quick")
 _OWN_KEYS = ("label", "orderings", "variants")
 
 
@@ -60,19 +61,34 @@ def read_experiment(config: ConfigFile) -> Experiment:
     ]
     cases: list[Case] = []
     for condition in conditions or [{}]:
-        for number, table in enumerate(keys.cases, start=1):
-            place = f"cases[{number}]"
+        for place, table in _case_tables(config, keys.cases):
             merged = _merge(defaults, _read_table(config, place, table), condition)
             with config.blamed(place):
                 for single, swept in expand(merged):
                     cases.append(_make_case(config, place, single, swept, keys))
-                    _check_size(cases, keys.repeats)
+                    _check_size(cases)
     with config.blamed():
         cases = _labelled(cases)
         _check_claims(keys, cases)
     for case in cases:
         _try_variants(config, case)
     return Experiment(keys, cases, _resolved(keys, cases))
+
+
+def _case_tables(config: ConfigFile, tables: list[Keys]) -> Iterator[tuple[str, Keys]]:
+    """`from = "paper"` stands for the cases of a shipped experiment, changed by the other keys."""
+    for number, table in enumerate(tables, start=1):
+        place, borrowed = f"cases[{number}]", [Keys()]
+        if (name := table.get("from")) is not None:
+            with config.blamed(place):
+                if name not in BORROWABLE:
+                    raise InputError(
+                        f"from cannot be {quote(name)}. {suggest(str(name), BORROWABLE)}"
+                    )
+            borrowed = read_config(shipped_folder() / f"{name}.toml").keys["cases"]
+        for source in borrowed:
+            merged = {key: value for key, value in source.items() if key != "paper_table"} | table
+            yield place, {key: value for key, value in merged.items() if key != "from"}
 
 
 def _read_table(config: ConfigFile, place: str, table: Keys) -> Keys:
@@ -151,12 +167,15 @@ def _make_generator(keys: CaseKeys, rules: Rules) -> CandidateTask | None:
     return CandidateTask(str(rules), **keys.model_dump(include=set(GeneratorKeys.model_fields)))
 
 
-def _check_size(cases: list[Case], repeats: int) -> None:
-    if len(cases) > MAX_SWEEP or repeats * sum(len(case.variants) for case in cases) > MAX_SERIES:
+def _check_size(cases: list[Case]) -> None:
+    series = [sum(variant.repeats for variant in case.variants) for case in cases]
+    if len(cases) > MAX_SWEEP or sum(series) > MAX_SERIES:
         raise InputError(
             f"the limits are {MAX_SWEEP:,} cases, and {MAX_SERIES:,} cases x variants x repeats"
         )
-    searches = sum((c.keys.trials or 1) * c.keys.turns * len(c.variants) for c in cases) * repeats
+    searches = sum(
+        (c.keys.trials or 1) * c.keys.turns * n for c, n in zip(cases, series, strict=True)
+    )
     if searches > MAX_SEARCHES:
         raise InputError(f"this makes {searches:,} searches; the limit is {MAX_SEARCHES:,}")
 

@@ -26,6 +26,7 @@ class SearchKeys(Section):
     time_limit: Annotated[float, Field(gt=0)] | None = None
     reset: Literal["trial", "turn"] = "trial"
     tie_break: str | None = None
+    repeats: Annotated[Whole, Field(ge=1, le=100)] = 1
 
 
 class VariantKeys(SearchKeys):
@@ -72,6 +73,5 @@ class ExperimentKeys(Settings):
     select: bool = False
     diagnostics: bool = True
     leaders: bool = False
-    repeats: Annotated[Whole, Field(ge=1, le=100)] = 1
     cases: Annotated[list[dict[str, Any]], Field(min_length=1)]
     conditions: list[dict[str, Any]] = []

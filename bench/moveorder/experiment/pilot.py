@@ -13,7 +13,7 @@ from moveorder.analysis import tables
 from moveorder.config_files import ConfigFile
 from moveorder.experiment.config import Case, read_experiment
 from moveorder.experiment.from_files import read_file_trials
-from moveorder.experiment.running import gather, search_settings
+from moveorder.experiment.running import gather, planned, search_settings
 from moveorder.experiment.searches import SearchTask
 from moveorder.experiment.trials import TrialSet
 from moveorder.experiment.variants import Variant
@@ -67,14 +67,13 @@ def describe_run(config: ConfigFile, options: RunOptions) -> str:
         for found, (making, searching, cut_short) in zip(sets, _pilot(session, sets), strict=True):
             case = cases[found.case.keys.group, found.case.label]
             trials = case.keys.trials or len(found.trials)
-            variants = list(case.variants)
+            variants = planned(experiment, found)
             if experiment.keys.select and found.split == "test":
                 variants = list({variant.family: variant for variant in variants}.values())
-            repeats = range(experiment.keys.repeats)
             left = [
                 (variant, trials - _stored(store, variant, repeat, found, trials))
                 for variant in variants
-                for repeat in repeats
+                for repeat in range(variant.repeats)
             ]
             typical = fmean(searching.values())
             seconds = sum(count * searching.get(variant.label, typical) for variant, count in left)

@@ -1,7 +1,8 @@
 """Running an experiment: trials, then searches, then the report."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,9 +27,8 @@ def run(config: ConfigFile, options: RunOptions) -> "SearchResults":
     files = read_file_trials(config, experiment.cases)
     with open_session(config, options) as session:
         _declare_all(session, experiment)
-        parts: list[Part] = [
-            (found, found.case.variants) for found in gather(session, experiment.cases, files)
-        ]
+        sets = gather(session, experiment.cases, files)
+        parts: list[Part] = [(found, planned(experiment, found)) for found in sets]
         if experiment.keys.select:
             _search(session, experiment, [part for part in parts if part[0].split == "tune"])
             chosen = load(session.folder).chosen()
@@ -78,14 +78,26 @@ def gather(session: Session, cases: Sequence[Case], files: FileTrials) -> list[T
     return [found for found in sets if (found.case.keys.split, found.split) != ("tune", "test")]
 
 
+def planned(experiment: Experiment, found: TrialSet) -> list[Variant]:
+    """When selecting, `tune` has only the baseline and the families that offer a choice."""
+    baseline, *others = found.case.variants
+    if experiment.keys.select and found.split == "tune":
+        sizes = Counter(variant.family for variant in found.case.variants)
+        rivals = [baseline, *(variant for variant in others if sizes[variant.family] > 1)]
+        is_timed = experiment.keys.metric == "seconds"
+        return [variant if is_timed else replace(variant, repeats=1) for variant in rivals]
+    return [baseline, *others]
+
+
 def search_settings(variant: Variant, repeat: int) -> dict[str, Any]:
     return {"searches": 1, "repeat": repeat, **asdict(variant.task)}
 
 
-def _declare(session: Session, case: Case, variant: Variant, repeats: int) -> list[Series]:
+def _declare(session: Session, case: Case, variant: Variant) -> list[Series]:
     title = f"{variant.label} in {case.label}"
     return [
-        session.series(title, search_settings(variant, n), variant.task) for n in range(repeats)
+        session.series(title, search_settings(variant, n), variant.task)
+        for n in range(variant.repeats)
     ]
 
 
@@ -96,7 +108,7 @@ def _declare_all(session: Session, experiment: Experiment) -> None:
         if case.generator:
             declare_candidates(session, case)
         for variant in case.variants:
-            _declare(session, case, variant, experiment.keys.repeats)
+            _declare(session, case, variant)
             warnings += idle_parts(variant.task)
     for warning in dict.fromkeys(warnings):
         session.say(f"warning: {warning}")
@@ -119,7 +131,7 @@ def _search(session: Session, experiment: Experiment, parts: Sequence[Part]) -> 
         step = 1 if found.case.keys.paired else len(variants)
         described = []
         for number, variant in enumerate(variants):
-            repeats = _declare(session, found.case, variant, experiment.keys.repeats)
+            repeats = _declare(session, found.case, variant)
             share = slice(number % step, (found.case.keys.trials or len(jobs)) * step, step)
             work += [(series, jobs if step == 1 else jobs[share]) for series in repeats]
             described.append(_describe_variant(variant, repeats, share))

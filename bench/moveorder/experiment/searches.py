@@ -42,6 +42,7 @@ class SearchTask(Task):
 
     def _search(self, searcher: Searcher, states: Sequence[bytes]) -> list[list[Any]]:
         engine, rows = searcher._engine, []
+        engine.warm_up()
         budget = self.depth or DEEPEST, self.node_limit or 0, self.time_limit or 0
         for turn, state in enumerate(states):
             if turn == 0 or self.reset == "turn":

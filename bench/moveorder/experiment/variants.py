@@ -11,6 +11,8 @@ from moveorder.experiment.sweeps import SPEC_KEYS, Keys, expand, shown
 from moveorder.position import Rules
 from moveorder_engines.core import DEEPEST
 
+_NAMED_BY = ("ordering", "algorithm", "evaluation")
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -18,6 +20,7 @@ class Variant:
     family: str  # `select` keeps the best of each
     parameters: dict[str, spec.Value]  # what it took from a sweep
     task: SearchTask
+    repeats: int
     tree: str | None  # variants with one tree, evaluation and depth must find one value
 
 
@@ -48,7 +51,7 @@ def make_variants(
         )
         label = _label(single, swept)
         family = keys.family or (_family(table) if swept else label)
-        yield Variant(label, family, swept, task, search.tree(game.players))
+        yield Variant(label, family, swept, task, keys.repeats, search.tree(game.players))
 
 
 def refuse_repeated_labels(labels: list[str], things: str) -> None:
@@ -72,8 +75,8 @@ def idle_parts(task: SearchTask) -> Iterator[str]:
 def _label(single: Keys, swept: dict[str, spec.Value]) -> str:
     if "label" in single:
         return ", ".join([single["label"], *(f"{key}={shown(swept[key])}" for key in swept)])
-    parts = [shown(single[key]) for key in ("ordering", "algorithm", "evaluation") if key in single]
-    others = [key for key in single if key not in ("family", "ordering", "algorithm", "evaluation")]
+    parts = [shown(single[key]) for key in _NAMED_BY if key in single]
+    others = [key for key in single if key not in (*_NAMED_BY, "family", "repeats")]
     return " / ".join([*parts, *(f"{key}={shown(single[key])}" for key in others)]) or "none"
 
 

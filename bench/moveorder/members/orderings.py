@@ -132,7 +132,7 @@ def probe_recall(
     lookahead: bool = True,
     min_moves: Annotated[int, Between(2, 10_000)] = 16,
     probe_depth: Depth = 4,
-    reply_cost: Annotated[int, Between(0, 1024)] = 12,
+    reply_cost: Annotated[int, Between(0, 1024)] = 64,
     by_ply: bool = True,
     exact: bool = True,
 ) -> Any:

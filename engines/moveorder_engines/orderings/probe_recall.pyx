@@ -2,8 +2,10 @@
 
 from libc.stdint cimport int64_t
 
-from moveorder_engines.core cimport IDENTITY_MASK, MAX_PLY, Move, Node, State, identity_of
-from moveorder_engines.ordering cimport BEST_MOVES
+from moveorder_engines.core cimport (
+    IDENTITY_MASK, MAX_PLY, NO_MOVE, Move, Node, State, identity_of,
+)
+from moveorder_engines.ordering cimport BEST_MOVES, Ordering
 from moveorder_engines.orderings.adaptive_list cimport (
     MOVE_TO_FRONT, AdaptiveList, allocate_list, clear_list, promote, ranked_entries,
 )
@@ -53,7 +55,10 @@ cdef class ProbeRecall(FewestReplies):
         if node.depth == 1 and self.min_depth > 1:
             look_up(self.everywhere.priorities, IDENTITY_MASK, moves, count, scores)
             return
-        Probing.score(self, node, moves, count, scores)
+        if node.table_move == NO_MOVE:
+            Probing.score(self, node, moves, count, scores)
+        else:  # a search has already looked further than a probe can
+            Ordering.score(self, node, moves, count, scores)
         for index in range(count):
             recency = min(self.everywhere.priorities[identity_of(moves[index])], latest)
             if self.by_ply:

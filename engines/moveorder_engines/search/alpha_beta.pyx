@@ -8,7 +8,7 @@ from libc.stdint cimport uint64_t
 
 from moveorder_engines.bits cimport mix, rarely
 from moveorder_engines.core cimport (
-    INFINITE, NO_MOVE, NOBODY, Move, Node, decided_value, side_of,
+    INFINITE, NO_MOVE, NOBODY, Move, Node, decided_value, is_real, side_of,
 )
 from moveorder_engines.game cimport PLAY_ON
 from moveorder_engines.ordering cimport BEST_MOVES, TRIED_MOVES
@@ -121,7 +121,8 @@ cdef int expand_with_table(AlphaBeta search, Frame* frame) noexcept nogil:
     cdef int lower, upper
     node.table_move = NO_MOVE
     if entry != NULL:
-        node.table_move = entry.move
+        if is_real(entry.move):
+            node.table_move = entry.move
         # The root is always searched, as it must name a move.
         if node.ply and (
             entry.depth == node.depth or entry.depth > node.depth and search.table.reuses_deeper
@@ -133,10 +134,10 @@ cdef int expand_with_table(AlphaBeta search, Frame* frame) noexcept nogil:
                 return upper
     node.best = NO_MOVE
     cdef int value = expand(<Full*>NULL, search, frame)
+    # Just above the leaves, a node that fails low has seen them all, so its value is exact.
+    cdef int alpha = -INFINITE if node.depth == 1 and not search.quiescence else node.alpha
     if not search.stopped:
-        store_entry(
-            &search.table, key, node.ply, node.depth, node.alpha, node.beta, value, node.best
-        )
+        store_entry(&search.table, key, node.ply, node.depth, alpha, node.beta, value, node.best)
     return value
 
 
@@ -196,9 +197,9 @@ cdef int search_move(
     cdef int value
     if search.windows == MINIMAX:
         return search_child(search, child, depth, -INFINITE, INFINITE)
-    # A leaf's value is exact in any window, so a test would save nothing.
+    # In the last two plies a test visits the same nodes as a search.
     if (
-        search.windows == ALPHA_BETA or first or beta - alpha == 1 or depth == 0
+        search.windows == ALPHA_BETA or first or beta - alpha == 1 or depth <= 1
         or child.node.state.winner != NOBODY
     ):
         return search_child(search, child, depth, alpha, beta)

@@ -62,6 +62,7 @@ cdef class Search(Member):
     cdef public Observer observer
     cdef Driver driver
     cdef Table table
+    cdef bint is_warm
     cdef bint best_reply
     cdef int stride  # plies between iterations; 0 without deepening
 

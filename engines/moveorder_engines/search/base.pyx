@@ -7,12 +7,14 @@ from libc.string cimport memcpy, memset
 from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
 from posix.types cimport clockid_t
 
+from moveorder_engines.bits cimport touch_pages
 from moveorder_engines.core cimport INFINITE, MAX_DEPTH, NO_MOVE, State, follow
 from moveorder_engines.search.table cimport Entry
 
 
 cdef enum:
     POLL_NODES = 2048
+    WARM_BITS = 24  # a larger table may never be filled
 
 cdef double SIGNAL_SECONDS = 0.02
 
@@ -84,6 +86,12 @@ cdef class Search(Member):
     def start_trial(self):
         self.table.trial += 1
         self.ordering.start_trial()
+
+    def warm_up(self):
+        """Take the table's memory now, so that the first search is not timed for it."""
+        if self.table.entries != NULL and not self.is_warm and self.table.mask < 1 << WARM_BITS:
+            touch_pages(self.table.entries, (self.table.mask + 1) * sizeof(Entry))
+        self.is_warm = True
 
     def stop(self):
         """Stop the search that is running on another thread, or else the next one."""

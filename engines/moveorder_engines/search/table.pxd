@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int16_t, uint32_t, uint64_t
 
-from moveorder_engines.core cimport INFINITE, MAX_PLY, WIN, Move
+from moveorder_engines.core cimport INFINITE, MAX_PLY, NO_MOVE, WIN, Move
 
 
 cdef struct Entry:
@@ -50,10 +50,10 @@ cdef inline void store_entry(
                 entry += 1
             else:
                 entry[1] = entry[0]
-        entry[0] = Entry(key, <uint32_t>best, table.trial, -INFINITE, INFINITE, depth)
+        entry[0] = Entry(key, <uint32_t>NO_MOVE, table.trial, -INFINITE, INFINITE, depth)
     elif entry.depth != depth:
         entry.lower, entry.upper, entry.depth = -INFINITE, INFINITE, depth
-    if value > alpha:  # a move that failed low says less than the one already there
+    if value > alpha:  # where all moves failed low, none is known to be good
         entry.move = <uint32_t>best
         entry.lower = move_win(value, ply)
     if value < beta:

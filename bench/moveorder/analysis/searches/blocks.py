@@ -231,7 +231,11 @@ def pair_tables(analysis: Analysis) -> Iterator[Block]:
 def selection_table(analysis: Analysis) -> Table:
     tuned = analysis.summary[analysis.summary["split"] == "tune"]
     sizes = tuned.groupby("family", sort=False)["variant"].nunique()
-    cells = [[family, label, str(sizes[family])] for family, label in analysis.chosen.items()]
+    cells = [
+        [family, label, str(sizes[family])]
+        for family, label in analysis.chosen.items()
+        if sizes[family] > 1
+    ]
     return Table("Each family's best on tune", ["Family", "Chosen", "Out of"], cells, 2)
 
 
