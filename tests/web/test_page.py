@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import moveorder as mo
 from moveorder.formats import read_games
 from moveorder.knowledge import MoveLibrary
+from moveorder.web import limits
 from support import built_in
 
 SHORTEST_OTHELLO = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]
@@ -180,7 +181,8 @@ def test_a_thinking_agent_can_be_paused_hurried_and_replaced(tab, open_tab, addr
     tab.press("Resume")
     tab.press("Move now")
     expect(doing).to_contain_text("B played")
-    tab.seat_players("Random", "Person")
+    tab.seat_players(*PEOPLE)
+    tab.seat_players("Random")
     expect(doing).to_contain_text("at random")
     expect(tab.moves).to_have_count(3)
     other.page.reload()
@@ -209,7 +211,8 @@ def test_agents_play_many_games_with_a_running_score(tab):
     expect(tab.page.locator("#series-start")).to_be_visible()
 
 
-def test_two_trees_are_compared(tab):
+def test_two_trees_are_compared(tab, monkeypatch):
+    monkeypatch.setattr(limits, "TREE_NODES", 10**15)  # so that there is a search to stop
     tab.choose_game("chess")
     tab.press("Inspect")
     tab.page.get_by_label("Choices for first ordering").select_option("history")

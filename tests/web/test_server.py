@@ -2,6 +2,7 @@ import base64
 import json
 import shutil
 import threading
+from types import SimpleNamespace
 
 import pytest
 from web.helpers import connect
@@ -151,9 +152,10 @@ def test_how_games_end(client, line, outcome):
     assert (tuple(view["outcome"].values()), view["legal"]) == (outcome, [])
 
 
-def test_agents_play_on_until_a_person_is_to_move(client):
+def test_agents_play_on_until_a_person_is_to_move(client, monkeypatch):
+    monkeypatch.setattr(thinking, "time", SimpleNamespace(monotonic=lambda: 0))
     answer = client.ask("think", game="virus(players=3)", agents=[AGENT, AGENT, None], span=1)
-    assert len(answer["played"]) in (1, 2)
+    assert len(answer["played"]) == 2
     assert answer["line"][0] == answer["played"][-1]["move"]
     assert "no agent" in client.refusal("think", game="othello", agents=[None, AGENT])
 

@@ -65,7 +65,7 @@ def ending_of(node: "TreeNode") -> str:
 
 def summary_of(tree: "SearchTree") -> str:
     result = tree.result
-    facts = [f"{result.nodes:,} nodes", f"{tree.wasted / result.nodes:.0%} wasted"]
+    facts = [_nodes(result.nodes), f"{tree.wasted / result.nodes:.0%} wasted"]
     if result.probes:
         facts.append(f"{result.probes:,} probes")
     if result.status != "ok":
@@ -105,6 +105,10 @@ def draw(tree: "SearchTree", opened: "TreeNode", scale: int) -> str:
     )
 
 
+def _nodes(count: int) -> str:
+    return "1 node" if count == 1 else f"{count:,} nodes"
+
+
 def _at(y: float, parts: Sequence[str], **attributes: object) -> str:
     return element("g", parts, transform=f"translate(0 {y:g})", **attributes)
 
@@ -137,7 +141,7 @@ def _bars(nodes: Sequence["TreeNode"], x: float, unit: float) -> Iterator[str]:
 def _bar(node: "TreeNode", x: float, width: float) -> str:
     _, fill, ink = _ROLES[role_of(node)]
     name, y = name_of(node), node.ply * _ROW
-    facts = f"{' '.join(map(str, node.line)) or name}: {node.nodes:,} nodes, {ending_of(node)}"
+    facts = f"{' '.join(map(str, node.line)) or name}: {_nodes(node.nodes)}, {ending_of(node)}"
     width = max(width - 1, 0.7 * width)
     parts = [
         element("title", [escape(facts)]),

@@ -116,7 +116,7 @@ def _parts(
         *(_fill(layout, name, fill) for name, fill in (fills or {}).items()),
         *_names(layout, stacks),
         *(_at(layout.centre(name), drawn.stack(stack)) for name, stack in stacks.items() if stack),
-        *(_arrow(layout, path) for path in arrows if path),
+        *(_arrow(layout, path, stacks) for path in arrows if path),
         *(_label(layout, name, label, stacks) for name, label in (labels or {}).items()),
     ]
 
@@ -199,8 +199,9 @@ def _label(layout: Layout, name: str, label: object, stacks: Mapping[str, Sequen
     return plate + text(words, x, y, size, fill=INK, font_weight=600)
 
 
-def _arrow(layout: Layout, path: Sequence[str]) -> str:
-    stops = [layout.centre(name) for name in ([path] if isinstance(path, str) else path)]
+def _arrow(layout: Layout, path: Sequence[str], stacks: Mapping[str, Sequence[object]]) -> str:
+    names = [path] if isinstance(path, str) else path
+    stops = [layout.centre(name) for name in names]
     legs = [(start, end) for start, end in pairwise(stops) if start != end]
     if not legs:
         x, y = stops[0]
@@ -211,14 +212,15 @@ def _arrow(layout: Layout, path: Sequence[str]) -> str:
     (x0, y0), (x, y) = legs[-1]
     length = math.hypot(x - x0, y - y0)
     dx, dy = (x - x0) / length, (y - y0) / length
-    neck = x - 27 * dx, y - 27 * dy
+    short = 20 if stacks[names[-1]] else 7  # so that a piece there stays in sight
+    neck = x - (short + 20) * dx, y - (short + 20) * dy
     head = [
-        (x - 7 * dx, y - 7 * dy),
+        (x - short * dx, y - short * dy),
         (neck[0] - 12 * dy, neck[1] + 12 * dx),
         (neck[0] + 12 * dy, neck[1] - 12 * dx),
     ]
     (x1, y1), (x2, y2) = legs[0]
-    clear = 16 / math.hypot(x2 - x1, y2 - y1)  # of the letter on the piece
+    clear = 16 / math.hypot(x2 - x1, y2 - y1) if stacks[names[0]] else 0
     tail = x1 + clear * (x2 - x1), y1 + clear * (y2 - y1)
     shaft = points([tail, *(start for start, _ in legs[1:]), neck])
     parts = [

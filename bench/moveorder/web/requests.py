@@ -45,8 +45,8 @@ class View(OfRecord):
 
 
 class Save(OfRecord):
-    tags: dict[Word, Text] = {}
-    comments: dict[Annotated[str, Field(pattern="^[0-9]{1,9}$")], Text] = {}
+    tags: dict[str, str] = {}
+    comments: dict[Annotated[str, Field(pattern="^[0-9]{1,9}$")], str] = {}
 
 
 class Load(OfGame):

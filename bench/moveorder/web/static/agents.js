@@ -4,7 +4,16 @@ import { follow } from "./api.js";
 import { isLive } from "./clock.js";
 import { $, action, complain, count, facts } from "./dom.js";
 import { mayMove, showHint } from "./moving.js";
-import { chance, change, extended, listen, newAgent, positionOf, seatAt, session } from "./session.js";
+import {
+  chance,
+  change,
+  extended,
+  listen,
+  newAgent,
+  positionOf,
+  seatAt,
+  session,
+} from "./session.js";
 
 const SOURCES = {
   library: "library hit",
@@ -36,8 +45,12 @@ function question() {
 
 function report(opening, { source, depth, nodes, value, line } = {}, at = session.view.at) {
   const work = [depth && `depth ${depth}`, nodes && count(nodes, "node")];
-  const outlook = [value != null && `value ${value}`, line?.length && `best line ${line.join(" ")}`];
-  $("doing").textContent = `${facts(opening, SOURCES[source], ...work)}\n${facts(...outlook)}`.trim();
+  const outlook = [
+    value != null && `value ${value}`,
+    line?.length && `best line ${line.join(" ")}`,
+  ];
+  $("doing").textContent =
+    `${facts(opening, SOURCES[source], ...work)}\n${facts(...outlook)}`.trim();
   reported = placeOf(at);
 }
 

@@ -25,7 +25,9 @@ export async function follow(route, body, signal, onProgress = () => {}) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
-    const { value, done } = await reader.read().catch((error) => Promise.reject(unreachable(error)));
+    const { value, done } = await reader
+      .read()
+      .catch((error) => Promise.reject(unreachable(error)));
     signal?.throwIfAborted();
     if (done) throw unreachable(new Error());
     const lines = (rest + value).split("\n");

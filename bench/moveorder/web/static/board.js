@@ -48,7 +48,10 @@ export class Board {
 
   trace(routes) {
     const point = (name) => `${this.#cells.get(name).x},${this.#cells.get(name).y}`;
-    put(this.#routes, routes.map((route) => shape("polyline", { points: route.map(point).join(" ") })));
+    put(
+      this.#routes,
+      routes.map((route) => shape("polyline", { points: route.map(point).join(" ") })),
+    );
   }
 
   areLow(names) {
@@ -85,7 +88,11 @@ export class Board {
       cells.map((cell, index) => [cell.name, { ...cell, element: elementOf(cell, index) }]),
     );
     this.#layer.setAttribute("viewBox", box.join(" "));
-    put(this.#layer, this.#routes, [...this.#cells.values()].map(({ element }) => element));
+    put(
+      this.#layer,
+      this.#routes,
+      [...this.#cells.values()].map(({ element }) => element),
+    );
   }
 
   focus(name) {

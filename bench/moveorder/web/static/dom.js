@@ -26,7 +26,8 @@ export const shape = (tag, attributes = {}, ...children) =>
 export const picture = (svg) =>
   new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
 
-export const icon = (svg) => html("span", { class: "icon", "aria-hidden": "true" }, svg && picture(svg));
+export const icon = (svg) =>
+  html("span", { class: "icon", "aria-hidden": "true" }, svg && picture(svg));
 
 export const figure = ({ title, svg }) =>
   html("figure", {}, picture(svg), html("figcaption", {}, title));

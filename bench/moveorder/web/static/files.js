@@ -2,13 +2,14 @@
 
 import { ask } from "./api.js";
 import { $, action, count, facts, html, put, tell } from "./dom.js";
-import { beginGame, newRecord, positionOf, session } from "./session.js";
+import { beginGame, change, newRecord, positionOf, session } from "./session.js";
 import { recentGames } from "./storage.js";
 
 $("save").onclick = action(async () => {
   const { record, seats } = session.state;
   const names = seats.map(({ name }, seat) => [session.rules.seats[seat].name, name]);
-  const tags = { ...record.tags, ...Object.fromEntries(names.filter(([, name]) => name)) };
+  const all = Object.entries({ ...record.tags, ...Object.fromEntries(names) });
+  const tags = Object.fromEntries(all.filter(([, text]) => text));
   const { claim, comments } = record;
   const { name, text } = await ask("save", { ...positionOf(record), claim, tags, comments });
   const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
@@ -25,10 +26,12 @@ const inBase64 = (file) =>
   });
 
 // A game that has been opened waits, so that no agent plays on in it unasked.
-function open(record) {
-  const { rules, state } = session;
-  const named = (seat, index) => ({ ...seat, name: record.tags[rules.seats[index].name] ?? "" });
-  return beginGame(record, { paused: true, seats: state.seats.map(named) });
+async function open(record) {
+  await beginGame(record, { paused: true });
+  const nameOf = (index) => record.tags[session.rules.seats[index].name] ?? "";
+  await change(({ seats }) => ({
+    seats: seats.map((seat, index) => ({ ...seat, name: nameOf(index) })),
+  }));
 }
 
 function offer(title, records, caption) {
@@ -45,7 +48,10 @@ function offer(title, records, caption) {
       html("span", {}, facts(count(record.moves.length, "move"), record.moves.slice(-6).join(" "))),
     );
   $("picker-title").textContent = title;
-  put($("picker-games"), records.length ? records.map(button) : html("p", {}, "There are none yet."));
+  put(
+    $("picker-games"),
+    records.length ? records.map(button) : html("p", {}, "There are none yet."),
+  );
   $("picker").showModal();
 }
 
@@ -56,7 +62,8 @@ $("file").onchange = action(async () => {
   const { game } = session.state.record;
   const most = session.overview.limits.file_bytes;
   try {
-    if (file.size > most) throw new Error(`${file.name} is too large: over ${count(most, "byte")}.`);
+    if (file.size > most)
+      throw new Error(`${file.name} is too large: over ${count(most, "byte")}.`);
     const found = await ask("load", { game, name: file.name, content: await inBase64(file) });
     const records = found.games.map((given) => newRecord(game, given));
     if (found.count === 1) {

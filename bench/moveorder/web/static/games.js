@@ -16,9 +16,21 @@ function control(parameter) {
   const { name, value, choices, range } = parameter;
   const onchange = ({ target }) => begin(specWith(parameter, target.value));
   const field = choices.length
-    ? html("select", { name, onchange }, options(choices.map((each) => [each, each]), value))
+    ? html(
+        "select",
+        { name, onchange },
+        options(
+          choices.map((each) => [each, each]),
+          value,
+        ),
+      )
     : html("input", { name, onchange, value, type: "number", min: range[0], max: range[1] });
-  return html("label", { title: name === "move_limit" ? "In rounds" : session.rules.summary }, name.replaceAll("_", " "), field);
+  return html(
+    "label",
+    { title: name === "move_limit" ? "In rounds" : session.rules.summary },
+    name.replaceAll("_", " "),
+    field,
+  );
 }
 
 const layOut = whenChanged(() => {

@@ -15,7 +15,12 @@ function moveButton(move, ply) {
   const source = efforts[ply]?.source;
   return html(
     "button",
-    { "data-played": ply + 1, tabindex: -1, title: comments[ply + 1], onclick: goTo(() => ply + 1) },
+    {
+      "data-played": ply + 1,
+      tabindex: -1,
+      title: comments[ply + 1],
+      onclick: goTo(() => ply + 1),
+    },
     move,
     source in MARKS && html("sup", { title: `From the ${source}` }, MARKS[source]),
     comments[ply + 1] && html("sup", {}, "✎"),
@@ -25,10 +30,14 @@ function moveButton(move, ply) {
 const showMoves = whenChanged((_, moves) => {
   const rounds = [];
   moves.forEach((move, ply) => {
-    if (!ply || !seatAt(ply)) rounds.push([html("i", {}, `${rounds.length + 1}.${seatAt(ply) ? ".." : ""}`)]);
+    if (!ply || !seatAt(ply))
+      rounds.push([html("i", {}, `${rounds.length + 1}.${seatAt(ply) ? ".." : ""}`)]);
     rounds.at(-1).push(moveButton(move, ply));
   });
-  put($("moves"), rounds.map((round) => html("span", {}, round)));
+  put(
+    $("moves"),
+    rounds.map((round) => html("span", {}, round)),
+  );
 });
 
 function showPlace() {

@@ -33,7 +33,9 @@ class Tree {
 
   async search() {
     this.say("Searching");
-    this.found = await this.ask("tree", {}, ({ nodes }) => this.say(`Searching: ${count(nodes, "node")}`));
+    this.found = await this.ask("tree", {}, ({ nodes }) =>
+      this.say(`Searching: ${count(nodes, "node")}`),
+    );
   }
 
   async show(scale, baseline) {
@@ -52,7 +54,12 @@ class Tree {
     this.outline.unmark();
     put(
       this.element,
-      html("div", { class: "row" }, html("h2", { class: "grow" }, this.keys.ordering), this.#ratio(baseline)),
+      html(
+        "div",
+        { class: "row" },
+        html("h2", { class: "grow" }, this.keys.ordering),
+        this.#ratio(baseline),
+      ),
       html("p", { class: "summary" }, summary),
       html("div", { class: "chart", onclick: action(openBar) }, picture(chart)),
       this.outline.element,
@@ -80,7 +87,12 @@ const usualDepth = () =>
 
 function layOut() {
   const { rules, state } = session;
-  const usual = { first: "none", second: "history-ads", algorithm: "alpha-beta", evaluation: "strength" };
+  const usual = {
+    first: "none",
+    second: "history-ads",
+    algorithm: "alpha-beta",
+    evaluation: "strength",
+  };
   const given = state.comparison ?? { ...usual, depth: usualDepth() };
   put(
     $("tree-specs"),

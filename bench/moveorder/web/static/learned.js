@@ -22,7 +22,8 @@ function section({ title, size, entries }, loadHeat, showsHeat) {
   const maps = html("div", { class: "figures", hidden: true });
   const toggle = async () => {
     if (!maps.children.length) {
-      const captioned = (map) => figure({ ...map, title: `${map.title}: best score by destination` });
+      const captioned = (map) =>
+        figure({ ...map, title: `${map.title}: best score by destination` });
       put(maps, (await loadHeat(title)).maps.map(captioned));
     }
     maps.hidden = !maps.hidden;

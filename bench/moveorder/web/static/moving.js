@@ -72,8 +72,14 @@ function update(changed) {
     },
     routes,
   );
-  put($("choices"), [...rivals, ...offBoard].map((move) => choice(move, routes)));
-  $("choices").classList.toggle("above", rivals.length > 0 && board.areLow(rivals.flatMap(({ path }) => path)));
+  put(
+    $("choices"),
+    [...rivals, ...offBoard].map((move) => choice(move, routes)),
+  );
+  $("choices").classList.toggle(
+    "above",
+    rivals.length > 0 && board.areLow(rivals.flatMap(({ path }) => path)),
+  );
   $("placing").hidden = !(journeys.length && placements.length);
   $("placing").setAttribute("aria-pressed", placing);
   $("prompt").textContent = prompt(places, open, offBoard);
@@ -82,7 +88,8 @@ function update(changed) {
 function prompt(places, open, offBoard) {
   if (!mayMove()) return "";
   if (picking.rivals.length) return "Which of these?";
-  if (places) return open.length ? "Click a marked cell." : offBoard.length > 1 ? "" : "No other move.";
+  if (places)
+    return open.length ? "Click a marked cell." : offBoard.length > 1 ? "" : "No other move.";
   return picking.origin ? `Where to from ${picking.origin}?` : "Click a piece.";
 }
 
@@ -119,7 +126,8 @@ $("table").onkeydown = ({ key }) => {
 $("typing").onsubmit = action(async () => {
   const text = $("typed").value.trim();
   if (!text) return;
-  if (!mayMove()) throw new Error(session.view.outcome ? "The game is over." : "It is an agent's turn.");
+  if (!mayMove())
+    throw new Error(session.view.outcome ? "The game is over." : "It is an agent's turn.");
   await play(text);
   $("typed").value = "";
 });
@@ -129,6 +137,9 @@ listen(() => {
   board.show(view.board);
   update(view === shown && mayMove() ? {} : NOTHING);
   shown = view;
-  put($("legal"), view.legal.map(({ text }) => html("option", { value: text })));
+  put(
+    $("legal"),
+    view.legal.map(({ text }) => html("option", { value: text })),
+  );
   $("submit-move").disabled = !mayMove();
 });

@@ -27,7 +27,8 @@ export class Outline {
     }
     await this.#open(item, true);
     this.#mark(item);
-    const top = item.firstChild.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
+    const top =
+      item.firstChild.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
     if (top < 0 || top > this.element.clientHeight - 60) this.element.scrollTop += top - 60;
   }
 
@@ -37,7 +38,10 @@ export class Outline {
 
   #list(parent, address, nodes) {
     const largest = Math.max(...nodes.map(({ nodes: size }) => size));
-    put(parent, nodes.map((node, number) => this.#item(node, [...address, number], largest)));
+    put(
+      parent,
+      nodes.map((node, number) => this.#item(node, [...address, number], largest)),
+    );
   }
 
   #item(node, address, largest) {
@@ -87,7 +91,8 @@ export class Outline {
   }
 
   #skipped(moves, level) {
-    const shown = moves.slice(0, SHOWN_SKIPPED).join(" ") + (moves.length > SHOWN_SKIPPED ? " …" : "");
+    const shown =
+      moves.slice(0, SHOWN_SKIPPED).join(" ") + (moves.length > SHOWN_SKIPPED ? " …" : "");
     const item = html(
       "li",
       { role: "treeitem", class: "skipped", tabindex: -1, title: moves.join(" ") },
@@ -128,7 +133,9 @@ export class Outline {
       ArrowUp: () => moveTo(shown[shown.indexOf(item) - 1]),
       ArrowRight: () => this.#open(item, true),
       ArrowLeft: () =>
-        item.ariaExpanded === "true" ? this.#open(item, false) : moveTo(item.parentNode.closest("li")),
+        item.ariaExpanded === "true"
+          ? this.#open(item, false)
+          : moveTo(item.parentNode.closest("li")),
       Enter: choose,
       " ": choose,
     };

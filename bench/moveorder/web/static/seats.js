@@ -105,11 +105,18 @@ function seatRow({ name, icon: drawing }, index) {
         "aria-label": "Name",
         onchange: action(rename),
       }),
-      html("span", { class: "strength quiet", title: "Strength, as the default evaluation counts it" }),
+      html("span", {
+        class: "strength quiet",
+        title: "Strength, as the default evaluation counts it",
+      }),
       html("span", { class: "clock", role: "timer" }),
       html(
         "select",
-        { name: "player", "aria-label": "Player", onchange: (e) => choosePlayer(index, e.target.value) },
+        {
+          name: "player",
+          "aria-label": "Player",
+          onchange: (e) => choosePlayer(index, e.target.value),
+        },
         options(choices.map((choice) => [choice, choice])),
       ),
       html("button", { class: "more", "aria-label": "Settings", onclick: toggle }, "⋯"),
@@ -145,7 +152,9 @@ function showSeats() {
 }
 
 function showClocks() {
-  $("seats").querySelectorAll(".clock").forEach((clock, seat) => (clock.textContent = clockOf(seat)));
+  $("seats")
+    .querySelectorAll(".clock")
+    .forEach((clock, seat) => (clock.textContent = clockOf(seat)));
 }
 
 listen(showSeats);

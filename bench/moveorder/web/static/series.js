@@ -59,7 +59,12 @@ const showScore = whenChanged((series, seats) => {
     wins,
     played ? `${Math.round((100 * (wins + draws / seats.length)) / played)}%` : "",
   ];
-  const row = (tag, texts) => html("tr", {}, texts.map((text) => html(tag, {}, String(text))));
+  const row = (tag, texts) =>
+    html(
+      "tr",
+      {},
+      texts.map((text) => html(tag, {}, String(text))),
+    );
   $("series-panel").open = true;
   put(
     $("score"),

@@ -18,7 +18,11 @@ export const listen = (listener) => listeners.push(listener);
 
 export const chance = () => Math.floor(Math.random() * 2 ** 31);
 
-export const positionOf = ({ game, start, moves }, at) => ({ game, start, moves: moves.slice(0, at) });
+export const positionOf = ({ game, start, moves }, at) => ({
+  game,
+  start,
+  moves: moves.slice(0, at),
+});
 
 export const isAtEnd = () => session.view.at === session.view.moves.length;
 

@@ -60,7 +60,11 @@ function takeBrush(number) {
 $("set-up").onclick = action(async () => {
   const { kinds, seats } = session.rules;
   const button = (value, label, content) =>
-    html("button", { value, "aria-label": label, title: label, onclick: () => takeBrush(value) }, content);
+    html(
+      "button",
+      { value, "aria-label": label, title: label, onclick: () => takeBrush(value) },
+      content,
+    );
   put(
     $("brushes"),
     kinds.map((kind, number) => button(number, kind.name, icon(kind.icon))),

@@ -25,7 +25,9 @@ function undoPoint() {
 }
 
 const claim = (given) =>
-  change(({ record }) => !session.view.outcome && { record: { ...record, claim: given() }, at: null });
+  change(
+    ({ record }) => !session.view.outcome && { record: { ...record, claim: given() }, at: null },
+  );
 
 $("pause").onclick = action(() => change(({ paused }) => ({ paused: !paused, at: null })));
 
@@ -59,7 +61,9 @@ $("teach").onclick = action(async () => {
     const { before, after } = await ask("teach", { ...positionOf(record), claim: record.claim });
     session.rules.library = after;
     await change((state) => state.record === record && { record: { ...record, taught: true } });
-    tell(`The library has learned from this game. It had ${count(before, "move")} and has ${after}.`);
+    tell(
+      `The library has learned from this game. It had ${count(before, "move")} and has ${after}.`,
+    );
   } finally {
     $("teach").disabled = false;
   }
@@ -82,7 +86,10 @@ listen(() => {
   put($("status"), seat && icon(seat.icon), facts(words, isPaused && "paused"));
   const total = count(view.moves.length, "move");
   $("count").textContent = isAtEnd() ? total : `after ${view.at} of ${total}`;
-  $("remarks").textContent = view.remarks.join("\n");
+  // A game that cannot make a position from pieces may hold more than its board shows.
+  $("remarks").textContent = [...view.remarks, ...(rules.kinds.length ? [] : [view.text])].join(
+    "\n",
+  );
   $("library-note").textContent = libraryNote();
 
   const hasAgents = state.seats.some(({ isPerson }) => !isPerson);
