@@ -23,6 +23,7 @@ FENS = [row["position"] for row in reference("chess_perft")] + [
     "7k/8/8/8/8/8/8/RNB1K2Q b - - 0 1",  # a rook behind two friends, and a king in check
     "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1",
 ]
+NICKEL_HYDRA = "r4rk1/1bq1bppp/p3p2n/1p1pP3/2nB1PP1/2NB4/PPPNQ2P/2KR3R b - - 0 18"
 ESTRIN_BERLINER = "r3k2r/p1p2ppp/3bb3/1p1n4/3Pp2q/5PN1/PP1P1QPP/RNB1KB1R b KQkq - 4 13"
 
 
@@ -51,6 +52,16 @@ def test_the_papers_bishop_behind_its_pawns():
         "b2 d2", "a3 e3 f4 g5 h6", "a1 e1 f2 c3 g3 b4 d4 h4 a5 c5 e5 d6 f6 e7 g7 d8"
     )
     assert bishop.engagement == by_moves("b2 d2", "a3 e3", "a1 e1 f2 c3 d4 a5 c5")
+
+
+def test_the_papers_constrained_knight():
+    """The influence diagram of Figure 9."""
+    (knight,) = explain(NICKEL_HYDRA, "h6").diagrams
+    assert knight.influence == by_moves(
+        "g4 f5 f7 g8",
+        "f2 h2 e3 g3 d4 h4 e5 d6 f6 e7 g7",
+        "d1 f1 h1 c2 e2 g2 b3 d3 f3 h3 c4 e4 b5 d5 g5 h5 c6 e6 g6 b7 d7 h7 c8 d8 e8 h8",
+    )
 
 
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
