@@ -17,11 +17,13 @@ from moveorder.errors import (
     StoreError,
 )
 from moveorder.plugins.bases import Evaluation, Game, Node, Ordering
+from moveorder.plugins.loading import load_plugins
 from moveorder.position import DRAW, Move, Position, Rules, game
 from moveorder.searching import Diagnostics, Searcher, SearchResult, perft, search
 
 if TYPE_CHECKING:
     from moveorder.analysis.results import Results
+    from moveorder.chess import Explanation, explain
     from moveorder.formats import (
         GameRecord,
         Problem,
@@ -30,30 +32,39 @@ if TYPE_CHECKING:
         write_games,
         write_positions,
     )
+    from moveorder.knowledge import EndgameTable, MoveLibrary, OpeningBook, PositionMemory
+    from moveorder.learn.running import train
+    from moveorder.match import Agent, play_match, teach
     from moveorder.running import load, run
     from moveorder.tree import SearchTree, TreeNode, search_tree
 
 # A single search should not wait for these, least of all for pandas and scipy.
 _LAZY = {
-    "Results": "analysis.results",
-    "load": "running",
-    "run": "running",
-    "GameRecord": "formats",
-    "Problem": "formats",
-    "read_games": "formats",
-    "read_positions": "formats",
-    "write_games": "formats",
-    "write_positions": "formats",
-    "SearchTree": "tree",
-    "TreeNode": "tree",
-    "search_tree": "tree",
+    "analysis.results": ("Results",),
+    "chess": ("Explanation", "explain"),
+    "formats": (
+        "GameRecord",
+        "Problem",
+        "read_games",
+        "read_positions",
+        "write_games",
+        "write_positions",
+    ),
+    "knowledge": ("EndgameTable", "MoveLibrary", "OpeningBook", "PositionMemory"),
+    "learn.running": ("train",),
+    "match": ("Agent", "play_match", "teach"),
+    "running": ("load", "run"),
+    "tree": ("SearchTree", "TreeNode", "search_tree"),
 }
 
 __all__ = [
     "DRAW",
+    "Agent",
     "ConfigError",
     "Diagnostics",
+    "EndgameTable",
     "Evaluation",
+    "Explanation",
     "FileError",
     "Game",
     "GameRecord",
@@ -62,11 +73,14 @@ __all__ = [
     "MalformedMoveError",
     "MissingExtraError",
     "Move",
+    "MoveLibrary",
     "Node",
+    "OpeningBook",
     "Ordering",
     "PluginError",
     "Position",
     "PositionError",
+    "PositionMemory",
     "Problem",
     "Results",
     "Rules",
@@ -77,23 +91,29 @@ __all__ = [
     "SpecError",
     "StoreError",
     "TreeNode",
+    "explain",
     "game",
     "load",
+    "load_plugins",
     "perft",
+    "play_match",
     "read_games",
     "read_positions",
     "run",
     "search",
     "search_tree",
+    "teach",
+    "train",
     "write_games",
     "write_positions",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'moveorder' has no attribute {name!r}")
-    return getattr(import_module(f"moveorder.{_LAZY[name]}"), name)
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"moveorder.{module}"), name)
+    raise AttributeError(f"module 'moveorder' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -122,11 +122,15 @@ def alias(kind: Kind, name: str, meaning: str) -> None:
     _aliases[kind][name] = meaning
 
 
+def is_built_in(kind: Kind, name: str) -> bool:
+    _load_built_ins()
+    known = _members[kind].get(name)
+    return name in _aliases[kind] or (known is not None and known.plugin is None)
+
+
 def add_plugin(member: Member) -> None:
     """A plug-in replaces an earlier one of its name, as when a notebook's cell is run again."""
-    _load_built_ins()
-    known = _members[member.kind].get(member.name)
-    if member.name in _aliases[member.kind] or (known and known.plugin is None):
+    if is_built_in(member.kind, member.name):
         raise SpecError(f"the {member.kind} {member.name!r} is built in: choose another name")
     _members[member.kind][member.name] = member
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import moveorder as mo
 from moveorder import registry
+from moveorder.parameters import REQUIRED
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,7 +34,7 @@ def all_specs(kind, game=None):
     """Every built-in member that needs no argument, and each of its choices and switches."""
     specs = []
     for name, member in sorted(built_in(kind).items()):
-        needs_argument = any(p.default is registry.REQUIRED for p in member.parameters.values())
+        needs_argument = any(p.default is REQUIRED for p in member.parameters.values())
         if needs_argument or (game and member.games and game.name not in member.games):
             continue
         specs.append(name)

@@ -64,3 +64,23 @@ def report(
     results = running.load(folder)
     results.write()
     print(results)
+
+
+@app.command()
+def compare(
+    first: Annotated[Path, typer.Argument(metavar="DIR", help="The earlier result folder.")],
+    second: Annotated[Path, typer.Argument(metavar="DIR", help="The later one.")],
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit with 1 if any count or value differs.")
+    ] = False,
+    plugins: Plugins = None,
+) -> None:
+    """Compare two runs trial by trial, as after changing an engine."""
+    from moveorder import running
+    from moveorder.analysis.searches.differences import differences
+
+    load_plugins(plugins)
+    found = differences(running.load(first), running.load(second))
+    print(found)
+    if check and found.frame[["changed", "values_changed"]].any(axis=None):
+        raise typer.Exit(1)

@@ -89,7 +89,9 @@ class LocalWorkers:
 
 
 def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),))
+    # loky would take a large table for a leak, and restart the worker.
+    environment = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(10**15)}
+    return ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),), env=environment)
 
 
 def _serve(parent: int) -> None:

@@ -39,7 +39,7 @@ class _TwoSided(Algorithm):
     def driver(self) -> Any:
         return None
 
-    def engine(self, **options: bool) -> Any:
+    def engine(self) -> Any:
         return load("search.alpha_beta").AlphaBeta(
             self.windows,
             best_reply=self.opponents == "best-reply",
@@ -48,7 +48,6 @@ class _TwoSided(Algorithm):
             reuse_deeper=self.reuse == "deeper",
             driver=self.driver(),
             quiescence=self.quiescence,
-            **options,
         )
 
     def tree(self, players: int) -> str | None:

@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import linecache
+import os
 import pickle
 import sys
 from collections.abc import Iterable
@@ -29,6 +30,11 @@ class Parcel:
 
 
 _files: dict[str, Parcel] = {}  # by the name of the module that each became
+
+
+def load_plugins(*paths: str | os.PathLike[str]) -> None:
+    """Run .py or .pyx files, so that specs can name their games, evaluations and orderings."""
+    load_files(map(Path, paths))
 
 
 def load_files(paths: Iterable[Path]) -> None:

@@ -22,7 +22,7 @@ cdef enum:
     ACTION_BITS = 12
     # A piece can only ever jump nine squares. Trying every origin with every subset of them
     # gives at most this many routes; a test repeats the count.
-    MAX_ROUTES = 32
+    MAX_ROUTES = 16
 
 cdef int[4] STEP = [-5, -4, 4, 5]  # the directions, in ascending order of destination
 

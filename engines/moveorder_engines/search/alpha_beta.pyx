@@ -46,17 +46,15 @@ ctypedef fused Mode:
 cdef class AlphaBeta(Search):
     cdef Windows windows
     cdef bint quiescence
-    cdef bint allows_shortcut
+    cdef public bint allows_shortcut  # tests turn it off, to compare
     cdef bint takes_shortcut
     cdef int first_ply
 
-    def __init__(
-        self, str windows="alpha-beta", *, bint quiescence=False, bint shortcut=True, **options
-    ):
+    def __init__(self, str windows="alpha-beta", *, bint quiescence=False, **options):
         Search.__init__(self, **options)
         self.windows = WINDOWS[windows]
         self.quiescence = quiescence
-        self.allows_shortcut = shortcut and not quiescence
+        self.allows_shortcut = not quiescence
 
     cdef int plies_for(self, int depth) noexcept nogil:
         return depth + QUIESCENCE_PLIES * self.quiescence

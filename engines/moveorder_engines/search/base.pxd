@@ -84,6 +84,7 @@ cdef class Search(Member):
 
     cdef Stop stopped
     cdef bint stop_asked
+    cdef bint* stop_request  # that flag, or the one of the search that this one serves
     cdef int64_t next_poll
     cdef int64_t node_limit
     cdef double deadline

@@ -59,6 +59,7 @@ cdef class Search(Member):
     ):
         self.best_reply = best_reply
         self.stride = stride
+        self.stop_request = &self.stop_asked
         self.driver = driver or Driver()
         self.frames = <Frame*>self.allocate((MAX_PLY + 1) * sizeof(Frame))
         if table_bits:
@@ -199,7 +200,7 @@ cdef class Search(Member):
         if excess > 0:
             self.nodes -= min(excess, fresh)
             self.stopped = NODE_LIMIT
-        elif self.stop_asked:
+        elif self.stop_request[0]:
             self.stopped = ASKED
         elif now >= self.deadline:
             self.stopped = TIME_LIMIT
@@ -245,7 +246,7 @@ cdef class Search(Member):
 
 cdef inline void inherit_limits(Search inner, Search outer, bint charged) noexcept nogil:
     inner.deadline = outer.deadline
-    inner.stop_asked = outer.stop_asked
+    inner.stop_request = outer.stop_request
     inner.node_limit = INT64_MAX
     if charged:
         inner.node_limit = outer.node_limit - outer.nodes - outer.extra_work

@@ -1,0 +1,24 @@
+"""`moveorder new`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from moveorder.cli.app import Plugins, app, load_plugins
+
+
+@app.command()
+def new(
+    kind: Annotated[str, typer.Argument(metavar="ordering|game")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What specs will call it.")],
+    cython: Annotated[bool, typer.Option("--cython", help="Write it in Cython.")] = False,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the files.")] = Path(),
+    plugins: Plugins = None,
+) -> None:
+    """Write a working plug-in to start from, with tests and a config."""
+    from moveorder.plugins.scaffolding import scaffold
+
+    load_plugins(plugins)
+    source, tests, config = scaffold(kind, name, out, cython=cython)
+    print(f"Wrote {source}.\nTest it:    pytest {tests}\nMeasure it: moveorder run {config}")
