@@ -84,7 +84,7 @@ def repeatable(folder):
 def test_an_agent_against_itself_scores_half_within_its_interval(results):
     first, second = rows(results, 1).itertuples()
     assert (first.agent, second.agent) == ("=plain", "=plain (2)")
-    assert first.score_low < 0.5 < first.score_high and first.wins and first.losses
+    assert first.score_low < first.score == 0.5 < first.score_high and first.wins > 0
     assert (second.wins, second.draws, second.margin) == (first.losses, first.draws, -first.margin)
 
 

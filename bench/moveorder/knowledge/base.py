@@ -55,7 +55,7 @@ class Knowledge:
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:
         """Raises FileError if the file is damaged, of another kind, or not for `game`."""
-        return cls.restore(storage.read(Path(path)), game)
+        return cls.restore(storage.read(Path(path).expanduser()), game)
 
     @classmethod
     def restore(cls, stored: storage.Stored, game: Rules | None = None) -> Self:
@@ -76,22 +76,24 @@ class Knowledge:
             return given
         if not isinstance(given, str | os.PathLike):
             raise SpecError(f"{cls.kind} must be a file or a {cls.__name__}, not {quote(given)}")
+        path = Path(given).expanduser()
         try:
-            found = Path(given).stat()
-        except (OSError, ValueError):
-            return cls.load(given, game)
+            found = path.stat()
+        except OSError:
+            return cls.load(path, game)  # which says why
         version = found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns
-        loaded: Self = _load_once(cls.load, Path(given), game, version)
+        loaded: Self = _load_once(cls.load, path, game, version)
         return loaded
 
     def save(self, path: Location) -> None:
         """Write the file whole or not at all. It replaces only one of its own kind and game."""
-        if os.path.lexists(path):
+        file = Path(path).expanduser()
+        if os.path.lexists(file):
             try:
-                self._check_header(storage.read(Path(path)), self.game)
+                self._check_header(storage.read(file), self.game)
             except FileError as error:
                 raise FileError(f"{error}, so it was left as it is") from None
-        write_file(Path(path).resolve(), self.to_bytes())
+        write_file(file.resolve(), self.to_bytes())
 
     def to_bytes(self) -> bytes:
         header = storage.Header(self.kind, rules_text(self.game), self.settings)
@@ -133,7 +135,8 @@ class Knowledge:
         return f"<{type(self).__name__} {facts}>"
 
 
-@lru_cache(maxsize=8)
+# A worker takes turns among all the matches of a run, so it needs room for all their files.
+@lru_cache(maxsize=64)
 def _load_once(load: Callable[..., Any], path: Path, game: Rules, version: object) -> Any:
     return load(path, game)
 

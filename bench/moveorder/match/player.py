@@ -136,6 +136,8 @@ class Player:
             ordering = playing.ShuffledRoot(ordering, self._dice)
         search: Search = algorithm.engine()
         search.attach(self._game, self._evaluation, ordering)
+        if agent.time_limit:
+            search.warm_up()
         return search
 
     def start_game(self, *seed: int) -> None:

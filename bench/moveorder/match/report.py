@@ -209,6 +209,6 @@ def _draw_scores(title: str, rows: pd.DataFrame, figure: Figure) -> None:
         ticks.append(tick if len(tick) <= _LONGEST_TICK else f"{tick[: _LONGEST_TICK - 3]}...")
     axes.set_yticks(range(len(rows)), ticks)
     axes.set(ylim=(len(rows) - 0.5, -0.5), title=title)
-    axes.set_xlabel("Score (blue: stronger, orange: weaker, grey: neither shown)")
+    axes.set_xlabel("Score (after Holm's adjustment, blue is stronger and orange weaker)")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x")

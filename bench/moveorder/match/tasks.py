@@ -67,9 +67,10 @@ class Games(Task):
         def play(given: tuple[int, Opening]) -> dict[str, Any]:
             number, opening = given
             games = []
-            for turn, table in enumerate(tables):
+            # A seat has the same dice in each game, so that luck cancels as the opening does.
+            for table in tables:
                 players = [benches[at][table[:seat].count(at)] for seat, at in enumerate(table)]
-                games.append(_stored(play_game(players, opening, (self.seed, number, turn)), table))
+                games.append(_stored(play_game(players, opening, (self.seed, number)), table))
             is_usual = opening.start == rules._engine.start()
             return {
                 "start": "" if is_usual else rules._engine.format(opening.start),

@@ -33,7 +33,7 @@ cdef class MoveTable(Member):
     cdef Entry* entry(self, uint32_t number) noexcept nogil
     cdef uint32_t* bucket(self, const State* state) noexcept nogil
     cdef Entry* first_of(self, const State* state, uint32_t number) noexcept nogil
-    cdef int grow(self) except -1
+    cdef int grow(self, size_t room) except -1
     cdef int store(self, const State* state, int rank, int weight, int value) except -1
 
 

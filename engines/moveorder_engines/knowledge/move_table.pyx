@@ -24,7 +24,7 @@ cdef class MoveTable(Member):
     def __init__(self, Boards boards not None, bint symmetric):
         self.boards, self.game = boards, boards.game
         self.symmetric = symmetric and boards.has_symmetries
-        self.grow()
+        self.grow(0)
 
     cdef Entry* entry(self, uint32_t number) noexcept nogil:
         return <Entry*>(self.entries + number * (sizeof(Entry) + self.game.state_size))
@@ -41,13 +41,15 @@ cdef class MoveTable(Member):
             number = entry.next
         return NULL
 
-    cdef int grow(self) except -1:
-        """The old blocks stay, as a search on another thread may still be reading them."""
+    cdef int grow(self, size_t room) except -1:
+        """Make room for entries. Old blocks stay, as another thread's search may be in them."""
         cdef size_t stride = sizeof(Entry) + self.game.state_size
-        cdef uint32_t capacity = max(2 * self.capacity, <uint32_t>FIRST_CAPACITY), number
+        cdef uint32_t capacity = FIRST_CAPACITY, number
         cdef uint32_t* bucket
-        if capacity > LARGEST_CAPACITY:
+        if room >= LARGEST_CAPACITY:
             raise MemoryError("the table is full")
+        while capacity <= room:
+            capacity *= 2
         cdef char* entries = <char*>self.allocate(capacity * stride)
         cdef uint32_t* buckets = <uint32_t*>self.allocate(capacity * sizeof(uint32_t))
         if self.capacity:
@@ -71,7 +73,7 @@ cdef class MoveTable(Member):
             self.free = self.entry(number).next
         else:
             if self.used + 1 == self.capacity:
-                self.grow()
+                self.grow(self.capacity)
             number = self.used = self.used + 1
         self.entry(number)[0] = Entry(self.bucket(state)[0], rank, weight, value)
         memcpy(position_of(self.entry(number)), state, self.game.state_size)
@@ -105,9 +107,11 @@ cdef class MoveTable(Member):
         return bytes(stored)
 
     def restore(self, bytes stored not None):
-        """Add what `dump` gave. Raises ValueError if it is anything else."""
+        """Fill a new table with what `dump` gave. Raises ValueError if it is anything else."""
         cdef Py_ssize_t at = 0, length, head = RECORD.size
         unpack = RECORD.unpack_from
+        if not self.used and len(stored) >= head:  # exact where all positions have one length
+            self.grow(len(stored) // (head + unpack(stored)[0]))
         while at < len(stored):
             if at + head > len(stored):
                 raise ValueError("its last entry is cut short")
