@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -266,6 +268,21 @@ def test_a_finished_game_teaches_the_library(open_tab, serve, tmp_path):
         expect(tab.page.locator("#library-note")).to_contain_text("1 library move so far")
     position = mo.game("checkers").parse(start)
     assert MoveLibrary.load(tmp_path / "library").moves(position) == {position.move("9-13"): 1}
+
+
+def test_a_new_game_is_playable_as_written(open_tab, command, tmp_path):
+    words = [sys.executable, "-m", "moveorder", "new", "game", "fours"]
+    subprocess.run(words, cwd=tmp_path, check=True, capture_output=True)
+    with command("--plugin", "fours.py") as address:
+        tab = open_tab(address)
+        tab.seat_players("Person", "Level 1")
+        expect(tab.page.locator(".seat .icon")).to_have_text(["X", "O"])
+        tab.click("c3")
+        expect(tab.moves).to_have_count(2)
+        expect(tab.cell("c3")).to_have_accessible_name("c3, A")
+        tab.set_up("XXX../OOO../...../...../..... A")
+        tab.click("d1")
+        expect(tab.status).to_contain_text("A wins")
 
 
 def test_a_plugin_game_outlives_a_reload_a_restart_and_its_tab(open_tab, command, tmp_path):

@@ -165,6 +165,7 @@ def test_agents_play_on_until_a_person_is_to_move(client, monkeypatch):
     [
         ("think", thinking.Thinking, {"game": "focus", "agents": [ENDLESS, None]}),
         ("tree", trees.TreeWork, {"tree": TREE | {"depth": 24}}),
+        ("tree", trees.TreeWork, {"tree": TREE | {"depth": 24, "ordering": "oracle"}}),
     ],
 )
 def test_a_search_stops_when_its_page_stops_listening(client, monkeypatch, route, work, body):

@@ -103,13 +103,14 @@ class Catalogue:
 
 
 def piece_kinds(engine: Game) -> list[Piece]:
-    """Each seat's pieces, its commonest first: those at the start, and those with a glyph."""
-    standing = [piece for stack in engine.pieces(engine.start()) for piece in stack]
+    """Each seat's pieces, its commonest first: those of the first round, and those with a glyph."""
+    states = [engine.start()]  # which may be an empty board
+    while len(states) <= engine.players and (legal := engine.legal_moves(states[-1])):
+        states.append(engine.after(states[-1], legal[0]))
+    standing = [piece for state in states for stack in engine.pieces(state) for piece in stack]
     kinds = sorted(set(standing), key=lambda piece: (piece[0], -standing.count(piece), piece))
     later = glyphs_of(engine).keys() - {letter for _, letter in kinds}
     kinds += [(seat, letter.swapcase()) for seat, letter in kinds if letter.swapcase() in later]
-    marks = getattr(getattr(engine, "plugin", None), "marks", "")[: engine.players]
-    kinds += [piece for piece in enumerate(marks) if piece not in kinds]
     return sorted(kinds, key=lambda piece: piece[0])
 
 
