@@ -1,14 +1,16 @@
 """The results of a learning run: the curves, what was learned, and the tests of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, PercentFormatter
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, LogFormatter, PercentFormatter
 
 from moveorder import running, spec
 from moveorder.analysis import tables
@@ -58,7 +60,7 @@ class LearnResults(Results):
     def tests(self) -> dict[str, Results]:
         """The results of the config's tests, by name."""
         done = (
-            name for name in self.config["tests"] if (self.folder / name / "trials.csv").exists()
+            name for name in self.config["tests"] if (self.folder / name / "summary.csv").exists()
         )
         return {name: running.load(self.folder / name) for name in done}
 
@@ -67,8 +69,17 @@ class LearnResults(Results):
         return features
 
     def _blocks(self) -> list[Block]:
-        tested = [block for test in self.tests.values() for block in [test.title, *test._blocks()]]
-        return [*self._overview(), *tested, *self._weights()]
+        return [*self._overview(), *self._tested(lambda test: test._blocks()), *self._weights()]
+
+    def _brief(self) -> list[Block]:
+        return [*self._overview(), *self._tested(lambda test: test._brief()), *self._weights()]
+
+    def _tested(self, blocks_of: Callable[[Results], list[Block]]) -> list[Block]:
+        return [
+            block
+            for name, test in self.tests.items()
+            for block in [f"Test {name!r}: {test.title}", *blocks_of(test)]
+        ]
 
     def _sections(self) -> list[Section]:
         return [
@@ -79,21 +90,10 @@ class LearnResults(Results):
 
     def _overview(self) -> list[Block]:
         scored = self.summary.dropna(subset="score")
-        rows = [
-            [
-                row["learner"],
-                tables.number(row["games"]),
-                tables.interval(
-                    100 * row["score"], 100 * row["score_low"], 100 * row["score_high"], 1
-                ),
-                tables.percent(row["accuracy"]),
-                tables.percent(row["baseline_accuracy"]),
-                tables.number(row["log_loss"], 3),
-            ]
-            for row in self.summary.to_dict("records")
-        ]
-        columns = ["Learner", "Games", "Score, % [95%]", "Accuracy", "Baseline", "Log loss"]
-        table = Table("The end of each learning curve", columns, rows, note=self._note())
+        rows = [_cells(row) for row in self.summary.to_dict("records")]
+        columns = [key for key in rows[0] if any(row[key] != tables.MISSING for row in rows)]
+        cells = [[row[key] for key in columns] for row in rows]
+        table = Table("The end of each learning curve", columns, cells, note=self._note())
         return [self._verdict(scored), table] if len(scored) else [table]
 
     def _verdict(self, scored: pd.DataFrame) -> str:
@@ -113,8 +113,8 @@ class LearnResults(Results):
         parts = ["Games are those learned from."]
         if self.trials["score"].notna().any():
             parts.append(
-                f"Scores are from {self.config['curve']['openings']:,} openings of their own, each "
-                f"played from both seats against {self._yardstick()}."
+                f"Scores, with 95% intervals, are from {self.config['curve']['openings']:,} openings "
+                f"of their own, each played from both seats against {self._yardstick()}."
             )
         if self.trials["accuracy"].notna().any():
             parts.append(
@@ -147,42 +147,58 @@ class LearnResults(Results):
         ]
 
     def _picture(self) -> Picture:
-        panels = [key for key in ("score", "accuracy") if self.trials[key].notna().any()]
+        rows = self.trials[self.trials["games"] > 0]  # the axis is logarithmic
+        is_prior = rows["learner"].map(self._features).isna()
+        panels = [
+            (title, key, points)
+            for title, key, chosen in (
+                (f"Score against {self._yardstick()}", "score", ~is_prior),
+                ("Winner predicted, held out", "accuracy", ~is_prior),
+                ("Move predicted, held out", "accuracy", is_prior),
+            )
+            if len(points := rows[chosen].dropna(subset=key))
+        ]
+        styles = {
+            name: {"color": colour, "marker": marker, "markersize": 3.5, "label": name}
+            for (name, colour), marker in zip(colours(rows["learner"]).items(), cycle(MARKERS))
+        }
+        widths = [3.8 if key == "score" else 2.6 for _, key, _ in panels]
 
         def draw(figure: Figure) -> None:
-            for axes, key in zip(
-                figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
-            ):
-                self._draw_curves(axes, key)
-            lines = {
-                line.get_label(): line
-                for axes in figure.axes
-                for line in axes.get_legend_handles_labels()[0]
-            }
-            figure.legend(handles=list(lines.values()), loc="outside right upper")
+            [grid] = figure.subplots(1, len(panels), squeeze=False, width_ratios=widths)
+            for axes, (title, key, points) in zip(grid, panels, strict=True):
+                axes.set_title(title)
+                _draw_curves(axes, points, key, styles)
+            lines = [Line2D([], [], **style) for style in styles.values()]
+            figure.legend(lines, list(styles), loc="outside right upper")
 
-        caption = f"Learning curves, with 95% intervals as bands. {self._note()}"
-        return Picture("learning-curves", caption, (2 + 3.6 * len(panels), 3.6), draw)
+        caption = f"Learning curves. {self._note()}"
+        return Picture("learning-curves", caption, (1.6 + sum(widths), 3.6), draw)
 
-    def _draw_curves(self, axes: Axes, key: str) -> None:
-        colour = colours(self.trials["learner"])
-        for number, (name, curve) in enumerate(self.trials.groupby("learner", sort=False)):
-            points = curve[curve[key].notna() & (curve["games"] > 0)]
-            if points.empty:
-                continue
-            style: dict[str, Any] = {
-                "color": colour[str(name)],
-                "marker": MARKERS[number % len(MARKERS)],
-            }
-            axes.plot(points["games"], points[key], label=name, markersize=3.5, **style)
-            if key == "score":
-                band = points["games"], points["score_low"], points["score_high"]
-                axes.fill_between(*band, color=style["color"], alpha=0.12, linewidth=0)
+
+def _draw_curves(axes: Axes, points: pd.DataFrame, key: str, styles: dict[str, Any]) -> None:
+    for name, curve in points.groupby("learner", sort=False):
+        style = styles[str(name)]
+        axes.plot(curve["games"], curve[key], **style)
         if key == "score":
-            axes.axhline(0.5, color="black", linewidth=0.8, linestyle=":")
-        title = f"Score against {self._yardstick()}" if key == "score" else "Held-out accuracy"
-        axes.set(title=title, xlabel="Games learned from", xscale="log")
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-        axes.tick_params(axis="x", which="minor", labelbottom=False)
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.grid(True)
+            band = curve["games"], curve["score_low"], curve["score_high"]
+            axes.fill_between(*band, color=style["color"], alpha=0.12, linewidth=0)
+    if key == "score":
+        axes.axhline(0.5, color="black", linewidth=0.8, linestyle=":")
+    axes.set(xlabel="Games learned from", xscale="log")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(True)
+
+
+def _cells(row: Mapping[Hashable, Any]) -> dict[str, str]:
+    score, low, high = (100 * row[key] for key in ("score", "score_low", "score_high"))
+    return {
+        "Learner": row["learner"],
+        "Games": tables.number(row["games"]),
+        "Score, %": tables.interval(score, low, high, digits=1),
+        "Accuracy": tables.percent(row["accuracy"]),
+        "Baseline": tables.percent(row["baseline_accuracy"]),
+        "Log loss": tables.number(row["log_loss"], 3),
+    }

@@ -20,7 +20,7 @@ from moveorder.jobs.store import STORE_NAME
 from moveorder.learn.arena import Arena, Side
 from moveorder.learn.config import Plan, learned_file
 from moveorder.learn.learner import Step, WeightLearner, Workshop
-from moveorder.learn.results import LearnResults
+from moveorder.learn.results import COLUMNS, LearnResults
 from moveorder.match import Agent, play_game, random_opening
 from moveorder.match.statistics import estimate as estimate_score
 from moveorder.position import game as find_game
@@ -60,7 +60,10 @@ def train(
     if call.name == "reward" and games is not None:
         keys["games"] = given.pop("games")
     if given and call.name in ("genetic", "reward"):
-        raise ConfigError(f"{call.name} plays its own games: it has no use for records or an agent")
+        raise ConfigError(
+            f"{call.name} plays its own games, as its parameters say: "
+            f"leave out {' and '.join(given).replace('files', 'records')}"
+        )
     config = {"kind": "learn", "game": str(rules), "records": given, "learners": {call.name: keys}}
     results = running.run(config, out or Path("results", f"{rules.name}-{call.name}"), **options)
     assert isinstance(results, LearnResults)
@@ -109,29 +112,23 @@ def estimate(config: ConfigFile, options: RunOptions) -> str:
 
 
 def _learn(name: str, plan: Plan, workshop: Workshop, session: Session) -> Iterator[dict[str, Any]]:
-    """The points of a learner's curve. Its file is kept up with them."""
+    """The points of a learner's curve. Its file keeps up with them, but not with a replay."""
+    path, computed = learned_file(session.folder, name), session.computed
     for step in plan.learners[name].steps(workshop):
-        write_file(learned_file(session.folder, name), step.learned.text())
         score, low, high = _strength(step, plan, workshop.arena)
+        if session.computed > computed:
+            write_file(path, step.learned.text())
         shares = {"score": score, "held-out accuracy": step.accuracy}
-        said = [f"{key} {tables.percent(x)}" for key, x in shares.items() if not math.isnan(x)]
-        session.say(
-            f"{name}: {', '.join(filter(None, [f'{step.games:,} games', step.remark, *said]))}"
-        )
-        measures = {
-            "score": score,
-            "score_low": low,
-            "score_high": high,
-            "accuracy": step.accuracy,
-            "baseline_accuracy": step.baseline,
-            "log_loss": step.log_loss,
-        }
-        yield {
-            "learner": name,
-            "games": step.games,
-            **{key: round(value, 4) for key, value in measures.items()},
-            "remark": step.remark,
-        }
+        said = [f"{step.games:,} games", step.remark] + [
+            f"{key} {tables.percent(share)}"
+            for key, share in shares.items()
+            if not math.isnan(share)
+        ]
+        session.say(f"{name}: {', '.join(filter(None, said))}")
+        measures = score, low, high, step.accuracy, step.baseline, step.log_loss
+        row = name, step.games, *(round(value, 4) for value in measures), step.remark
+        yield dict(zip(COLUMNS, row, strict=True))
+    write_file(path, step.learned.text())
 
 
 def _strength(step: Step, plan: Plan, arena: Arena) -> tuple[float, float, float]:
