@@ -172,7 +172,7 @@ class LearnResults(Results):
             lines = [Line2D([], [], **style) for style in styles.values()]
             figure.legend(lines, list(styles), loc="outside right upper")
 
-        caption = f"Learning curves. {self._note()}"
+        caption = f"Learning curves; dots mark 50% and the baselines. {self._note()}"
         return Picture("learning-curves", caption, (1.6 + sum(widths), 3.6), draw)
 
 
@@ -183,8 +183,8 @@ def _draw_curves(axes: Axes, points: pd.DataFrame, key: str, styles: dict[str, A
         if key == "score":
             band = curve["games"], curve["score_low"], curve["score_high"]
             axes.fill_between(*band, color=style["color"], alpha=0.12, linewidth=0)
-    if key == "score":
-        axes.axhline(0.5, color="black", linewidth=0.8, linestyle=":")
+    for level in [0.5] if key == "score" else points["baseline_accuracy"].unique():
+        axes.axhline(level, color="black", linewidth=0.8, linestyle=":")
     axes.set(xlabel="Games learned from", xscale="log")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
