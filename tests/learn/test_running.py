@@ -14,8 +14,8 @@ import moveorder as mo
 from moveorder import cli, running
 from moveorder.formats import GameRecord, write_games
 from moveorder.jobs.session import RunOptions, Session
+from moveorder.learn.config import Plan
 from moveorder.learn.records import Record, Records
-from moveorder.learn.running import train
 from moveorder.weights.evaluation import FEATURE_SETS, Weights
 from support import ROOT, playout
 
@@ -140,7 +140,7 @@ def test_the_command_learns_from_a_file(tmp_path, monkeypatch, capsys):
 
 def test_a_prior_is_for_any_game(tmp_path):
     game = mo.game("virus(players=3, move_limit=8)")
-    results = train(game, "prior", tmp_path, games=40, agent="depth=1", **QUIET)
+    results = mo.train(game, "prior", tmp_path, games=40, agent="depth=1", **QUIET)
     [row] = results.summary.to_dict("records")
     assert row["accuracy"] > row["baseline_accuracy"]
     start = game.start()
@@ -195,7 +195,7 @@ def test_too_few_records_are_refused(tmp_path, number, message):
     short = [GameRecord(game.start(), [move], 0) for move in game.start().legal_moves()]
     write_games(tmp_path / "few.jsonl", short[:number])
     with pytest.raises(mo.ConfigError, match=message):
-        train(game, "bayes", tmp_path / "out", records=tmp_path / "few.jsonl", **QUIET)
+        mo.train(game, "bayes", tmp_path / "out", records=tmp_path / "few.jsonl", **QUIET)
 
 
 def test_a_file_in_the_way_is_left_untouched(learned, tmp_path):
@@ -215,17 +215,26 @@ def test_a_folder_s_config_runs_again_from_anywhere(tmp_path, monkeypatch):
     start = FEATURE_SETS["othello-features"].hand_set()
     Path("start.toml").write_text(start.text())
     learner = "reward(start='start.toml', opponent=strength, depth=1, rate=0.01)"
-    first = train("othello", learner, "a/b", games=5, curve={"openings": 2}, **QUIET)
+    first = mo.train("othello", learner, "a/b", games=5, curve={"openings": 2}, **QUIET)
     ended = Weights.read(first.folder / "learned" / "reward.toml")
     assert ended != start
     assert ended.terms["corners"][0] == pytest.approx(100, abs=0.05)
     monkeypatch.chdir("a")
     assert mo.run("b/config.toml", "c", **QUIET).trials.equals(first.trials)
     with pytest.raises(mo.ConfigError, match="has products, which reward cannot learn"):
-        train("checkers", "reward(start='../products.toml')", **QUIET)
+        mo.train("checkers", "reward(start='../products.toml')", **QUIET)
 
 
 def test_a_dry_run_counts_the_games(tmp_path):
     config = running.prepare({**EVERYTHING, "learners": {"reward": {}, "bayes": {}}}, [], {})
     assert "about 2,300 games" in running.estimate(config, RunOptions(tmp_path / "out"))
     assert not (tmp_path / "out").exists()
+
+
+def test_the_committed_experiment_is_that_of_the_shipped_config():
+    committed = mo.load(ROOT / "results" / "learning")
+    assert Plan.of(running.prepare("learning", [], {})).resolved() == committed.config
+    assert committed.tests.keys() == committed.config["tests"].keys()
+    for name, learned in committed.specs.items():
+        kind = "ordering" if name == "prior" else "evaluation"
+        assert mo.search(OTHELLO.start(), 2, **{kind: learned}).move
