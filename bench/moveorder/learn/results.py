@@ -112,9 +112,10 @@ class LearnResults(Results):
     def _note(self) -> str:
         parts = ["Games are those learned from."]
         if self.trials["score"].notna().any():
+            openings = self.config["curve"]["openings"]
             parts.append(
-                f"Scores, with 95% intervals, are from {self.config['curve']['openings']:,} openings "
-                f"of their own, each played from both seats against {self._yardstick()}."
+                f"Scores, with 95% intervals, are from {openings:,} openings of their own, each "
+                f"played from both seats against {self._yardstick()}."
             )
         if self.trials["accuracy"].notna().any():
             parts.append(
