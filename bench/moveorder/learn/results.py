@@ -159,7 +159,7 @@ class LearnResults(Results):
             )
             if len(points := rows[chosen].dropna(subset=key))
         ]
-        styles = {
+        styles: dict[str, Any] = {
             name: {"color": colour, "marker": marker, "markersize": 3.5, "label": name}
             for (name, colour), marker in zip(colours(rows["learner"]).items(), cycle(MARKERS))
         }
@@ -184,8 +184,11 @@ def _draw_curves(axes: Axes, points: pd.DataFrame, key: str, styles: dict[str, A
         if key == "score":
             band = curve["games"], curve["score_low"], curve["score_high"]
             axes.fill_between(*band, color=style["color"], alpha=0.12, linewidth=0)
-    for level in [0.5] if key == "score" else points["baseline_accuracy"].unique():
-        axes.axhline(level, color="black", linewidth=0.8, linestyle=":")
+        else:
+            baseline = curve["baseline_accuracy"].iloc[0]
+            axes.axhline(baseline, color=style["color"], linewidth=0.8, linestyle=":")
+    if key == "score":
+        axes.axhline(0.5, color="black", linewidth=0.8, linestyle=":")
     axes.set(xlabel="Games learned from", xscale="log")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
