@@ -14,6 +14,7 @@ from moveorder_engines.search.table cimport Entry
 
 cdef enum:
     POLL_NODES = 2048
+    TIMED_POLL_NODES = 64  # or a short time limit would be a node limit
     WARM_BITS = 24  # a larger table may never be filled
 
 cdef double SIGNAL_SECONDS = 0.02
@@ -210,7 +211,7 @@ cdef class Search(Member):
         if self.stopped:
             self.next_poll = 0
             return True
-        self.next_poll = min(self.nodes + self.extra_work + POLL_NODES, self.node_limit)
+        self.next_poll = min(self.nodes + self.extra_work + poll_interval(self), self.node_limit)
         return False
 
     cdef Frame* borrow(self, const Node* node, bint charged) noexcept nogil:
@@ -244,6 +245,10 @@ cdef class Search(Member):
         return 0
 
 
+cdef inline int poll_interval(Search search) noexcept nogil:
+    return POLL_NODES if search.deadline == INFINITY else TIMED_POLL_NODES
+
+
 cdef inline void inherit_limits(Search inner, Search outer, bint charged) noexcept nogil:
     inner.deadline = outer.deadline
     inner.stop_request = outer.stop_request
@@ -251,7 +256,7 @@ cdef inline void inherit_limits(Search inner, Search outer, bint charged) noexce
     if charged:
         inner.node_limit = outer.node_limit - outer.nodes - outer.extra_work
     inner.nodes = 0
-    inner.next_poll = min(POLL_NODES, inner.node_limit)
+    inner.next_poll = min(poll_interval(inner), inner.node_limit)
 
 
 cdef inline void report_to(Search outer, Search inner, bint charged) noexcept nogil:
