@@ -12,7 +12,7 @@ FILE_LIST := $(VENV)/.files-$(shell find bench/moveorder engines experiments -ty
 SANITIZED := build/sanitize/site
 
 .DEFAULT_GOAL := help
-.PHONY: help build paper quick run play test lint sanitize test-install clean
+.PHONY: help build paper quick run play test lint sanitize notebooks speed test-install clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -49,6 +49,15 @@ sanitize: build ## Run the core's tests with bounds checks and AddressSanitizer
 	LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
 		PYTHONMALLOC=malloc PYTHONPATH=$(SANITIZED) MOVEORDER_SANITIZE=1 \
 		$(BIN)/pytest tests/core -m "not slow" --capture=sys $(ARGS)
+
+notebooks: build ## Run the notebooks; with ARGS=--overwrite, also store their outputs
+	$(BIN)/pytest --nbmake --nbmake-timeout=600 notebooks $(ARGS)
+
+speed: build ## Measure the engines, alone and against other programs
+	$(PIP) install -qq --no-build-isolation --config-settings editable_mode=strict -e ".[speed]"
+	$(BIN)/python bench/speed/searches.py
+	$(BIN)/python bench/speed/peers.py
+	$(BIN)/python bench/speed/chess_speed.py
 
 test-install: build ## Install from an sdist's wheel and from a git URL, and run each
 	bash tests/install.sh $(BIN)/python

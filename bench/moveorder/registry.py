@@ -162,7 +162,7 @@ def resolve_stack(kind: Kind, text: str, **extra: object) -> list[Choice]:
         raise SpecError(f"the {kind} must be a spec or a plug-in, not {quote(text)}")
     choices = []
     for call in spec.parse(text):
-        parts = [call]
+        parts: tuple[spec.Call, ...] = (call,)
         if call.name in aliases(kind):
             parts = spec.parse(_aliases[kind][call.name])
             if call.arguments and len(parts) > 1:

@@ -3,8 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from moveorder.errors import SpecError, quote
@@ -32,7 +33,8 @@ class Call:
         return f"{self.name}({listed})" if listed else self.name
 
 
-def parse(text: str) -> list[Call]:
+@lru_cache(maxsize=256)
+def parse(text: str) -> tuple[Call, ...]:
     if len(text) > MAX_LENGTH:
         raise SpecError(f"a spec can have at most {MAX_LENGTH:,} characters")
     reader = _Reader(text)
@@ -42,10 +44,10 @@ def parse(text: str) -> list[Call]:
     reader.expect(r"\Z", "'+' or the end")
     if len(calls) > MAX_PARTS:
         raise SpecError(f"a spec can stack at most {MAX_PARTS} parts")
-    return calls
+    return tuple(calls)
 
 
-def write(calls: list[Call]) -> str:
+def write(calls: Sequence[Call]) -> str:
     return "+".join(map(str, calls))
 
 
@@ -78,7 +80,7 @@ def sweep(text: str) -> Iterator[tuple[str, dict[str, Value]]]:
         yield write(single), dict(zip(names, chosen, strict=True))
 
 
-def _swept(calls: list[Call]) -> list[tuple[int, str, list[Value]]]:
+def _swept(calls: Sequence[Call]) -> list[tuple[int, str, list[Value]]]:
     return [
         (part, key, value)
         for part, call in enumerate(calls)
@@ -126,7 +128,7 @@ class _Reader:
                     raise self.error(f"{key} is given twice")
                 self.expect("=", f"'=' and a value after {key}")
                 arguments[key] = self.values() if self.accept(r"\[") else self.value()
-                self.expect(r",|(?=\))", "',' or ')'")
+                self.expect(r",|(?=\))", "',' or ')'; a value with brackets needs quotes")
         return Call(name, arguments)
 
     def values(self) -> list[Value]:

@@ -48,7 +48,10 @@ def test_trials_depend_on_the_seed_and_the_position_settings_alone():
 
 
 def test_repeats_and_early_endings_are_dropped_and_counted():
-    cases = [{"game": "othello", "turns": 3}, {"game": "virus(size=3, players=4)", "turns": 3}]
+    cases = [
+        {"game": "othello", "turns": 3},
+        {"game": "checkers", "lead_in": 25, "lead_in_random": 1},
+    ]
     results = run(small(cases=cases, trials=8, depth=1))
     assert all(len({tuple(trial) for trial in trials}) == 8 for trials in positions(results))
     othello, virus = results.cases.to_dict("records")

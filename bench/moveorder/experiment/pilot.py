@@ -64,7 +64,7 @@ def describe_run(config: ConfigFile, options: RunOptions) -> str:
         store = held.enter_context(Store(options.out)) if has_store else None
         sets = gather(session, [_shortened(case) for case in experiment.cases], files)
         cases = {(case.keys.group, case.label): case for case in experiment.cases}
-        for found, (making, searching, cut_short) in zip(sets, _pilot(session, sets), strict=True):
+        for found, (making, searching, was_cut) in zip(sets, _pilot(session, sets), strict=True):
             case = cases[found.case.keys.group, found.case.label]
             trials = case.keys.trials or len(found.trials)
             variants = planned(experiment, found)
@@ -78,6 +78,7 @@ def describe_run(config: ConfigFile, options: RunOptions) -> str:
             typical = fmean(searching.values())
             seconds = sum(count * searching.get(variant.label, typical) for variant, count in left)
             seconds += making * min(count for _, count in left)
+            cut_short = was_cut and seconds > 0
             total, is_bound = total + seconds, is_bound or cut_short
             name = ", ".join(
                 filter(None, [case.keys.group, case.label, found.split * (found.split != "all")])

@@ -97,6 +97,8 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         )
     if unsure := list(summary["algorithm"][summary["tree"] == ""].unique()):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
+    if summary["mean_quiescence_nodes"].any() and analysis.metric == "nodes+probes":
+        yield "Quiescence nodes are shown apart, and count in every ratio as probes do."
     if not all(case.is_paired for case in analysis.cases):
         yield "Where trials are unpaired, intervals are Welch's and the test is Mann-Whitney's."
 

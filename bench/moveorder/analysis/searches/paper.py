@@ -89,7 +89,7 @@ def paper_tables(frame: pd.DataFrame) -> Iterator[Block]:
         title = ", ".join(
             filter(None, [f"Table {index}. Results in {GAMES[index]}", str(group), str(split)])
         )
-        yield Table(title, columns, cells, 2, f"Our {note}.{_MISPRINT * (index == 6)}")
+        yield Table(title, columns, cells, 2, f"Our settings: {note}.{_MISPRINT * (index == 6)}")
     if len(frame):
         yield METHOD
 

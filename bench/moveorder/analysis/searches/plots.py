@@ -196,10 +196,15 @@ def _panels(figure: Figure, titles: Sequence[str]) -> Iterator[Axes]:
     across = min(len(titles), PANELS_ACROSS)
     for number, title in enumerate(titles, start=1):
         axes = figure.add_subplot(math.ceil(len(titles) / across), across, number)
-        axes.set_title(textwrap.fill(short(title), 100 // across), fontsize=8.5)
+        axes.set_title(_folded(short(title), 104 // across), fontsize=8.5)
         axes.tick_params(labelsize=8)
         axes.grid(axis="y")
         yield axes
+
+
+def _folded(title: str, width: int) -> str:
+    parts = title.split(", ", 1) if len(title) > width else [title]
+    return "\n".join(textwrap.fill(part, width, break_on_hyphens=False) for part in parts)
 
 
 def _ratio_ticks(axis: Axis) -> None:

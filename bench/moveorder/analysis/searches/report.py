@@ -119,11 +119,11 @@ def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[D
             ("best", "worst"), extremes[:1] + extremes[-1:], strict=False
         ):
             spec, trials = analysis.rows.positions[tuple(case.names.values())]
-            caption = f"{label} at its {word}: {ratio:.2f} of {case.baseline.label}"
+            caption = f"{label} at its {word}: {ratio:.3f} of {case.baseline.label}"
             caption += f", in trial {trial} of {case.title}."
-            drawings.append(Drawing(_board(spec, trials[trial][0]), caption))
+            drawings.append(Drawing(_board(spec, trials[trial][-1]), caption))
     if drawings:
-        yield "Each board is the first position of its trial."
+        yield "Each board is the last position of its trial."
         yield drawings
 
 

@@ -134,7 +134,7 @@ def _summed(searches: list[list[Any]], answers: Sequence[Any]) -> tuple[Any, ...
     by_ply = by_rank = ""
     if diagnoses[0]:
         by_ply, by_rank = (
-            " ".join(str(sum(column)) for column in zip_longest(*lists, fillvalue=0))
+            " ".join(map(str, map(sum, zip_longest(*lists, fillvalue=0))))
             for lists in zip(*diagnoses, strict=True)
         )
     lead: tuple[int | None, ...] = None, None, None

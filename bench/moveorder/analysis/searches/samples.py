@@ -47,12 +47,12 @@ class Sample:
 
     def summed_lists(self, name: str) -> Floats:
         """The total of a column whose cells list counts, by ply or by rank."""
-        total = np.zeros(0)
+        by_length: dict[int, list[str]] = {}
         for text in filter(None, self.rows[name].tolist()):
-            counts = np.array(text.split(), dtype=float)
-            if len(counts) > len(total):
-                total = np.pad(total, (0, len(counts) - len(total)))
-            total[: len(counts)] += counts
+            by_length.setdefault(text.count(" ") + 1, []).append(text)
+        total = np.zeros(max(by_length, default=0))
+        for length, texts in by_length.items():
+            total[:length] += np.loadtxt(texts, ndmin=2).sum(axis=0)
         return total
 
 

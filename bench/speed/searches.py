@@ -1,0 +1,115 @@
+"""Nodes a second by game and ordering, plug-ins, and start-up: python bench/speed/searches.py"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import Any
+
+from racing import race
+
+import moveorder as mo
+from moveorder.analysis.tables import Table, number, terminal
+from moveorder.plugins.scaffolding import scaffold
+from moveorder_engines import builds, load
+
+REPEATS = 3
+ORDERINGS = ["none", "history-ads", "history", "killer"]
+WORKLOAD = Path(__file__).parents[2] / "tests" / "reference" / "speed_workload.csv"
+
+Row = dict[str, str]
+
+
+def search_all(rows: list[Row], build: str, **options: Any) -> tuple[int, float]:
+    os.environ["MOVEORDER_CPU"] = build
+    load.cache_clear()
+    choice = mo.game(rows[0]["game"], players=int(rows[0]["players"]))._choice
+    start, seconds = mo.Rules(choice, choice.build()).start(), 0.0
+    for row in rows:
+        found = mo.search(
+            start.play(row["moves"]), int(row["depth"]), **{"ordering": row["ordering"], **options}
+        )
+        if found.nodes != int(row["nodes"]):
+            sys.exit(f"{found.nodes} nodes, where {row} was expected")
+        seconds += found.seconds
+    return nodes_of(rows), seconds
+
+
+def nodes_of(rows: list[Row]) -> int:
+    return sum(int(row["nodes"]) for row in rows)
+
+
+def games_table(groups: dict[tuple[str, str, str], list[Row]]) -> Table:
+    fastest = builds()[-1]
+    rates: dict[str, list[float]] = {}
+    slowdowns: dict[str, list[float]] = {"portable": [], "diagnostics": []}
+    for (game, players, _), rows in groups.items():
+        entrants = {
+            "default": partial(search_all, rows, fastest),
+            "portable": partial(search_all, rows, "portable"),
+            "diagnostics": partial(search_all, rows, fastest, diagnostics=True),
+        }
+        seconds = race(entrants, REPEATS)
+        rates.setdefault(f"{game}, {players} players", []).append(
+            nodes_of(rows) / seconds["default"] / 1e6
+        )
+        for name, shares in slowdowns.items():
+            shares.append(seconds["default"] / seconds[name])
+    portable, diagnosed = (geometric_mean(shares) for shares in slowdowns.values())
+    note = (
+        f"In geometric mean, the portable path runs at {portable:.2f} of this, and a search with "
+        f"diagnostics at {diagnosed:.2f}."
+    )
+    cells = [[name, *map(number, own)] for name, own in rates.items()]
+    return Table(f"Million nodes a second, {fastest}", ["Game", *ORDERINGS], cells, note=note)
+
+
+def plugins_table(rows: list[Row]) -> Table:
+    """The templates of `moveorder new` are History-ADS again, so the counts are the same."""
+    with tempfile.TemporaryDirectory() as folder:
+        for language in "python", "cython":
+            mo.load_plugins(
+                scaffold("ordering", f"in-{language}", Path(folder), cython=language == "cython")[0]
+            )
+    names = ["history-ads", "in-cython", "in-python"]
+    seconds = race(
+        {name: partial(search_all, rows, builds()[-1], ordering=name) for name in names}, REPEATS
+    )
+    cells = [[name, number(nodes_of(rows) / took / 1e6, 1)] for name, took in seconds.items()]
+    return Table(
+        "One ordering on Othello, built in and as a plug-in",
+        ["Ordering", "Million nodes a second"],
+        cells,
+    )
+
+
+def start_up_seconds() -> float:
+    command = [
+        str(Path(sys.executable).with_name("moveorder")),
+        "search",
+        "othello",
+        "--depth",
+        "1",
+    ]
+    started = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    groups: dict[tuple[str, str, str], list[Row]] = {}
+    with WORKLOAD.open() as file:
+        for row in sorted(csv.DictReader(file), key=lambda row: ORDERINGS.index(row["ordering"])):
+            groups.setdefault((row["game"], row["players"], row["ordering"]), []).append(row)
+    tables = [games_table(groups), plugins_table(groups["othello", "2", "history-ads"])]
+    start_up = median(start_up_seconds() for _ in range(11))
+    print(terminal([*tables, f"moveorder search othello --depth 1 takes {start_up:.2f} s."]))
+
+
+if __name__ == "__main__":
+    main()
