@@ -63,7 +63,7 @@ def test_the_table_has_every_position(game, pieces):
     one_colour = sum(
         comb(4, edge) * comb(28, pieces - edge) * 2 ** (pieces - edge) for edge in range(pieces + 1)
     )
-    assert sum(solved(game, pieces).endings.census(pieces)[:3]) == placings - 2 * one_colour
+    assert sum(solved(game, pieces)._endings.census(pieces)[:3]) == placings - 2 * one_colour
 
 
 def test_an_agent_with_the_table_wins_in_exactly_the_stated_plies():
@@ -95,7 +95,7 @@ def test_an_audit_tells_moves_that_keep_the_result_from_those_that_lose_it():
     for position in random_endings(table.game, 3, 100):
         for library, index in (best, 0), (worst, -1):
             if moves := [*table.moves(position)]:
-                library.learn_codes([position._state], [moves[index]._code], position.turn)
+                library._learn_codes([position._state], [moves[index]._code], position.turn)
     good, bad = table.audit(best), table.audit(worst)
     assert good.covered == len(best) > good.critical == bad.critical
     assert good.confirmed == good.critical > good.by_chance > bad.confirmed == 0

@@ -51,7 +51,7 @@ def test_a_memory_finds_every_image_of_a_position_with_the_image_of_its_move(gam
         if move.is_pass:
             continue
         memory = PositionMemory(game)
-        memory.remember(position._state, move._code, -7, 4)
+        memory._remember(position._state, move._code, -7, 4)
         for image, names in images(position):
             found = {known.path: tuple(search) for known, search in memory.moves(image).items()}
             assert found == {tuple(names[square] for square in move.path): (-7, 4)}
@@ -88,16 +88,16 @@ def test_a_table_behaves_as_a_dictionary_and_survives_storage(game):
 def test_mangled_entries_are_refused_or_harmless(game):
     book = OpeningBook(game)
     teach(book, "random", 3)
-    stored, draw, refused = book.table.dump(), random.Random(1), 0
+    stored, draw, refused = book._table.dump(), random.Random(1), 0
     for _ in range(150):
         mangled = bytearray(stored[: draw.choice([len(stored), draw.randrange(1, len(stored))])])
         mangled[draw.randrange(len(mangled))] = draw.randrange(256)
         other = OpeningBook(game)
         try:
-            other.table.restore(bytes(mangled))
+            other._table.restore(bytes(mangled))
         except ValueError:
             refused += 1
-        for state, code, _, _ in other.table.rows():
+        for state, code, _, _ in other._table.rows():
             assert code in game._engine.legal_moves(state)
         assert set(other.moves(game.start())) <= set(game.start().legal_moves())
     assert refused > 50
@@ -112,7 +112,7 @@ def test_knowledge_as_an_ordering_keeps_the_value(tmp_path, kind, players):
     knowledge.save(tmp_path / "known")
     plain = mo.search(game.start().play("a1"), 4)
     for rest in "", "+history-ads":
-        ordering = f"{kind.kind}(file='{tmp_path / 'known'}', min_depth=1){rest}"
+        ordering = f"{kind._kind}(file='{tmp_path / 'known'}', min_depth=1){rest}"
         assert mo.search(game.start().play("a1"), 4, ordering=ordering).value == plain.value
 
 
@@ -120,7 +120,7 @@ def test_the_library_as_an_ordering_puts_its_move_first(tmp_path):
     position = CHECKERS.parse("B:WK29,K30:BK1,K2,K3")
     last = position.legal_moves()[-1]
     library = MoveLibrary(CHECKERS)
-    library.learn_codes([position._state], [last._code], winner=0)
+    library._learn_codes([position._state], [last._code], winner=0)
     library.save(tmp_path / "library")
     assert mo.search(position, 2).move == position.legal_moves()[0]  # all are equal
     assert mo.search(position, 2, ordering=f"library(file='{tmp_path}/library')").move == last
@@ -133,7 +133,7 @@ def test_a_memory_as_an_ordering_saves_nodes_and_counts_its_probes(tmp_path):
     for depth, layer in (5, [root]), (4, [root.play(move) for move in root.legal_moves()]):
         for position in layer:
             found = mo.search(position, depth)
-            memory.remember(position._state, found.move._code, found.value, depth)
+            memory._remember(position._state, found.move._code, found.value, depth)
     memory.save(tmp_path / "memory")
     plain, ordered = (
         mo.search(root, 5, ordering=name) for name in ("none", f"memory(file='{tmp_path}/memory')")

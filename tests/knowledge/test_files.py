@@ -29,22 +29,22 @@ def test_files_of_format_1_still_open():
     position = othello.start().play("f5 d6")
     assert found["memory"].moves(position) == {position.move("c4"): (-3, 5)}
     assert found["book"].moves(virus.start()) == {virus.start().move("b1"): (1, 2)}
-    assert found["endgame"].endings.dump() == EndgameTable(checkers, 2).endings.dump()
+    assert found["endgame"]._endings.dump() == EndgameTable(checkers, 2)._endings.dump()
 
 
 def test_a_file_and_a_copy_for_a_worker_hold_everything(tmp_path, library):
     library.save(tmp_path / "new" / "file")
     for copy in MoveLibrary.load(tmp_path / "new" / "file"), pickle.loads(pickle.dumps(library)):
         assert copy.facts() == library.facts() and len(copy) > 10
-        assert [*copy.table.rows()] == [*library.table.rows()]
+        assert [*copy._table.rows()] == [*library._table.rows()]
 
 
 def test_every_changed_byte_and_every_truncation_is_refused(library):
-    whole = library.to_bytes()
+    whole = library._to_bytes()
     for at in range(len(whole)):
         for mangled in whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]:
             with pytest.raises(mo.FileError):
-                MoveLibrary.restore(storage.unpack(mangled, "file"))
+                MoveLibrary._restore(storage.unpack(mangled, "file"))
 
 
 @pytest.mark.parametrize(
@@ -52,10 +52,10 @@ def test_every_changed_byte_and_every_truncation_is_refused(library):
     [
         (b"", "not a moveorder knowledge file"),
         (pickle.dumps({}), "not a moveorder knowledge file"),
-        (MoveLibrary("checkers").to_bytes()[:-1], "is damaged"),
+        (MoveLibrary("checkers")._to_bytes()[:-1], "is damaged"),
         (b"moveorder knowledge 2\n", "needs a newer moveorder"),
-        (OpeningBook("checkers").to_bytes(), "of kind 'book', not library"),
-        (MoveLibrary("relaxed-checkers").to_bytes(), "is for 'relaxed-checkers', not checkers"),
+        (OpeningBook("checkers")._to_bytes(), "of kind 'book', not library"),
+        (MoveLibrary("relaxed-checkers")._to_bytes(), "is for 'relaxed-checkers', not checkers"),
     ],
     ids=["empty", "pickle", "cut", "newer", "book", "other game"],
 )
@@ -84,7 +84,7 @@ def test_a_damaged_or_foreign_file_is_refused_and_left_alone(tmp_path, library, 
 def test_nonsense_under_a_right_checksum_is_refused(header):
     with pytest.raises(mo.FileError, match=r"^file "):
         whole = storage.pack(storage.Header(*header), b"nonsense")
-        KINDS[header[0]].restore(storage.unpack(whole, "file"))
+        KINDS[header[0]]._restore(storage.unpack(whole, "file"))
 
 
 def test_a_save_that_is_killed_leaves_the_old_file(tmp_path, library):
@@ -101,7 +101,7 @@ MoveLibrary("checkers").save({str(path)!r})"""
 
 def test_a_shared_file_is_read_again_once_it_changes(tmp_path, library):
     MoveLibrary("checkers").save(tmp_path / "file")
-    first = MoveLibrary.shared(tmp_path / "file", library.game)
-    assert MoveLibrary.shared(tmp_path / "file", library.game) is first
+    first = MoveLibrary._shared(tmp_path / "file", library.game)
+    assert MoveLibrary._shared(tmp_path / "file", library.game) is first
     library.save(tmp_path / "file")
-    assert len(MoveLibrary.shared(tmp_path / "file", library.game)) == len(library)
+    assert len(MoveLibrary._shared(tmp_path / "file", library.game)) == len(library)

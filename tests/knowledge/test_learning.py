@@ -124,7 +124,7 @@ def test_a_memory_refuses_values_of_another_kind(other):
         teach(memory, f"depth=2, {other}", 1)
     with pytest.raises(mo.SpecError, match="holds values of strength"):
         Player(
-            Agent.of({**Agent.of(f"depth=2, {other}").settings(), "memory": memory}), memory.game
+            Agent.of({**Agent.of(f"depth=2, {other}")._settings(), "memory": memory}), memory.game
         )
 
 

@@ -26,7 +26,7 @@ def players(game, *agents):
 def test_an_agent_reads_back_from_its_text_and_from_a_pickle(text):
     agent = Agent.of(text)
     assert str(agent) == text
-    assert pickle.loads(pickle.dumps(agent)) == Agent.of(agent.settings()) == agent
+    assert pickle.loads(pickle.dumps(agent)) == Agent.of(agent._settings()) == agent
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def test_knowledge_made_in_a_config_is_what_teaching_gives_and_is_used(results):
         taught = MoveLibrary("checkers(move_limit=60)", pieces)
         teach(taught, "depth=3", games)
         made = MoveLibrary.load(results.folder / "knowledge" / f"{name}.knowledge")
-        assert [*made.table.rows()] == [*taught.table.rows()] != []
+        assert [*made._table.rows()] == [*taught._table.rows()] != []
         assert results.knowledge.set_index("name").positions[name] == len(taught)
     for match in 2, 3:
         assert [hits > 0 for hits in rows(results, match).hits] == [True, False]

@@ -85,13 +85,13 @@ def _open(kind: str, rules: Rules, file: Path, **given: int | None) -> "Knowledg
     from moveorder.knowledge import KINDS
 
     settings = {key: value for key, value in given.items() if value is not None}
-    KINDS[kind].check_settings(rules, settings)
+    KINDS[kind]._check_settings(rules, settings)
     if not os.path.lexists(file):
         return KINDS[kind](rules, **settings)
     knowledge = KINDS[kind].load(file, rules)
     for key, value in settings.items():
-        if knowledge.settings[key] != value:
-            raise InputError(f"{file} was made with {key}={knowledge.settings[key]}, not {value}")
+        if knowledge._settings[key] != value:
+            raise InputError(f"{file} was made with {key}={knowledge._settings[key]}, not {value}")
     return knowledge
 
 
@@ -147,7 +147,7 @@ def show(
     stored = storage.read(file)
     if stored.header.kind not in KINDS:
         raise storage.damaged(str(file), f"it is of the unknown kind {quote(stored.header.kind)}")
-    knowledge = KINDS[stored.header.kind].restore(stored)
+    knowledge = KINDS[stored.header.kind]._restore(stored)
     facts = knowledge.facts()
     if audit:
         if not isinstance(knowledge, MoveKnowledge):

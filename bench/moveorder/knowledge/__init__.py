@@ -7,7 +7,7 @@ from moveorder.knowledge.library import MoveLibrary
 from moveorder.knowledge.memory import PositionMemory
 
 KINDS: dict[str, type[Knowledge]] = {
-    kind.kind: kind for kind in (MoveLibrary, OpeningBook, PositionMemory, EndgameTable)
+    kind._kind: kind for kind in (MoveLibrary, OpeningBook, PositionMemory, EndgameTable)
 }
 
 __all__ = ["KINDS", "EndgameTable", "Knowledge", "MoveLibrary", "OpeningBook", "PositionMemory"]

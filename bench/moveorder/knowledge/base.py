@@ -34,31 +34,31 @@ def rules_text(rules: Rules) -> str:
 
 
 class Knowledge:
-    kind: ClassVar[str]  # its key in an agent, and its name in files
-    title: ClassVar[str]
-    games: ClassVar[tuple[str, ...]] = ()  # the only games that it suits; none means all
+    _kind: ClassVar[str]  # its key in an agent, and its name in files
+    _title: ClassVar[str]
+    _games: ClassVar[tuple[str, ...]] = ()  # the only games that it suits; none means all
 
     def __init__(self, game: Rules | str, **settings: Any) -> None:
         self.game = find_game(game)
-        self.settings = self.check_settings(self.game, settings)
+        self._settings = self._check_settings(self.game, settings)
 
     @classmethod
-    def check_settings(cls, game: Rules, settings: Mapping[str, Any]) -> dict[str, Any]:
-        if cls.games and game.name not in cls.games:
-            raise SpecError(f"the {cls.title} is for {' and '.join(cls.games)}, not {game}")
+    def _check_settings(cls, game: Rules, settings: Mapping[str, Any]) -> dict[str, Any]:
+        if cls._games and game.name not in cls._games:
+            raise SpecError(f"the {cls._title} is for {' and '.join(cls._games)}, not {game}")
         parameters = read_parameters(cls)
         del parameters["game"]
         for key in settings.keys() - parameters.keys():
-            raise SpecError(f"the {cls.title} has no setting {key!r}. {suggest(key, parameters)}")
+            raise SpecError(f"the {cls._title} has no setting {key!r}. {suggest(key, parameters)}")
         return {key: parameters[key].check(value) for key, value in settings.items()}
 
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:
         """Raises FileError if the file is damaged, of another kind, or not for `game`."""
-        return cls.restore(storage.read(Path(path).expanduser()), game)
+        return cls._restore(storage.read(Path(path).expanduser()), game)
 
     @classmethod
-    def restore(cls, stored: storage.Stored, game: Rules | None = None) -> Self:
+    def _restore(cls, stored: storage.Stored, game: Rules | None = None) -> Self:
         cls._check_header(stored, game)
         try:
             return cls._from_body(game or stored.header.game, stored.header.settings, stored.body())
@@ -68,14 +68,14 @@ class Knowledge:
             raise FileError(f"{stored.place} cannot be used: {error}") from None
 
     @classmethod
-    def shared(cls, given: Any, game: Rules) -> Self:
+    def _shared(cls, given: Any, game: Rules) -> Self:
         """An object as it is, or a file's content, read once for all who will not change it."""
         if isinstance(given, cls):
             if rules_text(given.game) != rules_text(game):
-                raise SpecError(f"the {cls.title} is for {rules_text(given.game)}, not {game}")
+                raise SpecError(f"the {cls._title} is for {rules_text(given.game)}, not {game}")
             return given
         if not isinstance(given, str | os.PathLike):
-            raise SpecError(f"{cls.kind} must be a file or a {cls.__name__}, not {quote(given)}")
+            raise SpecError(f"{cls._kind} must be a file or a {cls.__name__}, not {quote(given)}")
         path = Path(given).expanduser()
         try:
             found = path.stat()
@@ -93,17 +93,17 @@ class Knowledge:
                 self._check_header(storage.read(file), self.game)
             except FileError as error:
                 raise FileError(f"{error}, so it was left as it is") from None
-        write_file(file.resolve(), self.to_bytes())
+        write_file(file.resolve(), self._to_bytes())
 
-    def to_bytes(self) -> bytes:
-        header = storage.Header(self.kind, rules_text(self.game), self.settings)
+    def _to_bytes(self) -> bytes:
+        header = storage.Header(self._kind, rules_text(self.game), self._settings)
         return storage.pack(header, self._body())
 
     def facts(self) -> dict[str, Any]:
         """What there is to say of it, for `moveorder knowledge show` and for reports."""
-        return {"kind": self.kind, "game": rules_text(self.game), **self.settings}
+        return {"kind": self._kind, "game": rules_text(self.game), **self._settings}
 
-    def advice(self, state: bytes) -> list[int] | None:
+    def _advice(self, state: bytes) -> list[int] | None:
         """The moves that it holds best, if it has any. None where it is not to be asked."""
         raise NotImplementedError
 
@@ -117,8 +117,10 @@ class Knowledge:
     @classmethod
     def _check_header(cls, stored: storage.Stored, game: Rules | None) -> None:
         kind, owner, _ = stored.header
-        if kind != cls.kind:
-            raise FileError(f"{stored.place} holds knowledge of kind {quote(kind)}, not {cls.kind}")
+        if kind != cls._kind:
+            raise FileError(
+                f"{stored.place} holds knowledge of kind {quote(kind)}, not {cls._kind}"
+            )
         if game is not None and owner != rules_text(game):
             raise FileError(f"{stored.place} is for {quote(owner)}, not {rules_text(game)}")
 
@@ -128,7 +130,7 @@ class Knowledge:
         return position._state
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[storage.Stored]]:
-        return self.restore, (storage.unpack(self.to_bytes(), self.title),)
+        return self._restore, (storage.unpack(self._to_bytes(), self._title),)
 
     def __repr__(self) -> str:
         facts = ", ".join(f"{key}={value}" for key, value in self.facts().items() if key != "kind")
@@ -144,35 +146,35 @@ def _load_once(load: Callable[..., Any], path: Path, game: Rules, version: objec
 class MoveKnowledge(Knowledge):
     """Moves by position. `len` counts the positions."""
 
-    symmetric: ClassVar[bool] = True
+    _symmetric: ClassVar[bool] = True
 
     def __init__(self, game: Rules | str, **settings: Any) -> None:
         super().__init__(game, **settings)
         shape = boards.CheckersBoards if self.game.name in CHECKERS else boards.Boards
         if self.game.name == "othello":
             shape = boards.OthelloBoards
-        self.table = MoveTable(shape(self.game._engine), self.symmetric)
-        self._cursor = Cursor(self.table)
+        self._table = MoveTable(shape(self.game._engine), self._symmetric)
+        self._cursor = Cursor(self._table)
 
     def __len__(self) -> int:
-        return self.table.positions
+        return self._table.positions
 
     def __bool__(self) -> bool:
         return True
 
     def facts(self) -> dict[str, Any]:
-        return {**super().facts(), "positions": len(self), "moves": self.table.size}
+        return {**super().facts(), "positions": len(self), "moves": self._table.size}
 
-    def advice(self, state: bytes) -> list[int] | None:
+    def _advice(self, state: bytes) -> list[int] | None:
         return heaviest(self._cursor.look_up(state))
 
     def _body(self) -> bytes:
-        return self.table.dump()
+        return self._table.dump()
 
     @classmethod
     def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
         knowledge = cls(game, **settings)
-        knowledge.table.restore(body)
+        knowledge._table.restore(body)
         return knowledge
 
 
@@ -189,11 +191,11 @@ class GameKnowledge(MoveKnowledge):
             self._state_of(positions[0])
             winner = positions[-1].winner if record.winner is None else record.winner
             states = [position._state for position in positions]
-            self.learn_codes(states, [move._code for move in record.moves], winner)
+            self._learn_codes(states, [move._code for move in record.moves], winner)
             count += 1
         return count
 
-    def learn_codes(
+    def _learn_codes(
         self, states: Sequence[bytes], codes: Sequence[int], winner: int | None
     ) -> None:
         """As `learn`, in the core's terms: `codes[k]` was played in `states[k]`."""

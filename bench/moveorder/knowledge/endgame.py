@@ -31,17 +31,17 @@ class EndgameTable(Knowledge):
     As in a search, there is no move limit and no rule against repetition.
     """
 
-    kind = "endgame"
-    title = "endgame table"
-    games = CHECKERS
+    _kind = "endgame"
+    _title = "endgame table"
+    _games = CHECKERS
 
     def __init__(self, game: Rules | str, pieces: Pieces = MAX_PIECES) -> None:
         super().__init__(game, pieces=pieces)
-        self.endings = Endings(self.game._engine, self.settings["pieces"])
+        self._endings = Endings(self.game._engine, self._settings["pieces"])
 
     def probe(self, position: Position) -> Solution | None:
         """The true result, or None if the position has too many pieces."""
-        found = self.endings.probe(self._state_of(position))
+        found = self._endings.probe(self._state_of(position))
         return found and Solution(*found)
 
     def moves(self, position: Position) -> dict[Move, Solution]:
@@ -49,7 +49,7 @@ class EndgameTable(Knowledge):
         found = sorted(self._outcomes(self._state_of(position)).items(), key=lambda x: _rank(x[1]))
         return {Move(position.game, code): outcome for code, outcome in found}
 
-    def advice(self, state: bytes) -> list[int] | None:
+    def _advice(self, state: bytes) -> list[int] | None:
         outcomes = self._outcomes(state)
         if not outcomes:
             return None
@@ -62,7 +62,7 @@ class EndgameTable(Knowledge):
             raise SpecError(f"the endgame table is for {self.game}, not {knowledge.game}")
         covered = critical = confirmed = 0
         by_chance = 0.0
-        for state, code, _, _ in knowledge.table.rows():
+        for state, code, _, _ in knowledge._table.rows():
             results = {move: found.result for move, found in self._outcomes(state).items()}
             covered += bool(results)
             if len(set(results.values())) > 1:
@@ -73,7 +73,7 @@ class EndgameTable(Knowledge):
         return Audit(covered, critical, confirmed, by_chance)
 
     def facts(self) -> dict[str, Any]:
-        counts = [self.endings.census(n) for n in range(2, self.settings["pieces"] + 1)]
+        counts = [self._endings.census(n) for n in range(2, self._settings["pieces"] + 1)]
         wins, draws, losses, longest = zip(*counts, strict=True)
         return {
             **super().facts(),
@@ -85,7 +85,7 @@ class EndgameTable(Knowledge):
         }
 
     def _outcomes(self, state: bytes) -> dict[int, Solution]:
-        game, probe = self.game._engine, self.endings.probe
+        game, probe = self.game._engine, self._endings.probe
         outcomes = {}
         for code in game.legal_moves(state) if probe(state) else ():
             result, plies = probe(game.after(state, code)) or (0, 0)
@@ -93,13 +93,13 @@ class EndgameTable(Knowledge):
         return outcomes
 
     def _body(self) -> bytes:
-        return self.endings.dump()
+        return self._endings.dump()
 
     @classmethod
     def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
         table = cls.__new__(cls)
         Knowledge.__init__(table, game, pieces=settings.get("pieces"))
-        table.endings = Endings(table.game._engine, table.settings["pieces"], body)
+        table._endings = Endings(table.game._engine, table._settings["pieces"], body)
         return table
 
 

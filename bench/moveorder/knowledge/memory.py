@@ -19,8 +19,8 @@ class PositionMemory(MoveKnowledge):
     values positions in another way can use or teach it.
     """
 
-    kind = "memory"
-    title = "position memory"
+    _kind = "memory"
+    _title = "position memory"
 
     def __init__(self, game: Rules | str, valued_by: str = "") -> None:
         super().__init__(game, valued_by=valued_by)
@@ -30,19 +30,19 @@ class PositionMemory(MoveKnowledge):
         found = self._cursor.look_up(self._state_of(position))
         return {Move(position.game, code): Remembered(value, depth) for code, depth, value in found}
 
-    def check_values(self, valued_by: str) -> None:
-        own = self.settings["valued_by"]
+    def _check_values(self, valued_by: str) -> None:
+        own = self._settings["valued_by"]
         if own != valued_by and (own or len(self)):
             raise SpecError(
                 f"the position memory holds values of {own}, which an agent with {valued_by} "
                 "cannot reuse: teach a new memory"
             )
 
-    def searched_to(self, state: bytes, depth: int) -> list[int]:
+    def _searched_to(self, state: bytes, depth: int) -> list[int]:
         """The remembered move and its images, if the search was at least so deep."""
         return [code for code, reached, _ in self._cursor.look_up(state) if reached >= depth]
 
-    def remember(self, state: bytes, code: int, value: int, depth: int) -> None:
+    def _remember(self, state: bytes, code: int, value: int, depth: int) -> None:
         for old, reached, _ in self._cursor.look_up(state)[:1]:
             if reached > depth:
                 return

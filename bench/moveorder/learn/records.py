@@ -94,7 +94,7 @@ class Records(Section):
 
     def side(self) -> Side:
         agent = Agent.of(self.agent or {})
-        for key in agent.settings().keys() & {*KNOWLEDGE, "time_limit"}:
+        for key in agent._settings().keys() & {*KNOWLEDGE, "time_limit"}:
             raise InputError(f"agent: records must follow from the seed alone, so leave out {key}")
         return Side(agent)
 

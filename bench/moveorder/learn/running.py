@@ -53,7 +53,7 @@ def train(
     source = {
         "files": [os.fspath(path) for path in paths] or None,
         "games": games,
-        "agent": agent and Agent.of(agent).settings(),
+        "agent": agent and Agent.of(agent)._settings(),
     }
     given = {key: value for key, value in source.items() if value is not None}
     keys: dict[str, Any] = dict(call.arguments)

@@ -43,7 +43,7 @@ class Agent:
     random: bool = False
 
     def __post_init__(self) -> None:
-        for key, value in self.settings().items():
+        for key, value in self._settings().items():
             if value is None:
                 raise SpecError(f"{key} cannot be None")
             if key not in _MAY_BE_OBJECTS:
@@ -54,9 +54,9 @@ class Agent:
                 wanted = "a spec" if key in MEMBERS else "a file"
                 raise SpecError(f"{key} must be {wanted}, not {quote(value)}")
         if self.random:
-            for key in sorted(self.settings().keys() - {"random", *KNOWLEDGE[:2], "endgame"}):
+            for key in sorted(self._settings().keys() - {"random", *KNOWLEDGE[:2], "endgame"}):
                 raise SpecError(f"a random agent does not search, so it has no use for {key}")
-        elif not (self.depth or self.has_budget):
+        elif not (self.depth or self._has_budget):
             raise SpecError("an agent needs a depth, a node_limit or a time_limit, or is random")
 
     @classmethod
@@ -71,28 +71,28 @@ class Agent:
         return cls(**keys)
 
     @property
-    def has_budget(self) -> bool:
+    def _has_budget(self) -> bool:
         return bool(self.node_limit or self.time_limit)
 
     @property
-    def uses_chance(self) -> bool:
+    def _uses_chance(self) -> bool:
         """Whether its games can differ from one seed to another."""
         return self.random or self.ties == "random"
 
-    def settings(self) -> dict[str, Any]:
+    def _settings(self) -> dict[str, Any]:
         """The keys that differ from their defaults."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
-    def knowledge(self) -> dict[str, Any]:
-        return {key: value for key, value in self.settings().items() if key in KNOWLEDGE}
+    def _knowledge(self) -> dict[str, Any]:
+        return {key: value for key, value in self._settings().items() if key in KNOWLEDGE}
 
-    def knowing(self, knowledge: Mapping[str, Any]) -> Self:
+    def _knowing(self, knowledge: Mapping[str, Any]) -> Self:
         """The same agent, with these kinds of knowledge replaced."""
         return replace(self, **knowledge)
 
     def __str__(self) -> str:
-        shown = {key: _shown(key, value) for key, value in self.settings().items()}
+        shown = {key: _shown(key, value) for key, value in self._settings().items()}
         if shown.pop("random", False):
             return str(spec.Call("random", shown))
         return ", ".join(f"{key}={spec.write_value(value)}" for key, value in shown.items())

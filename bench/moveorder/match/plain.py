@@ -37,14 +37,14 @@ class Plain:
                 for each in value
             ]
         if isinstance(value, Agent):
-            return self._name(value) if key == "teacher" else self._table(value.settings())
+            return self._name(value) if key == "teacher" else self._table(value._settings())
         if isinstance(value, Mapping):
             return self._table(value)
         if isinstance(value, os.PathLike):
             return os.fspath(value)
         if isinstance(value, Knowledge):
-            digest = hashlib.sha256(value.to_bytes()).hexdigest()[:12]
-            path = str(self._folder / f"{value.kind}-{digest}{SUFFIX}")
+            digest = hashlib.sha256(value._to_bytes()).hexdigest()[:12]
+            path = str(self._folder / f"{value._kind}-{digest}{SUFFIX}")
             self.held[path] = value
             return path
         if key == "game":
@@ -54,7 +54,7 @@ class Plain:
         return value.item() if hasattr(value, "dtype") and value.size == 1 else value
 
     def _name(self, agent: Agent) -> str:
-        name, keys = str(agent), self._table(agent.settings())
+        name, keys = str(agent), self._table(agent._settings())
         while self._named.setdefault(name, keys) != keys:
             name += "'"
         return name

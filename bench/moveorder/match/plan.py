@@ -106,7 +106,7 @@ class Plan:
             rules,
             names,
             agents,
-            *self._openings(keys, rules, any(agent.uses_chance for agent in agents)),
+            *self._openings(keys, rules, any(agent._uses_chance for agent in agents)),
             keys.seed,
             keys.sprt,
         )
@@ -152,7 +152,7 @@ class Plan:
                 for kind in KNOWLEDGE
                 if (given := getattr(agent, kind)) is not None
             }
-            agent = agent.knowing(files)
+            agent = agent._knowing(files)
             Player(self.as_of_now(agent), rules)
         except InputError as error:
             raise InputError(f"agent {quote(name)}: {error}") from None
@@ -160,10 +160,10 @@ class Plan:
 
     def as_of_now(self, agent: Agent) -> Agent:
         """The agent without the knowledge that the run has still to make."""
-        return agent.knowing(
+        return agent._knowing(
             {
                 kind: None if path in self.recipes else self.held.get(path, path)
-                for kind, path in agent.knowledge().items()
+                for kind, path in agent._knowledge().items()
             }
         )
 

@@ -70,7 +70,7 @@ class Player:
         self._thinking = self._stopped = False
         if agent.jumps == "evaluation" and rules.name not in CHECKERS:
             raise SpecError(f"jumps=evaluation is for checkers, not {rules.name}")
-        deepening = {"deepening": True} if agent.has_budget else {}
+        deepening = {"deepening": True} if agent._has_budget else {}
         self._algorithm = registry.resolve("algorithm", agent.algorithm, **deepening)
         self._judge = registry.resolve("evaluation", as_spec("evaluation", agent.evaluation))
         self._is_judged_as_named = evaluation is None
@@ -86,22 +86,22 @@ class Player:
     def _open_knowledge(self) -> None:
         agent, rules = self.agent, self.rules
         if agent.endgame is not None:
-            table = EndgameTable.shared(agent.endgame, rules)
-            self._advisers.append((table.kind, table.advice))
-            self._evaluation = SolvedValues(self._evaluation, table.endings)
-            self._endgame_pieces = table.settings["pieces"]
+            table = EndgameTable._shared(agent.endgame, rules)
+            self._advisers.append((table._kind, table._advice))
+            self._evaluation = SolvedValues(self._evaluation, table._endings)
+            self._endgame_pieces = table._settings["pieces"]
         for kind in MoveLibrary, OpeningBook:
-            if (given := getattr(agent, kind.kind)) is not None:
-                self._advisers.append((kind.kind, kind.shared(given, rules).advice))
+            if (given := getattr(agent, kind._kind)) is not None:
+                self._advisers.append((kind._kind, kind._shared(given, rules)._advice))
         if agent.memory is not None:
-            memory = PositionMemory.shared(agent.memory, rules)
-            memory.check_values(self._valued_by())
+            memory = PositionMemory._shared(agent.memory, rules)
+            memory._check_values(self._valued_by())
             if agent.memory_at != "leaves":
                 self._advisers.append(
-                    (memory.kind, lambda state: memory.searched_to(state, self._usual_depth()))
+                    (memory._kind, lambda state: memory._searched_to(state, self._usual_depth()))
                 )
             if agent.memory_at != "root":
-                self._evaluation = self._leaves = KnownValues(self._evaluation, memory.table)
+                self._evaluation = self._leaves = KnownValues(self._evaluation, memory._table)
 
     def _usual_depth(self) -> int:
         """Within a budget, this is what its last search reached."""
@@ -122,8 +122,8 @@ class Player:
 
     def remember_in(self, memory: PositionMemory) -> None:
         """From now on, add each search to a memory."""
-        memory.check_values(self._valued_by())
-        memory.settings["valued_by"] = self._valued_by()
+        memory._check_values(self._valued_by())
+        memory._settings["valued_by"] = self._valued_by()
         self._pupil = memory
 
     def _build_search(self) -> Search:
@@ -218,7 +218,7 @@ class Player:
         self._last_depth = search.completed_depth
         effort.depths += self._last_depth
         if self._pupil:
-            self._pupil.remember(state, code, value, self._last_depth)
+            self._pupil._remember(state, code, value, self._last_depth)
         return code
 
     def _best_at_sight(self, state: bytes, moves: list[int]) -> int:

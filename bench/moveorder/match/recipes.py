@@ -39,8 +39,8 @@ class Recipe:
 
     def check(self) -> None:
         """Raise now whatever would go wrong later."""
-        KINDS[self.kind].check_settings(find_game(self.game), self.settings)
-        if self.kind == EndgameTable.kind:
+        KINDS[self.kind]._check_settings(find_game(self.game), self.settings)
+        if self.kind == EndgameTable._kind:
             if self.teacher or self.records or self.audit:
                 raise InputError(
                     "an endgame table is solved: it takes no teacher, records or audit"
@@ -115,7 +115,7 @@ class Lesson(Task):
             for number, game in enumerate(games):
                 for recipe, knowledge, _ in pupils:
                     if number < recipe.games and isinstance(knowledge, GameKnowledge):
-                        knowledge.learn_codes(game.states, game.codes, game.winner)
+                        knowledge._learn_codes(game.states, game.codes, game.winner)
         return pupils
 
 
@@ -132,4 +132,4 @@ def _result(recipe: Recipe, knowledge: Knowledge, games: int) -> dict[str, Any]:
     counts = {"games": games, "positions": facts["positions"], "moves": facts.get("moves")}
     if recipe.audit and isinstance(knowledge, MoveKnowledge):
         counts |= _solved(recipe.game).audit(knowledge)._asdict()
-    return {"counts": counts, "file": base64.b64encode(knowledge.to_bytes()).decode()}
+    return {"counts": counts, "file": base64.b64encode(knowledge._to_bytes()).decode()}

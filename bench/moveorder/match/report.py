@@ -150,8 +150,11 @@ def _side_by_side(
     for _, match in summary.groupby("match"):
         agents = _each(match)
         cells = [" / ".join(map(cell, agents)) for cell in columns.values()]
-        rows.append([agents[0].label, " / ".join(match.agent), *cells])
-    return Table(title, ["Match", "Agents", *columns], rows, 2, note)
+        rows.append([agents[0].group, agents[0].label, " / ".join(match.agent), *cells])
+    # The group is shown only where it is needed to tell rows apart.
+    first = int(len({(row[1], row[2]) for row in rows}) == len(rows))
+    heads = ["Group", "Match", "Agents", *columns]
+    return Table(title, heads[first:], [row[first:] for row in rows], 3 - first, note)
 
 
 def knowledge_blocks(knowledge: pd.DataFrame) -> list[Block]:

@@ -55,7 +55,7 @@ def _make_knowledge(session: Session, plan: Plan) -> list[dict[str, Any]]:
         lessons = lessons_for(
             recipe
             for recipe in waiting.values()
-            if not (recipe.teacher and waiting.keys() & recipe.teacher.knowledge().values())
+            if not (recipe.teacher and waiting.keys() & recipe.teacher._knowledge().values())
         )
         series = [
             session.series(

@@ -33,10 +33,10 @@ def specs_of(game: str, agents: Iterable[Agent]) -> Iterator[Spec]:
 
 def identity(agent: Agent) -> dict[str, Any]:
     """Its keys, with specs in their one spelling and knowledge by its content."""
-    keys = agent.settings()
+    keys = agent._settings()
     for kind in MEMBERS:
         keys[kind] = "+".join(map(str, registry.resolve_stack(kind, getattr(agent, kind))))
-    checksums = {kind: storage.checksum_of(Path(path)) for kind, path in agent.knowledge().items()}
+    checksums = {kind: storage.checksum_of(Path(path)) for kind, path in agent._knowledge().items()}
     return {**keys, **checksums, "revision": REVISION}
 
 

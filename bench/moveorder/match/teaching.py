@@ -36,7 +36,7 @@ def teach(
     games = _whole_number("games", games, 0, MAX_GAMES)
     for done, game in enumerate(self_play(players, games, plies, seed), start=1):
         if isinstance(knowledge, GameKnowledge):
-            knowledge.learn_codes(game.states, game.codes, game.winner)
+            knowledge._learn_codes(game.states, game.codes, game.winner)
         if on_game:
             on_game(done)
 
@@ -51,7 +51,7 @@ def teachers(knowledge: Knowledge, agent: Agent, consult: bool) -> list[Player]:
     if not isinstance(knowledge, MoveKnowledge):
         raise InputError(f"only a library, a book or a memory is taught, not {quote(knowledge)}")
     if consult:
-        agent = agent.knowing({knowledge.kind: knowledge})
+        agent = agent._knowing({knowledge._kind: knowledge})
     players = [Player(agent, knowledge.game) for _ in range(knowledge.game.players)]
     if isinstance(knowledge, PositionMemory):
         if agent.random:

@@ -32,7 +32,7 @@ def _known_moves(kind: str, file: Path, min_depth: int) -> Any:
 
     def open_table(engine: object) -> Any:
         rules = next(rules for rules in _built.values() if rules._engine is engine)
-        found: Any = KINDS[kind].shared(file, rules)
-        return found.table
+        found: Any = KINDS[kind]._shared(file, rules)
+        return found._table
 
     return KnownMoves(open_table, min_depth)

@@ -31,7 +31,7 @@ class Knowledge:
     def sizes(self, rules: Rules) -> Json:
         """The number of moves in each, or None where there is none for this game."""
         held = {"library": self.library(rules), "book": self.book(rules)}
-        return {name: None if known is None else known.table.size for name, known in held.items()}
+        return {name: None if known is None else known._table.size for name, known in held.items()}
 
     def teach(self, line: Line, request: requests.OfRecord) -> Json:
         if self._path is None or not self._serves(line.rules):
@@ -43,11 +43,11 @@ class Knowledge:
             raise InputError("only a finished game can teach the library")
         with self._teaching:
             library = _read_library(self._path, self._rules)  # others may have taught the file
-            before = library.table.size
+            before = library._table.size
             library.learn(GameRecord(line.positions[0], line.moves, outcome.winner))
             library.save(self._path)
             self._library = library
-        return {"before": before, "after": library.table.size}
+        return {"before": before, "after": library._table.size}
 
     def _serves(self, rules: Rules) -> bool:
         return rules_text(rules) == rules_text(self._rules)
