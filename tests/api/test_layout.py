@@ -51,7 +51,9 @@ def test_imports_point_one_way():
 
 
 def test_the_core_knows_nothing_of_the_package_or_of_files():
-    outside = re.compile(r"^\s*(from|import) (moveorder|pandas|numpy|pathlib)\b|(?<![.\w])(?<!\* )open\(", re.M)
+    outside = re.compile(
+        r"^\s*(from|import) (moveorder|pandas|numpy|pathlib)\b|(?<![.\w])(?<!\* )open\(", re.M
+    )
     sources = [path for path in (ROOT / "engines").rglob("*.p[yx]*") if path.suffix != ".pyc"]
     assert len(sources) > 50
     assert [path.name for path in sources if outside.search(path.read_text())] == []
@@ -74,7 +76,9 @@ def python_names():
         if inspect.isclass(value) and not issubclass(value, Exception):
             for attribute in {*dir(value), *getattr(value, "__annotations__", ())}:
                 if not attribute.startswith("_"):
-                    yield from arguments(f"python {name}.{attribute}", getattr(value, attribute, None))
+                    yield from arguments(
+                        f"python {name}.{attribute}", getattr(value, attribute, None)
+                    )
 
 
 def command_names(command, name):
@@ -87,7 +91,9 @@ def command_names(command, name):
 def config_keys(section):
     for below in section.__subclasses__():
         kind = below.__module__.split(".")[1].replace("config_files", "any")
-        yield from (f"config {kind} {field.alias or key}" for key, field in below.model_fields.items())
+        yield from (
+            f"config {kind} {field.alias or key}" for key, field in below.model_fields.items()
+        )
         yield from config_keys(below)
 
 
@@ -97,7 +103,9 @@ def spec_names():
         for name, member in built_in(kind).items():
             yield f"{kind} {name}"
             for key, parameter in member.parameters.items():
-                yield from (f"{kind} {name}({key}={value})" for value in parameter.choices or ["..."])
+                yield from (
+                    f"{kind} {name}({key}={value})" for value in parameter.choices or ["..."]
+                )
 
 
 def test_public_names_are_pinned():

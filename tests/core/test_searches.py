@@ -72,6 +72,9 @@ def test_every_algorithm_finds_the_minimax_value_and_a_move_that_has_it(game):
     depth = depth_for(game)
     for position, value in solved(game):
         best_moves = set()
+        for name in "mtd", "aspiration":
+            trending = f"{name}(deepening=true, stride=2, trend=true, {SMALL_TABLE})"
+            assert mo.search(position, depth, algorithm=trending).value == value
         for algorithm in (f"{name}({option}{SMALL_TABLE})" for name in names for option in options):
             found = mo.search(
                 position, depth, ordering="tt+refutation+history", algorithm=algorithm

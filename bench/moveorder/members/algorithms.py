@@ -47,6 +47,7 @@ class _TwoSided(Algorithm):
             table_bits=self.table_bits if self.has_table else 0,
             reuse_deeper=self.reuse == "deeper",
             driver=self.driver(),
+            trend=getattr(self, "trend", False),
             quiescence=self.quiescence,
         )
 
@@ -90,6 +91,7 @@ class Aspiration(_TwoSided):
     """Alpha-beta in a window around the last iteration's value, or else the evaluation."""
 
     width: Annotated[int, Between(1, 10_000)] = 3
+    trend: bool = False
 
     def driver(self) -> Any:
         return load("search.drivers").Aspiration(self.width)
@@ -104,6 +106,7 @@ class MemoryEnhancedTest(_TwoSided):
 
     start: Literal["guess", "high", "low"] = "guess"
     step: Annotated[int, Between(1, 10_000)] = 1
+    trend: bool = False
 
     def driver(self) -> Any:
         return load("search.drivers").MemoryEnhancedTest(self.start, self.step)

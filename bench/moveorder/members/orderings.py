@@ -127,17 +127,17 @@ def oracle() -> Any:
     return load("orderings.searching").Oracle(*_inner_search())
 
 
-@built_in("ordering", "probe-recall", revision=1)
+@built_in("ordering", "probe-recall", revision=2)
 def probe_recall(
     lookahead: bool = True,
     min_moves: Annotated[int, Between(2, 10_000)] = 16,
     probe_depth: Depth = 4,
-    reply_cost: Annotated[int, Between(0, 1024)] = 64,
+    mobility: Annotated[int, Between(0, 10_000)] = 8,
     by_ply: bool = True,
     exact: bool = True,
 ) -> Any:
     """Looks ahead on the first line, probes near the root, and recalls good moves elsewhere."""
-    ranking = load("orderings.probe_recall").ProbeRecall(probe_depth, reply_cost, by_ply, exact)
+    ranking = load("orderings.probe_recall").ProbeRecall(probe_depth, mobility, by_ply, exact)
     if not lookahead:
         return ranking
     inner = load("search.alpha_beta").AlphaBeta()

@@ -2,7 +2,8 @@
 
 from libc.stdint cimport int64_t
 
-from moveorder_engines.core cimport Move, Node, State, side_of
+from moveorder_engines.core cimport NOBODY, WIN, Move, Node, State, decided_value, side_of
+from moveorder_engines.game cimport make_move
 from moveorder_engines.ordering cimport Ordering
 
 
@@ -16,6 +17,15 @@ cdef class Probing(Ordering):
 
 cdef class FewestReplies(Probing):
     cdef Move* replies
+
+
+cdef inline int64_t probe(Probing ordering, const Node* node, Move move) noexcept nogil:
+    """Make a move into `ordering.child` and judge it. A win is beyond any judgement."""
+    node.probes[0] += 1
+    make_move(ordering.game, node.state, move, ordering.child)
+    if ordering.child.winner == NOBODY:
+        return ordering.judge(node, ordering.child)
+    return (1 - 2 * side_of(node)) * WIN * decided_value(ordering.child, node.root, 0)
 
 
 cdef inline int static_value(Probing ordering, const Node* node, const State* child) noexcept nogil:

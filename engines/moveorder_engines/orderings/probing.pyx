@@ -1,8 +1,8 @@
 """Orderings that make each move and look at the result. Every position made is one probe."""
 
-from moveorder_engines.core cimport NOBODY, WIN, decided_value, follow
+from moveorder_engines.core cimport follow
 from moveorder_engines.evaluation cimport Evaluation
-from moveorder_engines.game cimport Game, generate_layer, make_move
+from moveorder_engines.game cimport Game, generate_layer
 from moveorder_engines.ordering cimport NOTHING
 
 
@@ -23,15 +23,8 @@ cdef class Probing(Ordering):
         if node.depth < self.min_depth or count == 1:
             Ordering.score(self, node, moves, count, scores)
             return
-        node.probes[0] += count
         for index in range(count):
-            make_move(self.game, node.state, moves[index], self.child)
-            if self.child.winner == NOBODY:
-                scores[index] = self.judge(node, self.child)
-            else:
-                scores[index] = (
-                    (1 - 2 * side_of(node)) * WIN * decided_value(self.child, node.root, 0)
-                )
+            scores[index] = probe(self, node, moves[index])
 
     cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
         return 0

@@ -41,7 +41,7 @@ cdef class Search
 cdef class Driver:
     """Finds the root's value through one or more windows."""
 
-    # `guess` is the last iteration's value, or else the root's evaluation.
+    # `guess` comes from the last iterations, or else is the root's evaluation.
     cdef int solve(self, Search search, int depth, int guess) noexcept nogil
 
 
@@ -65,6 +65,7 @@ cdef class Search(Member):
     cdef bint is_warm
     cdef bint best_reply
     cdef int stride  # plies between iterations; 0 without deepening
+    cdef bint follows_trend
 
     cdef Frame* frames
     cdef int ready_plies

@@ -56,10 +56,11 @@ cdef class Observer(Member):
 cdef class Search(Member):
     def __init__(
         self, *, bint best_reply=True, int stride=0, int table_bits=0,
-        bint reuse_deeper=False, Driver driver=None,
+        bint reuse_deeper=False, bint trend=False, Driver driver=None,
     ):
         self.best_reply = best_reply
         self.stride = stride
+        self.follows_trend = trend
         self.stop_request = &self.stop_asked
         self.driver = driver or Driver()
         self.frames = <Frame*>self.allocate((MAX_PLY + 1) * sizeof(Frame))
@@ -172,14 +173,18 @@ cdef class Search(Member):
 
     cdef void iterate(self, int depth) noexcept nogil:
         cdef Node* root = &self.frames[0].node
-        cdef int value = self.evaluation.evaluate(root.state, root.root)
         cdef int iteration = (depth - 1) % self.stride + 1 if self.stride and depth else depth
+        cdef int last = self.evaluation.evaluate(root.state, root.root), guess = last, value
         while iteration <= depth:
             self.candidate = NO_MOVE
-            value = self.driver.solve(self, iteration, value)
+            value = self.driver.solve(self, iteration, guess)
             if self.stopped:
                 return
             self.value, self.best, self.completed_depth = value, self.candidate, iteration
+            guess = value
+            if self.follows_trend and iteration >= self.stride:  # `last` is a whole stride back
+                guess += (value - last) // 2
+            last = value
             iteration += max(self.stride, 1)
 
     cdef int window(self, int depth, int alpha, int beta) noexcept nogil:
