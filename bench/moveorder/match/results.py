@@ -108,13 +108,19 @@ class MatchResults(Results):
                 write_games(path, self.games(int(str(match))))
 
     @cached_property
+    def _rounded(self) -> pd.DataFrame:
+        """The summary with the digits of a CSV file, so that tables rebuilt from one are equal."""
+        floats = self.summary.select_dtypes(float).map(lambda value: float(f"{value:.6g}"))
+        return self.summary.assign(**dict(floats))
+
+    @cached_property
     def _repeatable(self) -> pd.DataFrame:
-        return self.summary[~self.summary.timed]
+        return self._rounded[~self.summary.timed]
 
     def _frames(self) -> dict[str, pd.DataFrame]:
         frames = {"summary": self._repeatable.drop(columns="seconds_per_move", errors="ignore")}
         if "seconds_per_move" in self.summary:
-            frames["timings"] = self.summary
+            frames["timings"] = self._rounded
         if len(self.trials):
             kept = self.trials[self.trials["match"].isin(self._repeatable["match"])]
             frames["trials"] = kept[[name for name in TRIAL_COLUMNS if name != "seconds"]]
@@ -130,14 +136,14 @@ class MatchResults(Results):
         return blocks + report.knowledge_blocks(self.knowledge)
 
     def _timings(self) -> list[Block]:
-        timed = report.match_blocks(self.summary[self.summary.timed])
-        return timed + report.time_blocks(self.summary)
+        timed = report.match_blocks(self._rounded[self.summary.timed])
+        return timed + report.time_blocks(self._rounded)
 
     def _sections(self) -> list[Section]:
         return [
             Section("", [*self._blocks(), *report.pictures(self._repeatable, "scores")]),
             Section(
                 "CPU time",
-                [*self._timings(), *report.pictures(self.summary[self.summary.timed], "timings")],
+                [*self._timings(), *report.pictures(self._rounded[self.summary.timed], "timings")],
             ),
         ]
