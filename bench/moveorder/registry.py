@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
@@ -133,6 +133,7 @@ def add_plugin(member: Member) -> None:
     if is_built_in(member.kind, member.name):
         raise SpecError(f"the {member.kind} {member.name!r} is built in: choose another name")
     _members[member.kind][member.name] = member
+    _plain_stack.cache_clear()
 
 
 def known_plugin(kind: Kind, plugin_class: object) -> Member | None:
@@ -160,6 +161,15 @@ def aliases(kind: Kind) -> dict[str, str]:
 def resolve_stack(kind: Kind, text: str, **extra: object) -> list[Choice]:
     if not isinstance(text, str):
         raise SpecError(f"the {kind} must be a spec or a plug-in, not {quote(text)}")
+    return _stack(kind, text, extra) if extra else list(_plain_stack(kind, text))
+
+
+@lru_cache(maxsize=1024)
+def _plain_stack(kind: Kind, text: str) -> list[Choice]:
+    return _stack(kind, text, {})
+
+
+def _stack(kind: Kind, text: str, extra: Mapping[str, object]) -> list[Choice]:
     choices = []
     for call in spec.parse(text):
         parts: tuple[spec.Call, ...] = (call,)

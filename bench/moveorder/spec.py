@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import product
 
 from moveorder.errors import SpecError, quote
@@ -33,7 +32,6 @@ class Call:
         return f"{self.name}({listed})" if listed else self.name
 
 
-@lru_cache(maxsize=256)
 def parse(text: str) -> tuple[Call, ...]:
     if len(text) > MAX_LENGTH:
         raise SpecError(f"a spec can have at most {MAX_LENGTH:,} characters")

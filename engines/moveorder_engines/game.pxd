@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from moveorder_engines.core cimport (
-    Member, Move, Node, State, is_real, seat_after, seat_of,
+    INFINITE, Member, Move, Node, State, is_real, seat_after, seat_of,
 )
 
 
@@ -82,3 +82,27 @@ cdef inline int generate_layer(Game game, const Node* node, Move* moves) noexcep
         seat = seat_after(seat, game.players)
         count += game.generate(node.state, seat, moves + count)
     return count
+
+
+# A shortcut keeps its leaves in a local Tally, which the compiler can hold in registers.
+cdef struct Tally:
+    Leaves leaves
+    int count
+
+
+cdef inline Tally start_tally(const Leaves* found) noexcept nogil:
+    return Tally(Leaves(found.moves, found.values, -INFINITE), 0)
+
+
+cdef inline bint add_leaf(Tally* tally, Move move, int value, int stop) noexcept nogil:
+    """True if it is the last that is wanted."""
+    tally.leaves.moves[tally.count] = move
+    tally.leaves.values[tally.count] = value
+    tally.leaves.highest = max(tally.leaves.highest, value)
+    tally.count += 1
+    return value >= stop
+
+
+cdef inline int end_tally(const Tally* tally, Leaves* found) noexcept nogil:
+    found.highest = tally.leaves.highest
+    return tally.count

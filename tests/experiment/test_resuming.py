@@ -1,6 +1,5 @@
 """Nothing that was finished is lost, mixed in or overwritten."""
 
-import dataclasses
 import os
 import resource
 import shutil
@@ -75,8 +74,7 @@ def test_other_settings_are_kept_apart(tmp_path, capsys):
 def test_a_new_revision_stops_the_run_but_not_the_reading(tmp_path, monkeypatch):
     run(small(), tmp_path)
     before = contents(tmp_path)
-    revised = dataclasses.replace(registry.find("ordering", "none"), revision=lambda: "2")
-    monkeypatch.setitem(registry.members("ordering"), "none", revised)
+    monkeypatch.setitem(vars(registry.find("ordering", "none")), "revision", lambda: "2")
     with pytest.raises(mo.StoreError, match=r"ordering none.*--recompute"):
         run(small(), tmp_path)
     mo.load(tmp_path).write()

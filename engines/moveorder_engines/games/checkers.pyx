@@ -8,9 +8,9 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
 from moveorder_engines.core cimport (
-    INFINITE, NOBODY, WIN, Move, Node, State, detail_of, seat_bits, seat_of,
+    NOBODY, WIN, Move, Node, State, detail_of, seat_bits, seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves
+from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
 from moveorder_engines.games.checkers_board cimport (
     SQUARES, Board, bit_of_square, crowning_row, square_of_bit,
 )
@@ -207,25 +207,23 @@ cdef class Checkers(Game):
         cdef const Board* board = <const Board*>node.state
         cdef int seat = node.seat, lead = lead_of(board, node.seat)
         cdef int count = Checkers.generate(self, node.state, seat, found.moves)
-        cdef int tried = 0, highest = -INFINITE, value
-        while tried < count and highest < stop:
-            value = lead + gain(board, seat, found.moves[tried])
-            found.values[tried] = value
-            tried += 1
-            highest = max(highest, value)
-        found.highest = highest
-        return tried
+        cdef Tally tally = start_tally(found)
+        cdef Move move
+        for move in found.moves[:count]:
+            if add_leaf(&tally, move, lead + gain(board, seat, move), stop):
+                break
+        return end_tally(&tally, found)
 
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef int seat = node.seat, lead = lead_of(board, node.seat)
-        cdef int tried = 0, index, route, routes, origin, value
+        cdef Tally tally = start_tally(found)
+        cdef int index, route, routes, origin, value
         cdef Move moves[MAX_ROUTES]
         cdef Options options
         find_options(board, seat, self.forced, &options)
-        found.highest = -INFINITE
         for index in range(count):
             moves[0] = wanted[index]
             origin = origin_of(moves[0])
@@ -240,13 +238,9 @@ cdef class Checkers(Game):
             for route in range(routes):
                 if <uint32_t>moves[route] == <uint32_t>wanted[index]:
                     value = lead + gain(board, seat, moves[route])
-                    found.moves[tried] = moves[route]
-                    found.values[tried] = value
-                    tried += 1
-                    found.highest = max(found.highest, value)
-                    if value >= node.beta:
-                        return tried
-        return tried
+                    if add_leaf(&tally, moves[route], value, node.beta):
+                        return end_tally(&tally, found)
+        return end_tally(&tally, found)
 
     def start(self):
         return self.parse("B:W21-32:B1-12")

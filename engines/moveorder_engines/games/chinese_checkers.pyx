@@ -12,9 +12,9 @@ from moveorder_engines.bits cimport (
     bit, count_bits, gather_bits, lowest_bit, rarely, scatter_bits,
 )
 from moveorder_engines.core cimport (
-    INFINITE, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
+    NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves
+from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
 
 from moveorder_engines.games import notation
 
@@ -235,8 +235,10 @@ cdef class ChineseCheckers(Game):
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef int seat = node.seat, now = value_now(self, node), worth = step_worth(self, node)
-        cdef int count = 0, tried = 0, highest = -INFINITE, value, grid, half
+        cdef int count = 0, value, grid, half
+        cdef Tally tally = start_tally(found)
         cdef uint64_t pegs
+        cdef Move move
         cdef bint almost_home
         cdef Hurdles hurdles[4]
         for grid in range(4):
@@ -250,26 +252,23 @@ cdef class ChineseCheckers(Game):
                         board, hurdles, seat, half << 6 | lowest_bit(pegs), found.moves + count
                     )
                     pegs &= pegs - 1
-            while tried < count:
-                value = now + worth * advance(self, found.moves[tried])
-                if rarely(almost_home) and wins(self, board, found.moves[tried]):
+            while tally.count < count:
+                move = found.moves[tally.count]
+                value = now + worth * advance(self, move)
+                if rarely(almost_home) and wins(self, board, move):
                     value = WIN - node.ply - 1
-                found.values[tried] = value
-                tried += 1
-                highest = max(highest, value)
-                if value >= stop:
-                    found.highest = value
-                    return tried
+                if add_leaf(&tally, move, value, stop):
+                    return end_tally(&tally, found)
             seat = seat_after(seat, self.players)
-        found.highest = highest
-        return tried
+        return end_tally(&tally, found)
 
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef int now = value_now(self, node), worth = step_worth(self, node)
-        cdef int tried = 0, highest = -INFINITE, index, value
+        cdef int index, value
+        cdef Tally tally = start_tally(found)
         cdef Move move
         for index in range(count):
             move = wanted[index]
@@ -277,14 +276,9 @@ cdef class ChineseCheckers(Game):
                 value = now + worth * advance(self, move)
                 if rarely(wins(self, board, move)):
                     value = WIN - node.ply - 1
-                found.moves[tried] = move
-                found.values[tried] = value
-                tried += 1
-                highest = max(highest, value)
-                if value >= node.beta:
+                if add_leaf(&tally, move, value, node.beta):
                     break
-        found.highest = highest
-        return tried
+        return end_tally(&tally, found)
 
     def start(self):
         stacks = [

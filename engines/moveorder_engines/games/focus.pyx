@@ -7,10 +7,12 @@ from moveorder_engines.bits cimport (
     bit, count_bits, highest_bit, load, lowest_bit, rarely, spread, store,
 )
 from moveorder_engines.core cimport (
-    INFINITE, NOBODY, WIN, Move, Node, State, detail_of, moves_here, seat_after, seat_bits,
+    NOBODY, WIN, Move, Node, State, detail_of, moves_here, seat_after, seat_bits,
     seat_of,
 )
-from moveorder_engines.game cimport DECLINED, Game, Leaves
+from moveorder_engines.game cimport (
+    DECLINED, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
+)
 
 from moveorder_engines.games import notation
 
@@ -219,29 +221,28 @@ cdef class Focus(Game):
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef int seat = node.seat, goal = self.goal
-        cdef int count = 0, tried = 0, highest = -INFINITE, value
+        cdef int count = 0, value
+        cdef Tally tally = start_tally(found)
+        cdef Move move
         cdef Prices prices
         if not find_prices(node, self.players, &prices):
             return DECLINED
         for _ in range(node.seats):
             count += Focus.generate(self, node.state, seat, found.moves + count)
-            while tried < count:
-                value = value_after(board, &prices, goal, found.moves[tried])
-                found.values[tried] = value
-                tried += 1
-                highest = max(highest, value)
-                if value >= stop:
-                    found.highest = value
-                    return tried
+            while tally.count < count:
+                move = found.moves[tally.count]
+                value = value_after(board, &prices, goal, move)
+                if add_leaf(&tally, move, value, stop):
+                    return end_tally(&tally, found)
             seat = seat_after(seat, self.players)
-        found.highest = highest
-        return tried
+        return end_tally(&tally, found)
 
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
-        cdef int tried = 0, highest = -INFINITE, index, seat, value
+        cdef int index, seat, value
+        cdef Tally tally = start_tally(found)
         cdef uint32_t stack
         cdef bint possible
         cdef Move move
@@ -258,14 +259,9 @@ cdef class Focus(Game):
             )
             if possible & moves_here(node, seat):
                 value = value_after(board, &prices, self.goal, move)
-                found.moves[tried] = move
-                found.values[tried] = value
-                tried += 1
-                highest = max(highest, value)
-                if value >= node.beta:
+                if add_leaf(&tally, move, value, node.beta):
                     break
-        found.highest = highest
-        return tried
+        return end_tally(&tally, found)
 
     def start(self):
         return self.parse(STARTS[self.players])

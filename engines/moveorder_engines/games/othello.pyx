@@ -5,8 +5,10 @@ import re
 from libc.stdint cimport uint64_t
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit
-from moveorder_engines.core cimport INFINITE, NOBODY, WIN, Move, Node, State, seat_bits, seat_of
-from moveorder_engines.game cimport PLAY_ON, Game, Leaves
+from moveorder_engines.core cimport NOBODY, WIN, Move, Node, State, seat_bits, seat_of
+from moveorder_engines.game cimport (
+    PLAY_ON, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
+)
 from moveorder_engines.games.othello_board cimport Board, flipped, playable
 
 from moveorder_engines.games import notation
@@ -80,16 +82,14 @@ cdef class Othello(Game):
         cdef uint64_t squares = playable(own, enemy)
         cdef Move mover = seat_bits(node.seat, ACTION_BITS)
         cdef int lead = count_bits(own) - count_bits(enemy)
-        cdef int count = 0, highest = -INFINITE, value
-        while squares and highest < stop:
+        cdef int value
+        cdef Tally tally = start_tally(found)
+        while squares:
             value = lead_after(lead, lowest_bit(squares), own, enemy)
-            found.moves[count] = mover | lowest_bit(squares)
-            found.values[count] = value
-            count += 1
-            highest = max(highest, value)
+            if add_leaf(&tally, mover | lowest_bit(squares), value, stop):
+                break
             squares &= squares - 1
-        found.highest = highest
-        return count
+        return end_tally(&tally, found)
 
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
@@ -98,20 +98,16 @@ cdef class Othello(Game):
         cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
         cdef uint64_t squares = playable(own, enemy)
         cdef int lead = count_bits(own) - count_bits(enemy)
-        cdef int tried = 0, highest = -INFINITE, index, value
+        cdef int index, value
+        cdef Tally tally = start_tally(found)
         cdef Move move
         for index in range(count):
             move = wanted[index]
             if (squares >> (move & 63)) & (seat_of(move) == node.seat):
                 value = lead_after(lead, move & 63, own, enemy)
-                found.moves[tried] = move
-                found.values[tried] = value
-                tried += 1
-                highest = max(highest, value)
-                if value >= node.beta:
+                if add_leaf(&tally, move, value, node.beta):
                     break
-        found.highest = highest
-        return tried
+        return end_tally(&tally, found)
 
     def start(self):
         return self.parse("-" * 27 + "OX------XO" + "-" * 27 + " X")

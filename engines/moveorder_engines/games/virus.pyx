@@ -5,9 +5,9 @@ from libc.string cimport memset
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit
 from moveorder_engines.core cimport (
-    DRAW, INFINITE, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
+    DRAW, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves
+from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
 
 from moveorder_engines.games import notation
 
@@ -104,8 +104,10 @@ cdef class Virus(Game):
             strengths[seat] = count_bits((<const Board*>state).owned[seat])
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
-        cdef int seat = node.seat, count = 0, highest = -INFINITE, value
+        cdef int seat = node.seat, value
+        cdef Tally tally = start_tally(found)
         cdef uint64_t own, squares
+        cdef Move move
         cdef Prices prices
         find_prices(node, self.players, &prices)
         for _ in range(node.seats):
@@ -113,22 +115,18 @@ cdef class Virus(Game):
             squares = with_neighbours(self, own)
             while squares:
                 value = value_after(&prices, own, self.infected[lowest_bit(squares)])
-                found.moves[count] = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
-                found.values[count] = value
-                count += 1
-                highest = max(highest, value)
-                if value >= stop:
-                    found.highest = value
-                    return count
+                move = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
+                if add_leaf(&tally, move, value, stop):
+                    return end_tally(&tally, found)
                 squares &= squares - 1
             seat = seat_after(seat, self.players)
-        found.highest = highest
-        return count
+        return end_tally(&tally, found)
 
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil:
-        cdef int tried = 0, highest = -INFINITE, index, value
+        cdef int index, value
+        cdef Tally tally = start_tally(found)
         cdef uint64_t own, infected
         cdef Move move
         cdef Prices prices
@@ -139,14 +137,9 @@ cdef class Virus(Game):
             infected = self.infected[move & 63]
             if ((own & infected) != 0) & moves_here(node, seat_of(move)):
                 value = value_after(&prices, own, infected)
-                found.moves[tried] = move
-                found.values[tried] = value
-                tried += 1
-                highest = max(highest, value)
-                if value >= node.beta:
+                if add_leaf(&tally, move, value, node.beta):
                     break
-        found.highest = highest
-        return tried
+        return end_tally(&tally, found)
 
     def start(self):
         cdef int last = self.size * self.size - 1

@@ -61,7 +61,10 @@ cdef inline bint settle_last_ply(Search search, Frame* frame, bint needs_best) n
     cdef uint32_t last_rank
 
     if not search.ordering.is_natural:
-        favourites = search.ordering.favourites(node, &wanted)
+        if node.cutoff:  # as the last node here ended, so will this one, mostly
+            favourites = search.ordering.favourites(node, &wanted)
+        else:
+            rest_is_natural = False
     if favourites:
         favourites = search.game.favourite_leaves(node, wanted, favourites, &found)
         if favourites < 0:
