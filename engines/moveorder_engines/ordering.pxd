@@ -44,7 +44,11 @@ cdef class Ordering(Member):
     cdef bint is_pure_at_last_ply
     # All moves but the favourites have one lowest score.
     cdef bint ranks_only_favourites
+    # No favourite ties with another move, so no tie-break can change their order.
+    cdef bint favourites_never_tie
 
     # Point `moves` at the head of this node's order, before its moves are generated, and return
     # the length. Moves that turn out to be illegal are skipped. The default has none.
     cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil
+    # All moves of this node would tie, so a stack may use the next ordering's favourites.
+    cdef bint ties_all(self, const Node* node) noexcept nogil

@@ -29,6 +29,9 @@ cdef class Ordering(Member):
     cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
         return 0
 
+    cdef bint ties_all(self, const Node* node) noexcept nogil:
+        return self.is_natural
+
     def learned(self):
         """What it knows now, for people to look at: {title: [(move, score), ...]}, best first."""
         return {}

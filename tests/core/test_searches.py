@@ -21,7 +21,8 @@ def depth_for(game):
 
 
 def orderings_for(game):
-    stacks = ["tt+killer+history", "static+random+reverse", "shallow(depth=1, min_depth=2)+killer"]
+    stacks = ["tt+killer+history", "tt+history+reverse", "static+best+random", "history+killer"]
+    stacks += ["static+random+reverse", "shallow(depth=1, min_depth=2)+killer"]
     return [*all_specs("ordering", game), *stacks, "best(probe_depth=1, min_moves=2)"]
 
 

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from moveorder_engines.bits cimport mix
-from moveorder_engines.core cimport Move, Node, identity_of
+from moveorder_engines.core cimport NO_MOVE, Move, Node, identity_of
 from moveorder_engines.ordering cimport NOTHING, Ordering
 
 
@@ -53,3 +53,6 @@ cdef class TableMove(Fixed):
         cdef int index
         for index in range(count):
             scores[index] = <uint32_t>moves[index] == <uint32_t>node.table_move
+
+    cdef bint ties_all(self, const Node* node) noexcept nogil:
+        return node.table_move == NO_MOVE

@@ -28,7 +28,7 @@ cdef class HistoryADS(Ordering):
         self.by_side, self.by_ply = lists == "side", lists == "ply"
         self.with_seat = with_seat
         self.hears = CUTOFFS
-        self.is_pure_at_last_ply = True
+        self.is_pure_at_last_ply = self.favourites_never_tie = True
         self.ranks_only_favourites = with_seat and 0 < limit <= FAVOURITES
         self.lists = <AdaptiveList*>self.allocate(MAX_PLY * sizeof(AdaptiveList))
 

@@ -21,7 +21,7 @@ cdef class Killer(Ordering):
         self.slots = slots
         self.with_seat = self.ranks_only_favourites = with_seat
         self.hears = CUTOFFS
-        self.is_pure_at_last_ply = True
+        self.is_pure_at_last_ply = self.favourites_never_tie = True
         self.killers = <Move*>self.allocate(MAX_PLY * slots * sizeof(Move))
         self.filled = <int*>self.allocate(MAX_PLY * sizeof(int))
 

@@ -34,6 +34,7 @@ cdef class ProbeRecall(FewestReplies):
         Probing.__init__(self, probe_depth)
         self.mobility, self.by_ply, self.learns_exact = mobility, by_ply, learns_exact
         self.hears = BEST_MOVES
+        self.favourites_never_tie = True
         self.plies = <AdaptiveList*>self.allocate(MAX_PLY * sizeof(AdaptiveList))
 
     cpdef attach(self, Game game, Evaluation evaluation):
@@ -88,6 +89,9 @@ cdef class ProbeRecall(FewestReplies):
 
     cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
         return static_value(self, node, child)
+
+    cdef bint ties_all(self, const Node* node) noexcept nogil:
+        return False
 
     cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
         moves[0] = self.everywhere.entries

@@ -26,6 +26,9 @@ cdef class Probing(Ordering):
         for index in range(count):
             scores[index] = probe(self, node, moves[index])
 
+    cdef bint ties_all(self, const Node* node) noexcept nogil:
+        return node.depth < self.min_depth
+
     cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
         return 0
 

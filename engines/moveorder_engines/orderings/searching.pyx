@@ -60,6 +60,9 @@ cdef class Shallow(Searching):
             scores[index] = value if side_of(&child.node) == side_of(node) else -value
         self.inner.give_back(node, True)
 
+    cdef bint ties_all(self, const Node* node) noexcept nogil:
+        return node.depth < self.min_depth
+
 
 cdef class Lookahead(Searching):
     """Another ordering, except that on the first line a shallower search picks the first move.
@@ -73,6 +76,7 @@ cdef class Lookahead(Searching):
         Searching.__init__(self, inner, inner_ordering)
         self.reduction, self.min_moves = reduction, min_moves
         self.hears = inner_ordering.hears
+        self.favourites_never_tie = inner_ordering.favourites_never_tie
         self.is_pure_at_last_ply = inner_ordering.is_pure_at_last_ply
 
     cpdef start_search(self, int root, int plies):

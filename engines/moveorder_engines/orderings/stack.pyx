@@ -28,6 +28,7 @@ cdef class Stack(Ordering):
         self.tie_breaks = <int64_t*>self.allocate(room * sizeof(int64_t))
         self.ranks = <int64_t*>self.allocate(room * sizeof(int64_t))
         self.hears = max(self.first.hears, self.second.hears)
+        self.favourites_never_tie = self.second.favourites_never_tie
         self.is_pure_at_last_ply = (
             self.first.is_pure_at_last_ply and self.second.is_pure_at_last_ply
         )
@@ -50,6 +51,14 @@ cdef class Stack(Ordering):
         cdef int64_t span = narrow(self.tie_breaks, count, self.ranks)
         for index in range(count):
             scores[index] = scores[index] * span + self.tie_breaks[index]
+
+    cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
+        if self.first.ties_all(node):
+            return self.second.favourites(node, moves)
+        return self.first.favourites(node, moves) if self.first.favourites_never_tie else 0
+
+    cdef bint ties_all(self, const Node* node) noexcept nogil:
+        return self.first.ties_all(node) and self.second.ties_all(node)
 
     cdef void update(self, const Node* node) noexcept nogil:
         cdef Hearing needed = CUTOFFS if node.cutoff else BEST_MOVES
