@@ -81,7 +81,7 @@ def quote(value: object, longest: int = 100) -> str:
 
 def suggest(name: str, valid: Iterable[str]) -> str:
     """The end of a message about an unknown name."""
-    names = sorted(valid)
+    names = sorted(set(valid))
     nearest = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.6)
     choices = f"Choose from: {', '.join(names)}" if names else "There are none"
     return f"Did you mean {nearest[0]!r}? {choices}" if nearest else choices

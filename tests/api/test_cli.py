@@ -70,7 +70,7 @@ def test_list_shows_parameters_and_experiments(cli):
         ("run quick --trials 0", "trials: must be greater"),
         ("report .", "holds no results"),
         ("list gmaes", "Did you mean 'games'?"),
-        ("new ordering killer", "already"),
+        ("new ordering killer", "already exists"),
         ("new ordering ../x", "a name is"),
     ],
 )

@@ -29,6 +29,7 @@ def read(config):
         (small({"lead_in": 70}), "exceeds the 64 rounds"),
         (small({"ply": 3}), "ply is for trials from a file"),
         (small({"positions": "x.obf"}), "lead_in is for generated trials"),
+        (small({"paper_table": 3}), "table 3 is of focus, not othello"),
         (small({"from": "papr"}), "Did you mean 'paper'?"),
         (small(trials=10**7), "trials: must be less than or equal to 1000000"),
         (small({"turns": 20}, trials=10**6), "the limit is 20,000,000"),

@@ -5,6 +5,7 @@ import traceback
 import pytest
 
 import moveorder as mo
+from moveorder import registry
 from moveorder.plugins.scaffolding import scaffold
 from support.runs import CRASHER, RECENT, command, run, saved, small
 
@@ -179,3 +180,40 @@ def test_a_new_plugin_works_and_passes_its_tests(tmp_path, monkeypatch, kind, cy
     source.write_text("def (")
     with pytest.raises((SyntaxError, mo.InputError), match=source.stem):
         mo.load_plugins(source)
+
+
+@pytest.mark.parametrize(
+    ("top", "sign"),
+    [
+        ("SIGN = {}", "SIGN"),
+        ("import functools; SIGN = functools.partial(int, {})", "SIGN()"),
+        ("import types; SIGN = types.SimpleNamespace(s={})", "SIGN.s"),
+        ("import collections; SIGN = collections.deque([{}])", "SIGN[0]"),
+        ("import pandas; SIGN = pandas.Series([{}], ['s'])", "SIGN['s']"),
+        ("import signs_helper", "signs_helper.sign()"),
+        ("", "0; from signs_deep import SIGN"),
+    ],
+)
+def test_a_revision_follows_all_that_a_plugin_can_reach(tmp_path, monkeypatch, top, sign):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "signs_helper", raising=False)
+    (tmp_path / "signs_helper.py").write_text("def sign():\n    import signs_deep\n")
+
+    def revision(value):
+        (tmp_path / "signs_deep.py").write_text(f"SIGN = {value}\n")
+        (tmp_path / "mine.py").write_text(top.format(value) + RECENT + f"        sign = {sign}\n")
+        mo.load_plugins(tmp_path / "mine.py")
+        return registry.find("ordering", "recent").revision()
+
+    assert revision(1) == revision(1) != revision(-1)
+
+
+def test_a_table_on_the_class_draws_a_warning(capsys):
+    class Leaky(mo.Ordering):
+        table = {}
+
+        def score(self, node, move):
+            return self.table.get(move.identity, 0)
+
+    run(small(orderings=[Leaky]))
+    assert "share Leaky.table" in capsys.readouterr().err

@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -143,6 +144,7 @@ def test_without_a_store_the_files_are_read_and_a_rerun_is_compared(tmp_path, ca
     (tmp_path / "store.sqlite").unlink()
     loaded = mo.load(tmp_path)
     assert loaded.summary.equals(first.summary)
+    assert loaded.figures.keys() == first.figures.keys() - {"timings"}
     loaded.write()
     assert contents(tmp_path) == before
 
@@ -155,7 +157,7 @@ def test_without_a_store_the_files_are_read_and_a_rerun_is_compared(tmp_path, ca
     assert (tmp_path / "earlier-1" / "trials.csv").read_bytes() == before["trials.csv"]
 
 
-@pytest.mark.parametrize("name", ["config.toml", "summary.csv"])
+@pytest.mark.parametrize("name", ["config.toml", "summary.csv", "cases.csv", "timings.csv"])
 def test_a_users_file_is_never_overwritten(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(mo.StoreError, match="which it did not write"):
@@ -198,3 +200,20 @@ def test_a_folder_of_format_1_opens_whole(tmp_path, dropped):
     )
     assert ("seconds" in results.trials) == (dropped is None)
     results.write()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda rows: rows.assign(nodes=rows["nodes"] / 1000), "line 2: nodes cannot be '0."),
+        (lambda rows: rows.assign(probes="#DIV/0!"), "line 2: probes cannot be '#DIV/0!'"),
+        (lambda rows: rows[:-1], "has lost rows of killer"),
+        (lambda rows: rows.drop(columns="status"), "column 'status'"),
+    ],
+)
+def test_damaged_rows_are_refused(tmp_path, damage, message):
+    shutil.copytree(ROOT / "tests/fixtures/results-1", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "store.sqlite").unlink()
+    damage(pd.read_csv(tmp_path / "trials.csv")).to_csv(tmp_path / "trials.csv", index=False)
+    with pytest.raises(mo.StoreError, match=message):
+        mo.load(tmp_path)

@@ -186,3 +186,11 @@ def test_the_advised_trials_detect_five_percent():
         [statistics.mean_interval(statistics.log_ratios(b, a)).high < 0 for a, b in counts]
     )
     assert power == pytest.approx(0.8, abs=0.04)
+
+
+def test_the_best_of_many_needs_a_clearer_lead():
+    base = np.full(20, 1000)
+    lucky = base - 10 + np.resize([18, -18], 20)
+    assert "saves search" in verdict(analyse({"none": base, "lucky": lucky}))
+    many = {"none": base, "lucky": lucky, **{f"other {n}": base + 1 for n in range(14)}}
+    assert "may owe its lead to chance" in verdict(analyse(many))

@@ -131,3 +131,10 @@ def test_finished_games_suggest_a_ply(tmp_path):
     (tmp_path / "games.txt").write_text("e6f4e3f6g5d6e7f5c5\n")
     with pytest.raises(mo.ConfigError, match="add ply = N"):
         run(file_case(tmp_path / "games.txt"))
+
+
+def test_select_keeps_a_baseline_that_its_family_beats():
+    orderings = ["killer(slots=[1, 4])", "reverse"]
+    summary = run(small({"depth": 5}, select=True, orderings=orderings)).summary
+    on_test = list(summary[summary["split"] == "test"]["variant"])
+    assert on_test == ["killer(slots=1)", "killer(slots=4)", "reverse"]

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -27,7 +27,7 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
         guarded.to_csv(temporary, index=False, lineterminator="\n")
 
 
-def read_csv(path: Path, text_columns: Collection[str], rows: int | None = None) -> pd.DataFrame:
+def read_csv(path: Path, text_columns: Iterable[str], rows: int | None = None) -> pd.DataFrame:
     """What `write_csv` wrote, even after a spreadsheet has saved it. Missing text is empty."""
     try:
         with path.open("rb") as file:

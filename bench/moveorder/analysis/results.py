@@ -56,7 +56,9 @@ class Results:
         """Write the CSV files, the tables, the figures and report.html."""
         out = Path(folder or self.folder)
         for name, frame in self._frames().items():
-            write_csv(out / f"{name}.csv", frame)
+            # Without a store, these rows are the record itself.
+            if self.provenance or name != "trials" or out != self.folder:
+                write_csv(out / f"{name}.csv", frame)
         blocks = self._blocks()
         write_file(out / "tables.md", tables.markdown(self.title, blocks))
         write_file(out / "tables.tex", tables.latex(self.title, blocks))

@@ -108,6 +108,11 @@ def holm(p_values: ArrayLike) -> Floats:
     return adjusted
 
 
+def choice_widening(choices: int) -> float:
+    """Bonferroni's factor for the interval of the best of several."""
+    return float(stats.norm.isf(ALPHA / 2 / choices) / stats.norm.isf(ALPHA / 2))
+
+
 def trials_to_detect(spread: float, ratio: float = 0.95) -> float:
     """The pairs with which a t test finds this ratio 80% of the time, given the logs' deviation."""
     if math.isnan(spread):

@@ -23,6 +23,7 @@ from moveorder.position import Rules, game
 DEFAULT_TRIALS = 50
 MAX_SEARCHES = 20_000_000
 MAX_SERIES = 20_000
+PAPER_GAMES = ("othello", "relaxed-checkers", "focus", "virus", "focus", "chinese-checkers")
 BORROWABLE = ("paper", "quick")
 _OWN_KEYS = ("label", "orderings", "variants")
 
@@ -127,6 +128,8 @@ def _make_case(
     generator = _make_generator(keys, rules)
     if generator and keys.trials is None:
         keys = keys.model_copy(update={"trials": DEFAULT_TRIALS})
+    if keys.paper_table and rules.name != (theirs := PAPER_GAMES[keys.paper_table - 1]):
+        raise InputError(f"the paper's table {keys.paper_table} is of {theirs}, not {rules.name}")
     if experiment.select and keys.split == "all":
         raise InputError("with select = true, split must be 'tune', 'test' or 'both'")
     search = {key: value for key, value in single.items() if key in SearchKeys.model_fields}

@@ -12,7 +12,7 @@ from moveorder.errors import RunError
 from moveorder.experiment.config import Case, Experiment, read_experiment
 from moveorder.experiment.from_files import FileTrials, fill_from_file, read_file_trials
 from moveorder.experiment.trials import TrialSet, declare_candidates, generate
-from moveorder.experiment.variants import Variant, idle_parts
+from moveorder.experiment.variants import Variant, warnings_about
 from moveorder.jobs.session import RunOptions, Series, Session, open_session
 
 if TYPE_CHECKING:
@@ -72,6 +72,10 @@ def gather(session: Session, cases: Sequence[Case], files: FileTrials) -> list[T
             if not found.case.generator:
                 with session.config.blamed(found.case.place):
                     fill_from_file(found, files, reserved.get(found.case.game.name, set()))
+                if found.wanted and not found.is_full:
+                    session.say(
+                        f"warning: {found.case.label} has only {len(found.trials):,} trials."
+                    )
         for found in (found for found in wanted if found.split == "test"):
             positions = (text for trial in found.trials for text in trial.positions)
             reserved.setdefault(found.case.game.name, set()).update(positions)
@@ -109,17 +113,17 @@ def _declare_all(session: Session, experiment: Experiment) -> None:
             declare_candidates(session, case)
         for variant in case.variants:
             _declare(session, case, variant)
-            warnings += idle_parts(variant.task)
+            warnings += warnings_about(variant.task)
     for warning in dict.fromkeys(warnings):
         session.say(f"warning: {warning}")
 
 
 def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) -> list[Variant]:
-    return [
-        variant
-        for variant in variants
-        if found.split == "tune" or chosen.get(variant.family, variant.label) == variant.label
-    ]
+    """The baseline stays, even where another of its family has won."""
+    baseline, *others = variants
+    if found.split != "tune":
+        others = [v for v in others if chosen.get(v.family, v.label) == v.label]
+    return [baseline, *others]
 
 
 def _search(session: Session, experiment: Experiment, parts: Sequence[Part]) -> None:

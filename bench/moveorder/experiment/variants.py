@@ -62,10 +62,19 @@ def refuse_repeated_labels(labels: list[str], things: str) -> None:
         seen.add(label)
 
 
-def idle_parts(task: SearchTask) -> Iterator[str]:
-    """Warnings about orderings that can do nothing under this algorithm."""
+def warnings_about(task: SearchTask) -> Iterator[str]:
+    """Orderings that can do nothing under this algorithm, or whose tables outlast a trial."""
     search = registry.resolve("algorithm", task.algorithm).build()
-    names = {choice.member.name for choice in registry.resolve_stack("ordering", task.ordering)}
+    members = [choice.member for choice in registry.resolve_stack("ordering", task.ordering)]
+    names = {member.name for member in members}
+    for plugin in (member.plugin for member in members if member.plugin is not None):
+        owner = plugin if isinstance(plugin, type) else type(plugin)
+        for name, value in vars(owner).items():
+            if isinstance(value, dict | list | set) and not value and not name.startswith("__"):
+                yield (
+                    f"all trials on a worker share {owner.__name__}.{name}, so the counts may "
+                    f"depend on --jobs: set self.{name} in __init__."
+                )
     if "tt" in names and not getattr(search, "has_table", False):
         yield f"tt does nothing under {task.algorithm}, which has no table: add table=true."
     if "refutation" in names and not search.deepening:

@@ -19,7 +19,9 @@ from moveorder.jobs.store import FORMAT_VERSION, STORE_NAME, Store
 CONFIG_NAME = "config.toml"
 HEADER = "# The resolved config of a moveorder result folder, format "
 MAX_CONFIG_BYTES = 100_000_000
-_OUTPUTS = (CONFIG_NAME, "trials.csv", "summary.csv", "tables.*", "report.html", "figures")
+_TABLES = "trials summary cases claims pairs overall paper knowledge"
+_OUTPUTS = [CONFIG_NAME, *(f"{name}.csv" for name in _TABLES.split()), "tables.*", "timings.*"]
+_OUTPUTS += ["report.html", "figures"]
 
 
 def write_config(folder: Path, keys: Mapping[str, Any]) -> None:
@@ -95,7 +97,7 @@ def changes_since(folder: Path, name: str) -> list[str]:
 
 
 def _repeatable_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.csv") if not path.name.startswith("timings"))
+    return [path for name in _TABLES.split() if (path := folder / f"{name}.csv").exists()]
 
 
 def _has_our_config(folder: Path) -> bool:

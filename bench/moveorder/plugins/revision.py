@@ -7,6 +7,8 @@ import linecache
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -14,6 +16,10 @@ from typing import Any
 _INSTALLED = tuple(
     sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")
 )
+_OURS = ("moveorder", "moveorder_engines")
+
+# Objects by id, held so that no id is reused; and the names of imports.
+Seen = dict[int | str, object]
 
 
 def digest(*parts: str | bytes) -> str:
@@ -23,42 +29,43 @@ def digest(*parts: str | bytes) -> str:
 
 def is_users_module(module: ModuleType | None) -> bool:
     """Neither this package nor an installed library."""
-    if module is None or module.__name__.split(".")[0] in ("moveorder", "moveorder_engines"):
+    if module is None or module.__name__.split(".")[0] in _OURS:
         return False
     path = getattr(module, "__file__", None)
     return module.__name__ == "__main__" or bool(path and not path.startswith(_INSTALLED))
 
 
 def state_digest(plugin: object) -> str:
-    return digest(*_describe(getattr(plugin, "__dict__", {}), set()))[:8]
+    return digest(*_describe(getattr(plugin, "__dict__", {}), {}))[:8]
 
 
 def class_revision(plugin_class: type) -> str:
     """Call it once the class's module has run: it follows the globals that the methods name."""
-    return digest(*_describe_class(plugin_class, set()))
+    return digest(*_describe_class(plugin_class, {}))
 
 
-def _describe(value: Any, seen: set[int]) -> Iterator[str]:
+def _describe(value: Any, seen: Seen) -> Iterator[str]:
     if value is None or isinstance(value, bool | int | float | complex | str | bytes | range):
         yield repr(value)
     elif isinstance(value, Set):
-        yield from sorted(digest(*_describe(item, set(seen))) for item in value)
+        yield from sorted(digest(*_describe(item, dict(seen))) for item in value)
     elif isinstance(value, tuple):
         yield f"tuple of {len(value)}"
         for item in value:
             yield from _describe(item, seen)
     elif id(value) not in seen:
-        seen.add(id(value))
+        seen[id(value)] = value
         yield from _describe_object(value, seen)
 
 
-def _describe_object(value: Any, seen: set[int]) -> Iterator[str]:
+def _describe_object(value: Any, seen: Seen) -> Iterator[str]:
     if isinstance(value, Mapping):
         yield from _describe(tuple(value.items()), seen)
     elif isinstance(value, list):
         yield from _describe(tuple(value), seen)
     elif isinstance(value, ModuleType):
-        yield _module_source(value) if is_users_module(value) else value.__name__
+        yield value.__name__
+        yield from _describe_import(value.__name__, seen)
     elif isinstance(value, type):
         own = is_users_module(sys.modules.get(value.__module__))
         yield from _describe_class(value, seen) if own else [value.__qualname__]
@@ -69,16 +76,30 @@ def _describe_object(value: Any, seen: set[int]) -> Iterator[str]:
         yield from _describe(value.fget, seen)
     elif hasattr(value, "__wrapped__"):
         yield from _describe(value.__wrapped__, seen)
-    elif hasattr(value, "tobytes"):
-        yield digest(value.tobytes())
+    elif hasattr(value, "tobytes") and hasattr(value, "tolist"):  # its bytes may be pointers
+        yield from _describe(value.tolist(), seen)
     else:
         yield from _describe(type(value), seen)
-        if is_users_module(sys.modules.get(type(value).__module__)):
-            yield from _describe(getattr(value, "__dict__", None), seen)
+        yield from _describe(_contents(value), seen)
 
 
-def _describe_class(plugin_class: type, seen: set[int]) -> Iterator[str]:
-    seen.add(id(plugin_class))
+def _contents(value: Any) -> Any:
+    """What pickle would keep of an object. A random generator's state may come from the clock."""
+    if type(value).__module__.startswith(("random", "numpy.random")):
+        return None
+    try:
+        reduced = value.__reduce_ex__(4)
+    except Exception:  # a lock, a file or the like
+        return None
+    return (
+        reduced
+        if isinstance(reduced, str)
+        else [list(p) if isinstance(p, Iterator) else p for p in reduced]
+    )
+
+
+def _describe_class(plugin_class: type, seen: Seen) -> Iterator[str]:
+    seen[id(plugin_class)] = plugin_class
     module = sys.modules.get(plugin_class.__module__)
     if not str(getattr(module, "__file__", ".py")).endswith(".py"):
         yield _module_source(module)
@@ -93,11 +114,13 @@ def _describe_class(plugin_class: type, seen: set[int]) -> Iterator[str]:
             yield from _describe(value, seen)
 
 
-def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[str]:
+def _describe_function(function: FunctionType, seen: Seen) -> Iterator[str]:
     yield _code_text(function.__code__)
     yield from _describe((function.__defaults__, function.__kwdefaults__), seen)
-    for name in sorted(_global_names(function.__code__) & function.__globals__.keys()):
+    for name in sorted(_names(function.__code__, "LOAD_GLOBAL") & function.__globals__.keys()):
         yield from _describe(function.__globals__[name], seen)
+    for name in sorted(_names(function.__code__, "IMPORT_NAME")):
+        yield from _describe_import(name, seen)
     for cell in function.__closure__ or ():
         try:
             yield from _describe(cell.cell_contents, seen)
@@ -105,10 +128,9 @@ def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[str]:
             continue
 
 
-def _global_names(code: CodeType) -> set[str]:
-    names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    inner = (_global_names(item) for item in code.co_consts if isinstance(item, CodeType))
-    return names.union(*inner)
+def _names(code: CodeType, operation: str) -> set[str]:
+    names = {step.argval for step in dis.get_instructions(code) if step.opname == operation}
+    return names.union(*(_names(c, operation) for c in code.co_consts if isinstance(c, CodeType)))
 
 
 def _code_text(code: CodeType) -> str:
@@ -123,7 +145,7 @@ def _code_text(code: CodeType) -> str:
             if first_line == code.co_firstlineno:
                 return ast.unparse(node)
     constants = [
-        _code_text(item) if isinstance(item, CodeType) else digest(*_describe(item, set()))
+        _code_text(item) if isinstance(item, CodeType) else digest(*_describe(item, {}))
         for item in code.co_consts
     ]
     return digest(code.co_code, *code.co_names, *constants)
@@ -134,3 +156,23 @@ def _module_source(module: ModuleType | None) -> str:
         return str(compiled_from)
     path = getattr(module, "__file__", None)
     return digest(Path(path).read_bytes()) if path and Path(path).is_file() else ""
+
+
+def _describe_import(name: str, seen: Seen) -> Iterator[str]:
+    """The user's module or package of that name, and those of theirs that it imports in turn."""
+    top = name.partition(".")[0]
+    if top in seen or top in ("", "__main__", *_OURS):
+        return
+    seen[top] = None
+    try:
+        found = find_spec(top)
+    except ValueError:
+        return
+    folders = [*(found.submodule_search_locations or [])] if found else []
+    places = folders or ([found.origin] if found and found.origin and found.has_location else [])
+    for place in (Path(place) for place in places if not place.startswith(_INSTALLED)):
+        for path in sorted(place.rglob("*.py")) if folders else [place]:
+            yield digest(content := path.read_bytes())
+            with suppress(SyntaxError, ValueError):
+                for imported in sorted(_names(compile(content, path, "exec"), "IMPORT_NAME")):
+                    yield from _describe_import(imported, seen)

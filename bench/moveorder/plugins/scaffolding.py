@@ -21,7 +21,7 @@ def scaffold(kind: str, name: str, folder: Path, *, cython: bool) -> list[Path]:
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{0,59}", name):
         raise InputError(f"a name is a letter, then letters, digits and hyphens, not {quote(name)}")
     if name in {*registry.members(kind), *registry.aliases(kind)}:
-        raise InputError(f"there is already a {kind} called {name}: choose another name")
+        raise InputError(f"the {kind} {name} already exists: choose another name")
     class_name = re.sub("[-_]", "", name.title())
     if keyword.iskeyword(class_name) or re.fullmatch(_IN_TEMPLATES, class_name):
         class_name += "Plugin"

@@ -10,6 +10,7 @@ import pandas as pd
 from moveorder import spec
 from moveorder.analysis.searches.rows import CASE
 from moveorder.analysis.searches.summary import FAILS, HOLDS, UNDECIDED, Analysis
+from moveorder.analysis.statistics import choice_widening
 from moveorder.analysis.tables import MISSING, Block, Table, interval, number, p_value, percent
 
 LONGEST_TABLE = 160  # rows; past that, the CSV files have the detail
@@ -56,18 +57,26 @@ def verdict(analysis: Analysis) -> str:
             "No variant can be ranked against a baseline here; the tables give what was measured."
         )
     best = records(rivals.sort_values("ratio", kind="stable"))[0]
-    scope = f"Over {best['cases']} cases" if best["cases"] > 1 else f"In {best['highest_in']}"
+    peers = sum((c.group, c.split) == (best["group"], best["split"]) for c in analysis.cases)
+    scope = (
+        f"Over {best['cases']} of {peers} cases" if best["cases"] < peers else f"Over {peers} cases"
+    )
+    if best["cases"] == 1:
+        scope = f"In {best['highest_in']}{' alone' * (peers > 1)}"
     if where := title_of(best, ["group", "split"]):
         scope += f" ({where})"
     saving = f"{best['bound']} {number(best['ratio'], 3)}".strip()
     spread = "too few trials for an interval"
     if not math.isnan(best["ratio_low"]):
         spread = f"95% interval {number(best['ratio_low'], 3)} to {number(best['ratio_high'], 3)}"
-    outcome = (
-        "saves search" if best["ratio_high"] < 1
-        else "does worse" if best["ratio_low"] > 1 and not best["bound"]
-        else "shows no clear difference"
-    )  # fmt: skip
+    outcome = "shows no clear difference"
+    # The best of many is flattered by the choice, so its interval must clear 1 by more.
+    if best["ratio"] * (best["ratio_high"] / best["ratio"]) ** choice_widening(len(rivals)) < 1:
+        outcome = "saves search"
+    elif best["ratio_high"] < 1:
+        outcome = "may owe its lead to chance"
+    elif best["ratio_low"] > 1 and not best["bound"]:
+        outcome = "does worse"
     rank = f", the best of {len(rivals)} variants," if len(rivals) > 1 else ""
     return (
         f"{scope}, {best['variant']}{rank} {outcome}: it needs {saving} times the "
@@ -164,8 +173,8 @@ def case_tables(analysis: Analysis) -> Iterator[Block]:
         )
     note = (
         f"The ratio is the geometric mean of the paired ratios of {METRICS[analysis.metric]} to "
-        "the baseline; below 1 is a saving, as is a negative Cliff's delta. W-T-L counts the "
-        "trials won, tied and lost."
+        "the baseline, and below 1 is a saving. W-T-L counts the trials won, tied and lost. "
+        "Cliff's delta is of nodes alone, and is negative where they are fewer."
     )
     yield Table("Each variant against its baseline", columns, cells, 2, note)
 
@@ -185,7 +194,7 @@ def claim_tables(analysis: Analysis) -> Iterator[Table]:
     title = "The paper's claims" if analysis.claims_are_papers else "Claims"
     columns = ["Group"] * grouped + [
         "Claim",
-        "In every case",
+        "Wherever both ran",
         "Holds",
         "Does not hold",
         "Undecided",

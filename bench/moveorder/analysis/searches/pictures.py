@@ -104,7 +104,8 @@ class Pictures:
             caption = (
                 f"Each row's {self._metric} over each column's: the geometric mean of the cases."
             )
-            yield _heat_map("pairs", caption, ratios)
+            if ratios.notna().any(axis=None):
+                yield _heat_map("pairs", caption, ratios)
 
     def mean_ratio(self, label: str, against: str) -> float:
         compared = [
@@ -113,11 +114,13 @@ class Pictures:
             if label != against and {label, against} <= case.samples.keys()
         ]
         logs = [math.log(found.ratio.value) for found in compared if not found.is_empty]
-        return math.exp(sum(logs) / len(logs)) if logs else math.nan
+        is_known = logs and not any(found.bound for found in compared)
+        return math.exp(sum(logs) / len(logs)) if is_known else math.nan
 
     def grids(self) -> Iterator[Picture]:
         """A heat map for each family that sweeps a parameter, on `tune` if there is one."""
         summary = self._analysis.summary.dropna(subset="ratio")
+        summary = summary[~summary["variant"].isin(summary["variant"][summary["bound"] != ""])]
         for name, value in ("split", "tune"), ("group", next(iter(summary["group"]), "")):
             summary = summary[summary[name] == value] if (summary[name] == value).any() else summary
         families = [

@@ -110,7 +110,7 @@ def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[D
         for case in pictures.cases:
             sample = case.samples.get(label, case.baseline)
             found = analysis.compare(case, sample)
-            if sample is not case.baseline and len(found.logs):
+            if sample is not case.baseline and len(found.logs) and not found.bound:
                 numbers = sample.column("trial")[sample.keys.get_indexer(found.keys)]
                 ends = found.logs.argmin(), found.logs.argmax()
                 extremes += [(float(np.exp(found.logs[at])), int(numbers[at]), case) for at in ends]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from moveorder import spec
 from moveorder.analysis.csv_files import read_csv
-from moveorder.errors import StoreError
+from moveorder.errors import StoreError, quote
 from moveorder.jobs.store import Store
 
 CASE = ["group", "case", "split"]  # these name a case
@@ -30,6 +30,7 @@ UNFINISHED = ("missing", "error")
 
 _REQUIRED = ["case", "game", "players", "variant", "trial", "key", "nodes", "probes", "status"]
 _DROPPED = ["ended", "repeated", "skipped", "unused", "shared"]
+_DESCRIPTION = ["turns", "paper_table", "file", "trials", "branching", *_DROPPED]
 
 
 @dataclass
@@ -77,27 +78,41 @@ def from_files(folder: Path) -> Rows:
     path = folder / "trials.csv"
     if not path.exists():
         raise StoreError(f"{folder} has no trials to read: run its config first")
-    names = list(read_csv(path, TEXT, rows=0).columns)
-    for name in (name for name in _REQUIRED if name not in names):
-        raise StoreError(f"{path} has no column {name!r}")
-    given = read_csv(path, {*TEXT, *(name for name in names if name not in KNOWN)})
-    try:
-        trials = _completed(given)
-        cases = trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE)
-        if (folder / "cases.csv").exists():
-            described = _completed_cases(read_csv(folder / "cases.csv", TEXT))
-            cases = cases.merge(described.drop(columns=CASE_FACTS), on=CASE, how="left")
-    except (ValueError, TypeError, KeyError) as error:
-        raise StoreError(f"the CSV files in {folder} are damaged: {error}") from None
-    is_finished = ~trials["status"].isin(UNFINISHED)
-    damaged = is_finished & (
-        trials[["nodes", "probes"]].isna().any(axis=1) | (trials["status"] == "")
-    )
-    damaged |= trials.duplicated([*CASE, "variant", "key"])
-    if trials.empty or damaged.any():
-        line = 2 + int(damaged.to_numpy().argmax()) if len(trials) else 2
-        raise StoreError(f"{path}, line {line}: the row is missing, repeated or incomplete")
-    return Rows(trials, _completed_cases(cases.reset_index(drop=True)))
+    trials = _completed(_read(path, _REQUIRED))
+    cases = trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE)
+    if (folder / "cases.csv").exists():
+        described = _completed_cases(_read(folder / "cases.csv", ["case"]))
+        cases = cases.merge(described.drop(columns=CASE_FACTS), on=CASE, how="left")
+    cases = _completed_cases(cases.reset_index(drop=True))
+
+    is_blank = trials[["nodes", "probes"]].isna().any(axis=1) | (trials["status"] == "")
+    damaged = is_blank & ~trials["status"].isin(UNFINISHED)
+    for line in trials.index[damaged | trials.duplicated([*CASE, "variant", "key"])] + 2:
+        raise StoreError(f"{path}, line {line}: the row is repeated or incomplete")
+    for planned, (names, rows) in zip(
+        cases["trials"], trials.groupby(CASE, sort=False), strict=True
+    ):
+        sizes = rows.groupby("variant").size()
+        if (
+            not rows["key"].is_unique
+            and (sizes != (sizes.max() if pd.isna(planned) else planned)).any()
+        ):
+            raise StoreError(f"{path} has lost rows of {sizes.idxmin()} in {names[1]}")
+    return Rows(trials, cases)
+
+
+def _read(path: Path, required: list[str]) -> pd.DataFrame:
+    """Counts must be plain digits: a spreadsheet's 1.512 may mean 1512."""
+    frame = read_csv(path, read_csv(path, (), rows=0).columns)
+    for name in (name for name in required if name not in frame or frame.empty):
+        raise StoreError(f"{path} has no rows with a column {name!r}")
+    for name in frame.columns.intersection([*KNOWN, *_DESCRIPTION]).difference(list(TEXT)):
+        cells = frame[name].str.strip()
+        pattern = r"([0-9]+([.,][0-9])?)?" if name == "branching" else "[0-9]{0,18}"
+        for line, cell in cells[~cells.str.fullmatch(pattern)].items():
+            raise StoreError(f"{path}, line {int(str(line)) + 2}: {name} cannot be {quote(cell)}")
+        frame[name] = pd.to_numeric(cells.str.replace(",", "."))
+    return frame
 
 
 def without_blanks(frame: pd.DataFrame, kept: Iterable[str] = ()) -> pd.DataFrame:
@@ -159,6 +174,7 @@ def _completed(trials: pd.DataFrame) -> pd.DataFrame:
     parameters = [name for name in trials.columns if name not in KNOWN]
     order = [*CASE, *CASE_FACTS, *VARIANT, *parameters, *TRIAL, *OUTCOME]
     complete = _typed(trials.reindex(columns=order), {*TEXT, *parameters})
+    complete["family"] = complete["family"].mask(complete["family"] == "", complete["variant"])
     for name in parameters:
         texts = complete[name].mask(complete[name] == "")
         if texts.dropna().str.fullmatch(r"-?[0-9]{1,18}").all():
@@ -169,7 +185,7 @@ def _completed(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def _completed_cases(cases: pd.DataFrame) -> pd.DataFrame:
-    order = [*CASE, *CASE_FACTS, "turns", "paper_table", "file", "trials", "branching", *_DROPPED]
+    order = [*CASE, *CASE_FACTS, *_DESCRIPTION]
     return _typed(cases.reindex(columns=order), TEXT).astype({"branching": float})
 
 

@@ -145,7 +145,9 @@ class Analysis:
                 np.nansum(sample.column("solved")), np.nansum(sample.column("problems"))
             ),
         }
-        return row | ({"trials_for_5_percent": None} if sample is case.baseline else {})
+        return row | (
+            {"trials_for_5_percent": None} if sample is case.baseline or against.bound else {}
+        )
 
     def _claims_in(self, case: CaseSamples) -> list[tuple[tuple[str, str], Sample, Sample]]:
         """A claim names variants, or families that have one variant here."""
