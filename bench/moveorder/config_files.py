@@ -54,11 +54,14 @@ def read_config(config: Config) -> ConfigFile:
         raise ConfigError(f"a config is a file, a name or a dictionary, not {quote(config)}")
     path = _find(os.fspath(config))
     try:
-        keys = tomllib.loads(read_text(path, MAX_CONFIG_BYTES))
+        keys = tomllib.loads(text := read_text(path, MAX_CONFIG_BYTES))
     except InputError as error:
         raise ConfigError(str(error)) from None
     except (ValueError, RecursionError) as error:
-        raise ConfigError(f"{path}: not valid TOML: {error}") from None
+        # Quoting the line shows what an editor hides, such as a no-break space.
+        at = re.search(r"line (\d+)", str(error))
+        line = ": " + quote(text.split("\n")[int(at[1]) - 1]) if at else ""
+        raise ConfigError(f"{path}: not valid TOML: {error}{line}") from None
     folder = path.parent.resolve()
     return ConfigFile(folder.name if path.stem == "config" else path.stem, str(path), folder, keys)
 

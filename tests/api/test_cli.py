@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import pytest
 import moveorder as mo
 from moveorder.analysis.figures import Picture
 from moveorder.cli import main
-from support.runs import RECENT, saved, small
+from support.runs import RECENT, command, saved, small
 
 
 @pytest.fixture
@@ -104,3 +105,10 @@ def test_quick_commands_import_nothing_heavy(arguments):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert imported & {"typer", "numpy", "pandas", "scipy", "matplotlib", "rich"} == {"typer"}
+
+
+def test_a_label_prints_in_any_locale(tmp_path):
+    (tmp_path / "mine.py").write_text(RECENT.replace("    name =", '    "Café."\n    name ='))
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    done = command("list", "orderings", "--plugin", tmp_path / "mine.py", env=environment)
+    assert r"Caf\xe9." in done.stdout

@@ -60,7 +60,7 @@ def test_a_wrong_config_is_refused_before_anything_is_written(tmp_path, config, 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("trials = ", "line 1|end of document"), ("#" * 2_000_000, "too large")],
+    [("trials =\xa05", r"line 1.*'trials =\\xa05'"), ("#" * 2_000_000, "too large")],
 )
 def test_a_wrong_file_is_named(tmp_path, content, message):
     (tmp_path / "mine.toml").write_text(content)

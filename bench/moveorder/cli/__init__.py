@@ -1,5 +1,6 @@
 """The command line. Each module adds its commands, and imports heavy libraries only inside them."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -16,6 +17,8 @@ for _module in iter_modules(__path__):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a label may not fit the locale's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="moveorder")
     except (InputError, MissingExtraError, PluginError, RunError) as error:
