@@ -41,6 +41,13 @@ EVERYTHING = {
         }
     },
 }
+DUEL = {
+    "kind": "match",
+    "game": "othello",
+    "depth": 1,
+    "evaluation": "othello-features(weights='learned/bayes.toml')",
+    "matches": [{"agents": ["depth=1", "random"]}],
+}
 
 
 def repeatable_files(folder):
@@ -178,6 +185,10 @@ def test_whole_games_are_held_out_and_none_twice():
         ({"curve": {"opponent": "samuel-features"}}, "curve.opponent: .* not othello"),
         ({"tests": {"learned": {}}}, "tests.learned: that name is taken"),
         ({"tests": {"a": {"kind": "learn"}}}, "tests.a: kind: Choose from: match, search"),
+        ({"tests": {"a": {**DUEL, "opennings": 2}}}, "tests.a: unknown key 'opennings'"),
+        ({"tests": {"a": {**DUEL, "game": "checkers"}}}, "tests.a: .* not checkers"),
+        ({"learners": {"reward": {}}, "tests": {"a": DUEL}}, "tests.a: .*out/learned/bayes.toml"),
+        ({"tests": EVERYTHING["tests"]}, "tests.nodes: .*out/learned/moves.toml"),
     ],
 )
 def test_a_wrong_config_is_refused_before_anything_is_written(tmp_path, keys, message):
@@ -225,8 +236,28 @@ def test_a_folder_s_config_runs_again_from_anywhere(tmp_path, monkeypatch):
         mo.train("checkers", "reward(start='../products.toml')", **QUIET)
 
 
+@pytest.mark.parametrize("path", ["../mine.toml", "mine.toml", "learned/mine.toml"])
+def test_a_test_may_name_files_that_no_learner_makes(tmp_path, path):
+    out = tmp_path / "out"
+    (out / "learned").mkdir(parents=True)
+    (out / path).write_text(FEATURE_SETS["othello-features"].hand_set().text())
+    test = {**DUEL, "openings": 2, "evaluation": f"othello-features(weights='{path}')"}
+    learned = mo.train(
+        "othello",
+        "reward(depth=1)",
+        out,
+        games=2,
+        curve={"openings": 2},
+        tests={"a": test},
+        **QUIET,
+    )
+    assert learned.tests.keys() == {"a"}
+
+
 def test_a_dry_run_counts_the_games(tmp_path):
-    config = running.prepare({**EVERYTHING, "learners": {"reward": {}, "bayes": {}}}, [], {})
+    config = running.prepare(
+        {**EVERYTHING, "learners": {"reward": {}, "bayes": {}}}, [], {"tests": {"a": DUEL}}
+    )
     assert "about 2,300 games" in running.estimate(config, RunOptions(tmp_path / "out"))
     assert not (tmp_path / "out").exists()
 

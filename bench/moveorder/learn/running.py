@@ -20,6 +20,7 @@ from moveorder.jobs.store import STORE_NAME
 from moveorder.learn.arena import Arena, Side
 from moveorder.learn.config import Plan, learned_file
 from moveorder.learn.learner import Step, WeightLearner, Workshop
+from moveorder.learn.rehearsal import check_tests
 from moveorder.learn.results import COLUMNS, LearnResults
 from moveorder.match import Agent, play_game, random_opening
 from moveorder.match.statistics import estimate as estimate_score
@@ -73,6 +74,7 @@ def train(
 def run(config: ConfigFile, options: RunOptions) -> LearnResults:
     plan = Plan.of(config)
     _refuse_to_overwrite(plan, options.out)
+    check_tests(config, plan, options.out)
     with open_session(config, options) as session:
         session.save_config(plan.resolved(), reads_files=plan.reads_files())
         arena = Arena(session, plan.rules, plan.settings.seed, plan.settings.opening_plies)
@@ -98,6 +100,7 @@ def load(folder: Path) -> LearnResults:
 
 def estimate(config: ConfigFile, options: RunOptions) -> str:
     plan = Plan.of(config)
+    check_tests(config, plan, options.out)
     seconds = 0.0
     for side, games in plan.games:
         players = [side.player(plan.rules) for _ in range(plan.rules.players)]
