@@ -241,3 +241,23 @@ def test_a_wrong_config_is_refused_before_anything_is_written(tmp_path, match, o
 )
 def test_a_shipped_config_is_valid(name, tmp_path):
     assert Plan(running.prepare(name, [], {"trials": 1}), tmp_path).matches
+
+
+@pytest.mark.parametrize(
+    ("export", "message"),
+    [
+        ("games.pdn", "error: games.pdn: PDN holds checkers"),
+        ("games.wtb", "games of othello go in"),
+        (".", "it is a folder"),
+        ("notes/games.jsonl", "notes is no folder"),
+    ],
+)
+def test_an_export_that_would_fail_is_refused_before_the_match(
+    tmp_path, monkeypatch, capsys, export, message
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").touch()
+    with pytest.raises(SystemExit):
+        main(["match", "othello", "depth=1", "random", "--out", "out", "--export", export])
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()

@@ -1,7 +1,9 @@
 """`moveorder match`."""
 
+import os
 from contextlib import nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
@@ -15,8 +17,12 @@ from moveorder.cli.app import (
     Recompute,
     Scheduler,
     app,
+    load_plugins,
     resumable,
 )
+from moveorder.errors import FileError
+from moveorder.position import Rules
+from moveorder.position import game as find_game
 
 OpeningPlies = Annotated[
     int | None, typer.Option(metavar="N", help="Random plies that open a game.  [default: 8]")
@@ -64,6 +70,9 @@ def match(
     from moveorder.formats import write_games
     from moveorder.match import play_match
 
+    if export:
+        load_plugins(plugins)
+        _check_export(export, find_game(game, players=players))
     keys: dict[str, Any] = {
         "players": players,
         "openings": openings,
@@ -79,3 +88,22 @@ def match(
     print(results.summary.to_json(orient="records") if as_json else results)
     if export:
         write_games(export, results.games())
+
+
+def _check_export(path: Path, rules: Rules) -> None:
+    """Before the match: without --out, games that cannot be written are lost."""
+    from moveorder.formats import GameRecord, write_games
+
+    target = path.expanduser().absolute()
+    folder = next(filter(os.path.lexists, target.parents))
+    if os.path.isdir(target):  # noqa: PTH112  It never raises.
+        raise FileError(f"cannot write {path}: it is a folder")
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise FileError(f"cannot write {path}: {folder} is no folder that can be written")
+    start = rules.start()
+    with TemporaryDirectory() as temporary:
+        trial = Path(temporary, path.name)
+        try:
+            write_games(trial, [GameRecord(start, start.legal_moves()[:1])])
+        except FileError as error:
+            raise FileError(str(error).replace(str(trial), str(path))) from None
