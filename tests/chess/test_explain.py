@@ -77,3 +77,15 @@ def test_overlays_serve_any_cell():
         ("3?", 0.125),
         ("X", 0),
     ]
+
+
+@pytest.mark.parametrize(
+    ("fen", "ending"),
+    [
+        ("7k/6Q1/6K1/8/8/8/8/8 b - -", "+900). White has won"),
+        ("7k/5Q2/6K1/8/8/8/8/8 b - -", "+900). The game is drawn"),
+        ("7k/5Q2/6K1/8/8/8/8/8 w - -", "+900)"),
+    ],
+)
+def test_a_finished_game_is_said_to_be_so(fen, ending):
+    assert str(explain(fen)).splitlines()[0].endswith(ending)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from moveorder.chess.explanation import Diagram, Explanation, Share
+from moveorder.position import DRAW, Position
 from moveorder_engines.chess import reading
 from moveorder_engines.chess.fen import SEAT_NAMES
 
@@ -34,8 +35,16 @@ def headline(explained: Explanation) -> str:
     material = sum((1 - 2 * share.seat) * share.material for share in explained.shares)
     return (
         f"Future mobility: {explained.score:+} for White, in hundredths of a pawn "
-        f"(material {material:+.0f})"
+        f"(material {material:+.0f}){_ending(explained.position)}"
     )
+
+
+def _ending(position: Position) -> str:
+    """The evaluation is blind to the end of a game, so its score alone would mislead."""
+    winner = position.winner
+    if winner is None:
+        return ""
+    return ". The game is drawn" if winner == DRAW else f". {SEAT_NAMES[winner]} has won"
 
 
 def extremes(explained: Explanation, seat: int) -> str:
