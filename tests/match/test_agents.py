@@ -112,3 +112,13 @@ def test_the_rules_of_chess_end_a_game():
 def test_each_seat_needs_its_own_player():
     with pytest.raises(mo.InputError, match="one for each seat"):
         play_game(players(mo.game("othello"), "random") * 2)
+
+
+def test_a_mistake_in_an_agent_is_shown_where_it_was_typed():
+    with pytest.raises(mo.SpecError, match="in 'depth=2 ties=random' at character 9: expected ','"):
+        Agent.of("depth=2 ties=random")
+
+
+def test_a_library_names_the_games_that_it_is_for():
+    with pytest.raises(mo.SpecError, match="checkers, relaxed-checkers and chess, not othello"):
+        mo.MoveLibrary("othello")

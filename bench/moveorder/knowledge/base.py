@@ -45,7 +45,8 @@ class Knowledge:
     @classmethod
     def _check_settings(cls, game: Rules, settings: Mapping[str, Any]) -> dict[str, Any]:
         if cls._games and game.name not in cls._games:
-            raise SpecError(f"the {cls._title} is for {' and '.join(cls._games)}, not {game}")
+            games = " and ".join(", ".join(cls._games).rsplit(", ", 1))
+            raise SpecError(f"the {cls._title} is for {games}, not {game}")
         parameters = read_parameters(cls)
         del parameters["game"]
         for key in settings.keys() - parameters.keys():

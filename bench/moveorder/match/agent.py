@@ -103,10 +103,23 @@ def keys_of(text: str) -> dict[str, Any]:
     if not isinstance(text, str):
         raise SpecError(f"expected an agent, such as 'depth=4' or 'random', not {quote(text)}")
     is_bare = re.match(rf"\s*{spec.NAME}\s*=", text)
-    call, *others = spec.parse(f"search({text})" if is_bare else text)
+    try:
+        call, *others = spec.parse(f"search({text})" if is_bare else text)
+    except SpecError as error:
+        raise (_as_typed(error, text) if is_bare else error) from None
     if others or call.name not in ("search", "random"):
         raise SpecError(f"{quote(text)} is no agent: write 'random', or keys as in 'depth=4'")
     return {"random": call.name == "random", **call.arguments}
+
+
+def _as_typed(error: SpecError, text: str) -> SpecError:
+    """The error without the call that was put around an agent's keys."""
+    found = re.fullmatch(r"in .* at character (\d+): (.*)", str(error), re.DOTALL)
+    if not found:
+        return error
+    at = min(int(found[1]) - len("search("), len(text) + 1)
+    cause = found[2].replace("',' or ')'", "',' before the next key")
+    return SpecError(f"in {quote(text)} at character {at}: {cause}")
 
 
 def _shown(key: str, value: Any) -> spec.Value:
