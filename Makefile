@@ -55,6 +55,7 @@ notebooks: build ## Run the notebooks; with ARGS=--overwrite, also store their o
 
 speed: build ## Measure the engines, alone and against other programs
 	$(PIP) install -qq --no-build-isolation --config-settings editable_mode=strict -e ".[speed]"
+	$(BIN)/python -m compileall -q build/__editable__*
 	$(BIN)/python bench/speed/searches.py
 	$(BIN)/python bench/speed/peers.py
 	$(BIN)/python bench/speed/chess_speed.py
@@ -79,4 +80,5 @@ $(FILE_LIST): $(VENV)/.ready
 $(VENV)/.built: $(CORE) $(FILE_LIST)
 	$(BIN)/python setup.py -q build_ext
 	$(PIP) install -qq --no-build-isolation --config-settings editable_mode=strict -e ".[$(EXTRAS)]"
+	$(BIN)/python -m compileall -q build/__editable__*
 	touch $@

@@ -1,5 +1,6 @@
 """A million small searches, and the paper on one worker and two: python bench/speed/scale.py"""
 
+import multiprocessing
 import tempfile
 import threading
 import time
@@ -111,5 +112,9 @@ def million(folder: Path) -> None:
 if __name__ == "__main__":
     import_module("moveorder.analysis.searches.results")  # or the first run alone would pay
     with tempfile.TemporaryDirectory() as scratch:
-        paper(Path(scratch))
-        million(Path(scratch, "million"))
+        for measure in paper, million:  # each in a process of its own, for its own peak memory
+            process = multiprocessing.Process(
+                target=measure, args=[Path(scratch, measure.__name__)]
+            )
+            process.start()
+            process.join()

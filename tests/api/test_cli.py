@@ -104,7 +104,9 @@ def test_quick_commands_import_nothing_heavy(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "moveorder", *arguments.split()]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert imported & {"typer", "numpy", "pandas", "scipy", "matplotlib", "rich"} == {"typer"}
+    assert imported & {"typer", "numpy", "pandas", "scipy", "matplotlib", "pydantic", "rich"} == {
+        "typer"
+    }
 
 
 def test_a_label_prints_in_any_locale(tmp_path):

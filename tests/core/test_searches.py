@@ -191,10 +191,10 @@ def test_an_endless_search_can_be_ended(ordering):
     searcher = mo.Searcher(start.game, ordering=ordering)
     assert searcher.search(start, 40, time_limit=0.02).status == "time-limit"
     threading.Timer(0.02, searcher.stop).start()
-    assert searcher.search(start, 40).status == "stopped"
+    assert searcher.search(start, 40, time_limit=60).status == "stopped"
     threading.Timer(0.02, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        searcher.search(start, 40)
+        searcher.search(start, 40, time_limit=60)
     assert searcher.search(start, 3).value == mo.search(start, 3).value
 
 

@@ -81,7 +81,7 @@ class Results:
         return tables.terminal(self._brief())
 
     def __repr__(self) -> str:
-        return f"<Results of {self.title!r} in {self.folder}>"
+        return f"<Results of {self.title!r}: {len(self.trials):,} rows>"
 
     def _repr_html_(self) -> str:
         return _templates().get_template("notebook.html").render(blocks=self._brief())

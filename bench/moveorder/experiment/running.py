@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,14 +27,8 @@ def run(config: ConfigFile, options: RunOptions) -> "SearchResults":
     files = read_file_trials(config, experiment.cases)
     with open_session(config, options) as session:
         _declare_all(session, experiment)
-        sets = gather(session, experiment.cases, files)
-        parts: list[Part] = [(found, planned(experiment, found)) for found in sets]
-        if experiment.keys.select:
-            _search(session, experiment, [part for part in parts if part[0].split == "tune"])
-            chosen = load(session.folder).chosen()
-            parts = [(found, _kept(found, variants, chosen)) for found, variants in parts]
-        _search(session, experiment, parts)
-        session.say(f"{session.computed:,} new results were computed.")
+        _compute(session, experiment, files)
+        session.say(f"Computed {session.computed:,} new results.")
         results = load(session.folder)
         if options.writes_report:
             results.write()
@@ -118,6 +112,17 @@ def _declare_all(session: Session, experiment: Experiment) -> None:
         session.say(f"warning: {warning}")
 
 
+def _compute(session: Session, experiment: Experiment, files: FileTrials) -> None:
+    """Apart from `run`, so that the trials are freed before the report reads them again."""
+    sets = gather(session, experiment.cases, files)
+    parts: list[Part] = [(found, planned(experiment, found)) for found in sets]
+    if experiment.keys.select:
+        _search(session, experiment, [part for part in parts if part[0].split == "tune"])
+        chosen = load(session.folder).chosen()
+        parts = [(found, _kept(found, variants, chosen)) for found, variants in parts]
+    _search(session, experiment, parts)
+
+
 def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) -> list[Variant]:
     """The baseline stays, even where another of its family has won."""
     baseline, *others = variants
@@ -130,7 +135,7 @@ def _search(session: Session, experiment: Experiment, parts: Sequence[Part]) -> 
     """Store the plan, so that even a partial run can be read, then compute what it lacks."""
     plan, work = [], []
     for found, variants in parts:
-        parse = cache(found.case.game._engine.parse)
+        parse = lru_cache(1024)(found.case.game._engine.parse)
         jobs = [(trial.key, [parse(text) for text in trial.positions]) for trial in found.trials]
         step = 1 if found.case.keys.paired else len(variants)
         described = []

@@ -11,6 +11,7 @@ from moveorder.experiment.config import Case
 from moveorder.jobs.session import Series, Session
 
 GENERATOR_REVISION = 1
+LARGEST_ROUND = 10_000  # candidates, to bound the memory
 # Distinct trials have run out after this many candidates in a row that give none...
 PATIENCE = 1000
 PATIENCE_PER_TRIAL = 20  # ...and this many more for each trial found
@@ -88,7 +89,7 @@ def generate(session: Session, sets: Iterable[TrialSet], reserved: dict[str, set
         session.run("Making trials", work)
         for filler, wanted in zip(fillers, numbers, strict=True):
             with session.config.blamed(filler.set.case.place):
-                filler.consider(wanted, dict(session.store.records(filler.series.id)))
+                filler.consider(wanted, dict(session.store.records(filler.series.id, set(wanted))))
 
 
 class _Filler:
@@ -101,7 +102,7 @@ class _Filler:
         """Enough to finish at the rate so far, but no more than doubles the work."""
         accepted, wanted = len(self.set.trials), self.set.wanted or 0
         expected = (wanted - accepted) * (self._seen + 1) // (accepted + 1)
-        size = min(max(expected, self._fruitless), max(self._seen, PATIENCE))
+        size = min(max(expected, self._fruitless), max(self._seen, PATIENCE), LARGEST_ROUND)
         return [next(self._numbers) for _ in range(size)]
 
     def consider(self, numbers: list[int], candidates: dict[int, Any]) -> None:

@@ -6,7 +6,7 @@ result for one numbered item. *Documents* hold the rest. Nothing that succeeded 
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -115,12 +115,13 @@ class Store:
     def items(self, series: int) -> set[int]:
         return {item for (item,) in self._read("SELECT item FROM records WHERE series = ?", series)}
 
-    def records(self, series: int) -> Iterator[tuple[int, Any]]:
+    def records(self, series: int, only: Container[int] | None = None) -> Iterator[tuple[int, Any]]:
         """(item, result), in the order in which they were finished."""
         query = "SELECT item, content FROM records WHERE series = ?"
         with self._guarded():
             for item, content in self._read(query, series):
-                yield item, json.loads(content)
+                if only is None or item in only:
+                    yield item, json.loads(content)
 
     def add(self, series: int, records: Iterable[tuple[int, str]]) -> None:
         """Store (item, encoded result) pairs, all or none."""

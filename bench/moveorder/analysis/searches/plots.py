@@ -51,6 +51,7 @@ class Palette:
         handles = [*(Line2D([], [], linestyle="", **self[name]) for name in names), *more]
         texts = [*map(short, names), *(str(handle.get_label()) for handle in more)]
         across = max(1, min(len(texts), 110 // (max(map(len, texts)) + 6)))
+        figure.set_figheight(figure.get_figheight() + 0.19 * ((len(texts) - 1) // across))
         # Matplotlib hides a label that starts with an underscore, unless it is set afterwards.
         legend = figure.legend(
             handles, ["."] * len(texts), loc="outside upper center", ncols=across
@@ -162,8 +163,8 @@ def work_and_time(figure: Figure, timings: pd.DataFrame, palette: Palette) -> No
 def heat_map_size(ratios: pd.DataFrame) -> tuple[float, float]:
     across, down = (max(len(short(str(name), 40)) for name in names) for names in ratios.axes[::-1])
     return (
-        1.2 + 0.07 * down + 0.75 * ratios.shape[1],
-        1.0 + 0.045 * across * (across > 8) + 0.42 * ratios.shape[0],
+        1.2 + 0.07 * max(down, across) + 0.75 * ratios.shape[1],
+        1.0 + 0.05 * across * (across > 8) + 0.42 * ratios.shape[0],
     )
 
 

@@ -13,7 +13,7 @@ from moveorder.analysis.searches import blocks, paper, report, rows, timings
 from moveorder.analysis.searches.rows import CASE, Rows, without_blanks
 from moveorder.analysis.searches.summary import Analysis
 from moveorder.analysis.tables import Block
-from moveorder.files import write_file
+from moveorder.files import replacing
 from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 
@@ -105,11 +105,10 @@ class SearchResults(Results):
             stem = re.sub("[^a-z0-9]+", "-", " ".join(names).lower()).strip("-")[:100] or "case"
             taken[stem] = taken.get(stem, 0) + 1
             name = stem if taken[stem] == 1 else f"{stem}.{taken[stem]}"
-            text = "\n\n".join("\n".join(trial) for trial in trials)
-            heading = f"# Trials of {game}, one position a line\n"
-            write_file(
-                Path(folder or self.folder, "positions", f"{name}.txt"), f"{heading}{text}\n"
-            )
+            path = Path(folder or self.folder, "positions", f"{name}.txt")
+            with replacing(path) as temporary, temporary.open("w", encoding="utf-8") as file:
+                file.write(f"# Trials of {game}, one position a line\n")
+                file.writelines("\n".join(["", *trial, ""]) for trial in trials)
 
     def _remove_outdated(self, out: Path) -> None:
         """What an earlier config wrote, and this one has no use for. The store still has it."""

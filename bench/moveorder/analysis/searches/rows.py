@@ -1,5 +1,6 @@
 """An experiment's rows, from its store or from its CSV files. Both ways give the same frames."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
@@ -71,6 +72,7 @@ def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
         cases.append({**named, "trials": len(numbered), "branching": branching, **described})
         positions[tuple(case[key] for key in CASE)] = case["spec"], [t[2] for t in case["trials"]]
     trials = pd.concat(frames, ignore_index=True)
+    frames.clear()
     return Rows(_completed(trials), _completed_cases(pd.DataFrame(cases)), positions)
 
 
@@ -126,7 +128,7 @@ def without_blanks(frame: pd.DataFrame, kept: Iterable[str] = ()) -> pd.DataFram
 
 def _outcomes(store: Store, repeats: list[int], trials: list[Any]) -> list[tuple[Any, ...]]:
     answers = {trial[0]: trial[4] for trial in trials}
-    found = {k: _summed(rows, answers[k]) for k, rows in store.records(repeats[0]) if k in answers}
+    found = {k: _summed(rows, answers[k]) for k, rows in store.records(repeats[0], answers)}
     if len(repeats) > 1:
         clock = OUTCOME.index("nanoseconds")
         times = {key: [row[clock]] for key, row in found.items()}
@@ -157,6 +159,8 @@ def _summed(searches: list[list[Any]], answers: Sequence[Any]) -> tuple[Any, ...
         names = [leader[0] for leader in leaders if leader]
         lead = sum(old != new for old, new in pairwise(names)), *leaders[-1][1:]
     texts = " ".join(["?" if value is None else str(value) for value in values])
+    # Small searches repeat these texts, and there may be a million of them.
+    status, texts, by_ply, by_rank = map(sys.intern, (status, texts, by_ply, by_rank))
     return status, len(searches), *map(sum, counts), texts, *solved, by_ply, by_rank, *lead
 
 
@@ -193,7 +197,7 @@ def _typed(frame: pd.DataFrame, text: set[str]) -> pd.DataFrame:
     for name in frame.columns.drop("branching", errors="ignore"):
         column = frame[name]
         if name in text:
-            frame[name] = column.astype(object).where(column.notna(), "").astype(str)
+            frame[name] = column.fillna("").astype(str) if column.notna().any() else ""
         else:
             frame[name] = column.astype("Int64" if column.isna().any() else "int64")
     return frame

@@ -31,7 +31,8 @@ class Sample:
         self.facts: dict[Any, Any] = rows.iloc[0].to_dict()
         self.label: str = self.facts["variant"]
         self.planned = len(rows)
-        self.rows = rows[~rows["status"].isin(UNFINISHED)]
+        is_unfinished = rows["status"].isin(UNFINISHED)
+        self.rows = rows[~is_unfinished] if is_unfinished.any() else rows
         self.keys = pd.Index(self.rows["key"].to_numpy(dtype=object))
         self.stopped = (self.rows["status"] != "ok").to_numpy()
 
@@ -78,12 +79,20 @@ class CaseSamples:
 
 
 def by_case(trials: pd.DataFrame) -> list[CaseSamples]:
+    found: dict[tuple[str, ...], dict[str, pd.DataFrame]] = {}
+    numbers = trials.groupby([*CASE, "variant"], sort=False).ngroup().to_numpy()
+    order = np.argsort(numbers, kind="stable")
+    for at in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+        # A variant's rows are adjacent, unless someone has sorted the file; a slice is no copy.
+        rows = trials.iloc[at[0] : at[-1] + 1] if at[-1] - at[0] < len(at) else trials.iloc[at]
+        *names, variant = rows[[*CASE, "variant"]].iloc[0]
+        found.setdefault(tuple(names), {})[variant] = rows
     cases = []
-    for names, rows in trials.groupby(CASE, sort=False):
-        samples = {str(label): Sample(own) for label, own in rows.groupby("variant", sort=False)}
-        is_paired = len(samples) == 1 or not rows["key"].is_unique
-        group, label, split = map(str, names)
-        cases.append(CaseSamples(group, label, split, samples, is_paired))
+    for (group, label, split), samples in found.items():
+        keys = pd.concat([planned["key"] for planned in samples.values()])
+        is_paired = len(samples) == 1 or not keys.is_unique
+        sampled = {variant: Sample(rows) for variant, rows in samples.items()}
+        cases.append(CaseSamples(group, label, split, sampled, is_paired))
     return cases
 
 
