@@ -10,6 +10,7 @@ from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from moveorder.files import write_file
 
@@ -48,6 +49,9 @@ class Picture:
         with _styled():
             figure = Figure(figsize=self.size, layout="constrained")
             self.draw(figure)
+            # Laying out is most of the work, so it is done once and not for every format.
+            ConstrainedLayoutEngine().execute(figure)
+            figure.set_layout_engine(None)
         return figure
 
     def render(self, *formats: str) -> list[bytes]:
@@ -70,7 +74,6 @@ def _saved(figure: Figure, name: str, dpi: int = 140) -> bytes:
     metadata = {"CreationDate": None} if name == "pdf" else {"Software": None}
     with _styled():
         figure.savefig(content, format=name, dpi=dpi, metadata=metadata)
-    figure.set_layout_engine("none")  # it is laid out, and that is most of the work
     return content.getvalue()
 
 
@@ -84,6 +87,8 @@ def _styled() -> Iterator[None]:
                 "axes.spines.right": False,
                 "axes.spines.top": False,
                 "axes.titlesize": 10,
+                "figure.autolayout": False,
+                "figure.constrained_layout.use": False,
                 "font.size": 9,
                 "grid.color": "#E5E5E5",
                 "legend.frameon": False,

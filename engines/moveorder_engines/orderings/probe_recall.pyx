@@ -48,10 +48,14 @@ cdef class ProbeRecall(FewestReplies):
         for ply in range(self.ply_count):
             clear_list(self.plies + ply)
 
-    cpdef start_search(self, int root, int plies):
-        while self.by_ply and self.ply_count < plies:
-            allocate_list(self, self.plies + self.ply_count, self.identities, IDENTITY_MASK, 0)
-            self.ply_count += 1
+    cdef void add_lists(self, int ply) noexcept with gil:
+        """As plies are reached: a search under a limit may go 64 deep, and seldom does."""
+        try:
+            while self.ply_count <= ply:
+                allocate_list(self, self.plies + self.ply_count, self.identities, IDENTITY_MASK, 0)
+                self.ply_count += 1
+        except MemoryError as error:
+            self.error = error
 
     cdef void score(
         self, const Node* node, const Move* moves, int count, int64_t* scores
@@ -61,6 +65,8 @@ cdef class ProbeRecall(FewestReplies):
         if node.depth == 1 and self.min_depth > 1:
             look_up(self.everywhere.priorities, IDENTITY_MASK, moves, count, scores)
             return
+        if self.by_ply and node.ply >= self.ply_count:
+            self.add_lists(node.ply)
         # A table move comes from a search, which looked further than a probe can.
         if node.depth >= self.min_depth and count > 1 and node.table_move == NO_MOVE:
             self.probe_all(node, moves, count, scores)
@@ -68,7 +74,7 @@ cdef class ProbeRecall(FewestReplies):
             Ordering.score(self, node, moves, count, scores)
         for index in range(count):
             recency = min(self.everywhere.priorities[identity_of(moves[index])], latest)
-            if self.by_ply:
+            if node.ply < self.ply_count:
                 here = self.plies[node.ply].priorities[identity_of(moves[index])]
                 recency = latest + min(here, latest) if here else recency
             verdict = max(-LARGEST_VERDICT, min(LARGEST_VERDICT, scores[index]))
@@ -100,7 +106,7 @@ cdef class ProbeRecall(FewestReplies):
     cdef void update(self, const Node* node) noexcept nogil:
         if node.cutoff or self.learns_exact and node.depth > 1 and node.value > node.alpha:
             promote(&self.everywhere, node.best, MOVE_TO_FRONT, 0)
-            if self.by_ply and node.depth > 1:
+            if node.ply < self.ply_count and node.depth > 1:
                 promote(self.plies + node.ply, node.best, MOVE_TO_FRONT, 0)
 
     def learned(self):
