@@ -261,3 +261,22 @@ def test_the_oracle_visits_the_minimal_tree(depth):
             found.diagnostics.nodes_by_ply[depth] == 3 ** ((depth + 1) // 2) + 3 ** (depth // 2) - 1
         )
         assert (found.probes, found.diagnostics.first_move_cutoff_rate) == (0, 1)
+
+
+@pytest.mark.parametrize("scales", [(1, 1), (2**38, 2**20), (2**60, 1), (1, 2**60), (2**60, 2**60)])
+def test_a_stack_takes_scores_of_any_size(scales):
+    class Remainder(mo.Ordering):
+        name = "remainder"
+
+        def __init__(self, of: int = 1, scale: int = 1):
+            self.of, self.scale = of, scale
+
+        def score(self, node, move):
+            return (move.identity % self.of - 2) * self.scale
+
+    class Both(mo.Ordering):
+        def score(self, node, move):
+            return move.identity % 3 * 7 + move.identity % 7
+
+    stack = "remainder(of=3, scale={})+remainder(of=7, scale={})".format(*scales)
+    assert trial("othello", stack) == trial("othello", Both)

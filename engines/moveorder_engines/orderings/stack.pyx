@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
+from moveorder_engines.bits cimport highest_bit
 from moveorder_engines.core cimport Move, Node
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
@@ -9,7 +10,8 @@ from moveorder_engines.ordering cimport BEST_MOVES, CUTOFFS, Hearing, Ordering
 
 
 cdef enum:
-    HALF_BITS = 31  # two ranges of this size multiply within an int64
+    SCORE_BITS = 62  # for both parts together
+    RANK_BITS = 20  # no list is longer
 
 
 cdef class Stack(Ordering):
@@ -47,10 +49,10 @@ cdef class Stack(Ordering):
         cdef int index
         self.first.score(node, moves, count, scores)
         self.second.score(node, moves, count, self.tie_breaks)
-        narrow(scores, count, self.ranks)
-        cdef int64_t span = narrow(self.tie_breaks, count, self.ranks)
+        cdef int bits = narrow(scores, count, self.ranks, SCORE_BITS - RANK_BITS)
+        bits = narrow(self.tie_breaks, count, self.ranks, SCORE_BITS - bits)
         for index in range(count):
-            scores[index] = scores[index] * span + self.tie_breaks[index]
+            scores[index] = scores[index] << bits | self.tie_breaks[index]
 
     cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
         if self.first.ties_all(node):
@@ -78,21 +80,21 @@ cdef class Stack(Ordering):
         return {**self.first.learned(), **self.second.learned()}
 
 
-cdef int64_t narrow(int64_t* scores, int count, int64_t* ranks) noexcept nogil:
-    """Rewrite the scores, in the same order, as small numbers from 0. Return their span."""
+cdef int narrow(int64_t* scores, int count, int64_t* ranks, int room) noexcept nogil:
+    """Rewrite the scores, in the same order, to fit `room` bits. Return how many they take."""
     cdef int64_t lowest = scores[0], highest = scores[0]
     cdef int index, other
     for index in range(count):
         lowest = min(lowest, scores[index])
         highest = max(highest, scores[index])
-    if (<uint64_t>highest - <uint64_t>lowest) >> HALF_BITS == 0:
+    if (<uint64_t>highest - <uint64_t>lowest) >> room == 0:
         for index in range(count):
             scores[index] -= lowest
-        return highest - lowest + 1
-    for index in range(count):
+        return highest_bit((highest - lowest) | 1) + 1
+    for index in range(count):  # quadratic, so only where nothing else fits
         ranks[index] = 0
         for other in range(count):
             ranks[index] += scores[other] < scores[index]
     for index in range(count):
         scores[index] = ranks[index]
-    return count
+    return highest_bit(count) + 1
