@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from collections import deque
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -45,6 +46,8 @@ class ClusterWorkers:
             raise InputError(f"a scheduler is an address or a Dask client, not {quote(scheduler)}")
         self._run = _entry()
         self._busy: dict[str, tuple[Any, int, Batch]] = {}
+        self._suspects: deque[tuple[int, Batch]] = deque()
+        self._alone = False  # whether a suspect has the cluster to itself
         self._ended: SimpleQueue[str] = SimpleQueue()
         self._threads: dict[str, int] = {}  # of the workers that may be used
         self._refused: dict[str, str] = {}
@@ -55,6 +58,8 @@ class ClusterWorkers:
         return max(1, sum(self._threads.values()))
 
     def has_room(self) -> bool:
+        if self._suspects or self._alone:
+            return False
         return len(self._busy) < 2 * self.count()  # one waits, to hide the network
 
     def submit(self, ticket: int, batch: Batch) -> None:
@@ -73,31 +78,46 @@ class ClusterWorkers:
     def collect(self) -> list[tuple[int, Finished | Crashed]]:
         if time.monotonic() - self._counted > CENSUS_SECONDS:
             self._take_census()
+        if self._suspects and not self._busy:
+            self.submit(*self._suspects.popleft())
+            self._alone = True
         try:
             future, ticket, batch = self._busy.pop(self._ended.get(timeout=0.25))
         except Empty:
             return []
-        try:
-            address, outcome = future.result(timeout=CONNECT_SECONDS)
-        except self._dask.KilledWorker as error:
-            return [(ticket, Crashed(error.allowed_failures + 1))]
-        except (TimeoutError, self._dask.CancelledError):
-            if future.status == "error":
-                raise
-            outcome = None  # lost with its worker, or with the scheduler
-        if isinstance(outcome, Finished):
-            return [(ticket, outcome)]
-        if outcome is not None and address not in self._refused:
-            self._refused[address] = outcome.cause if isinstance(outcome, Refused) else outcome
-            self._say(f"Leaving out the worker {address}: {self._refused[address]}.")
-        self._take_census()
-        self.submit(ticket, batch)
-        return []
+        outcome = self._outcome(future)
+        if outcome is None:
+            self._take_census()
+            self.submit(ticket, batch)
+            return []
+        if isinstance(outcome, Crashed) and len(batch.inputs) == 1 and not self._alone:
+            # Dask blames all that a dead worker held, so only a crash alone is this trial's own.
+            self._suspects.append((ticket, batch))
+            return []
+        self._alone = False
+        return [(ticket, outcome)]
 
     def close(self) -> None:
         self._busy.clear()  # which releases the futures
         if self._owns_client:
             self._client.close()
+
+    def _outcome(self, future: Any) -> Finished | Crashed | None:
+        """None if the batch must be sent again."""
+        try:
+            address, outcome = future.result(timeout=CONNECT_SECONDS)
+        except self._dask.KilledWorker as error:
+            return Crashed(error.allowed_failures + 1)
+        except (TimeoutError, self._dask.CancelledError):
+            if future.status == "error":
+                raise
+            return None  # lost with its worker, or with the scheduler
+        if isinstance(outcome, Finished):
+            return outcome
+        if address not in self._refused:
+            self._refused[address] = outcome.cause if isinstance(outcome, Refused) else outcome
+            self._say(f"Leaving out the worker {address}: {self._refused[address]}.")
+        return None
 
     def _connect(self, address: str) -> Any:
         try:
