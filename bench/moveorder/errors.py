@@ -22,6 +22,7 @@ __all__ = [
     "StoreError",
     "import_extra",
     "quote",
+    "shorten",
     "suggest",
 ]
 
@@ -77,6 +78,12 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
 def quote(value: object, longest: int = 100) -> str:
     text = repr(value)
     return text if len(text) <= longest else f"{text[: longest - 3]}..."
+
+
+def shorten(message: object, longest: int) -> str:
+    """Cuts the middle, as the cause may stand at either end."""
+    text, end = str(message), longest // 3
+    return text if len(text) <= longest else f"{text[: longest - end]} ... {text[-end:]}"
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:

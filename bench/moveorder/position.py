@@ -13,6 +13,7 @@ from moveorder.errors import (
     PositionError,
     SpecError,
     quote,
+    shorten,
 )
 from moveorder_engines.core import DRAWN, PASS_IDENTITY
 from moveorder_engines.game import Game as Engine
@@ -46,7 +47,8 @@ class Rules:
         try:
             return Position(self, self._engine.parse(text))
         except ValueError as error:
-            raise PositionError(f"{quote(text)} is no {self} position: {error!s:.300}") from None
+            cause = shorten(error, 300)
+            raise PositionError(f"{quote(text)} is no {self} position: {cause}") from None
 
     def __str__(self) -> str:
         return self._spec

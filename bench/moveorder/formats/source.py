@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from moveorder.errors import FileError, InputError
+from moveorder.errors import FileError, InputError, shorten
 from moveorder.files import decode, marked_encoding
 from moveorder.formats.records import GameRecord, Problem
 
@@ -85,9 +85,7 @@ class Source:
 
     def error(self, line: int, cause: str | InputError) -> FileError:
         kind = OtherGameError if isinstance(cause, OtherGameError) else FileError
-        text = str(cause)
-        shown = text if len(text) <= 600 else f"{text[:400]} ... {text[-200:]}"
-        return kind(f"{self.place(line)}: {shown}")
+        return kind(f"{self.place(line)}: {shorten(cause, 600)}")
 
     def too_long(self, line: int, what: str) -> FileError:
         limit = f"{MAX_RECORD_LENGTH:,} characters"
