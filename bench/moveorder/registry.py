@@ -195,7 +195,8 @@ def find(kind: Kind, name: str) -> Member:
     # Reading the entry points is slow, so built-in names do without.
     if name not in _members[kind] and name not in members(kind):
         hint = suggest(name, [*_members[kind], *_aliases[kind]])
-        raise SpecError(f"unknown {kind} {quote(name)}. {hint}")
+        own = "" if kind == "algorithm" else ". One of your own needs its plug-in to be loaded"
+        raise SpecError(f"unknown {kind} {quote(name)}. {hint}{own}")
     return _members[kind][name]
 
 

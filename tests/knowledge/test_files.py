@@ -87,6 +87,12 @@ def test_nonsense_under_a_right_checksum_is_refused(header):
         KINDS[header[0]]._restore(storage.unpack(whole, "file"))
 
 
+def test_a_file_of_a_plug_in_s_game_asks_for_the_plug_in():
+    whole = storage.pack(storage.Header("book", "go", {}), b"")
+    with pytest.raises(mo.FileError, match=r"unknown game 'go'.*needs its plug-in"):
+        OpeningBook._restore(storage.unpack(whole, "file"))
+
+
 def test_a_save_that_is_killed_leaves_the_old_file(tmp_path, library):
     path = tmp_path / "file"
     library.save(path)
