@@ -23,7 +23,7 @@ Config = str | os.PathLike[str] | Mapping[str, Any]
 @dataclass(frozen=True)
 class ConfigFile:
     name: str  # for the result folder
-    place: str  # for messages
+    place: str  # for messages. Empty if no file holds it, as with a command's arguments
     folder: Path  # where its relative paths start
     keys: dict[str, Any]
 
@@ -35,7 +35,10 @@ class ConfigFile:
         except ConfigError:
             raise
         except InputError as error:
-            raise ConfigError(": ".join(filter(None, [self.place, where, str(error)]))) from None
+            raise self.error(where, str(error)) from None
+
+    def error(self, where: str, cause: str) -> ConfigError:
+        return ConfigError(": ".join(filter(None, [self.place, where, cause])))
 
 
 def shipped_folder() -> Path:
@@ -49,7 +52,7 @@ def shipped_names() -> list[str]:
 def read_config(config: Config) -> ConfigFile:
     """From a file, from the name of a shipped experiment, or from a dictionary."""
     if isinstance(config, Mapping):
-        return ConfigFile("experiment", "config", Path.cwd(), dict(config))
+        return ConfigFile("experiment", "", Path.cwd(), dict(config))
     if not isinstance(config, str | os.PathLike):
         raise ConfigError(f"a config is a file, a name or a dictionary, not {quote(config)}")
     path = _find(os.fspath(config))

@@ -136,7 +136,7 @@ def test_a_longer_run_on_one_worker_goes_on_to_the_same_files(results, tmp_path,
     mo.run(config, out, **QUIET)
     assert repeatable(out) == repeatable(results.folder)
     mo.run(out / "config.toml", out)
-    assert capsys.readouterr().err.startswith("0 new results")
+    assert capsys.readouterr().err.startswith("Computed 0 new results")
 
 
 @pytest.mark.usefixtures("no_figures")
@@ -205,7 +205,7 @@ LIBRARY = {"kind": "library", "game": "checkers", "teacher": "random", "games": 
 @pytest.mark.parametrize(
     ("match", "others", "cause"),
     [
-        ({"opening": 3}, {}, r"matches\[1\]: unknown key 'opening'. Did you mean 'openings'"),
+        ({"opening": 3}, {}, "^unknown key 'opening'. Did you mean 'openings'"),
         ({"agents": ["depe", "random"]}, {"agents": {"deep": {"depth": 2}}}, "Did you mean 'deep'"),
         ({"agents": ["a", "random"]}, {"agents": {"a": {"dept": 2}}}, "agent 'a': .*'depth'"),
         ({"agents": ["random"]}, {}, "agents: must have at least 2"),
@@ -234,6 +234,18 @@ def test_a_wrong_config_is_refused_before_anything_is_written(tmp_path, match, o
     with pytest.raises(mo.ConfigError, match=cause):
         mo.run({"kind": "match", "matches": [match], **others}, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_an_error_names_its_file_and_its_match(tmp_path):
+    (tmp_path / "mine.toml").write_text("kind = 'match'\n[[matches]]\nopening = 3")
+    with pytest.raises(mo.ConfigError, match=r"mine.toml: matches\[1\]: unknown key 'opening'"):
+        mo.run(tmp_path / "mine.toml", tmp_path / "out")
+
+
+def test_an_error_in_a_command_s_arguments_blames_no_config(capsys):
+    with pytest.raises(SystemExit):
+        main(["match", "othello", "depth=x", "random"])
+    assert capsys.readouterr().err == "error: agent 'depth=x': depth must be an integer, not 'x'\n"
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def run(config: ConfigFile, options: RunOptions) -> "SearchResults":
     with open_session(config, options) as session:
         _declare_all(session, experiment)
         _compute(session, experiment, files)
-        session.say(f"Computed {session.computed:,} new results.")
+        session.say_computed()
         results = load(session.folder)
         if options.writes_report:
             results.write()

@@ -61,6 +61,9 @@ class Session:
         if self.options.progress:
             progress.say(message)
 
+    def say_computed(self) -> None:
+        self.say(f"Computed {self.computed:,} new result{'s' * (self.computed != 1)}.")
+
     def series(self, title: str, settings: Mapping[str, Any], task: Task) -> Series:
         """`settings` is all that a result depends on, but for its item and the task's revisions."""
         choices = choices_of(task.specs())

@@ -33,8 +33,8 @@ def check_tests(config: ConfigFile, plan: Plan, out: Path) -> None:
                 try:
                     _check({"seed": plan.settings.seed, **keys, "folder": str(folder)}, folder)
                 except ConfigError as error:
-                    cause = str(error).removeprefix("config: ").replace(str(folder), str(out))
-                    raise ConfigError(f"{config.place}: tests.{name}: {cause}") from None
+                    cause = str(error).replace(str(folder), str(out))
+                    raise config.error(f"tests.{name}", cause) from None
             beside.add(f"{name}/")
 
 

@@ -158,8 +158,7 @@ def _test(name: str, keys: dict[str, Any], plan: Plan, session: Session) -> None
             plugins=[session.config.folder / path for path in plan.settings.plugins],
         )
     except ConfigError as error:
-        cause = str(error).removeprefix("config: ")
-        raise ConfigError(f"{session.config.place}: tests.{name}: {cause}") from None
+        raise session.config.error(f"tests.{name}", str(error)) from None
 
 
 def _refuse_to_overwrite(plan: Plan, folder: Path) -> None:

@@ -67,8 +67,9 @@ class Plan:
         for name, recipe in self.settings.knowledge.items():
             with config.blamed(f"knowledge.{name}"):
                 self.recipes[self._file_of(name)] = self._recipe(name, recipe)
+        is_lone = len(self.settings.matches) == 1 and not config.place
         for number, table in enumerate(self.settings.matches, start=1):
-            with config.blamed(f"matches[{number}]"):
+            with config.blamed("" if is_lone else f"matches[{number}]"):
                 self._add_matches({**self._shared, **table})
 
     def _add_matches(self, table: dict[str, Any]) -> None:

@@ -39,7 +39,7 @@ def run(config: ConfigFile, options: RunOptions) -> MatchResults:
         described = [_described(*pair) for pair in zip(plan.matches, series, strict=True)]
         session.store.put(LAYOUT, {"matches": described, "knowledge": made})
         _play(session, list(zip(plan.matches, series, strict=True)))
-        session.say(f"Computed {session.computed:,} new results.")
+        session.say_computed()
         results = MatchResults.from_store(session.store, session.folder)
         if options.writes_report:
             results.write()
