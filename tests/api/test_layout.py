@@ -10,8 +10,11 @@ import typer
 
 import moveorder as mo
 from moveorder import registry
+from moveorder.analysis.searches.results import SearchResults
 from moveorder.cli.app import app
 from moveorder.config_files import Section
+from moveorder.learn.results import LearnResults
+from moveorder.match.results import MatchResults
 from moveorder.running import KINDS
 from support import ROOT, built_in
 
@@ -81,6 +84,14 @@ def python_names():
                     )
 
 
+def result_names():
+    """What each kind of run returns. Their classes are not public, but these members are."""
+    for kind in SearchResults, MatchResults, LearnResults:
+        for name, member in vars(kind).items():
+            if not name.startswith("_") and not isinstance(member, classmethod):
+                yield from arguments(f"python {kind.__name__}.{name}", member)
+
+
 def command_names(command, name):
     yield name
     yield from (f"{name} {flag}" for option in command.params for flag in option.opts)
@@ -91,9 +102,9 @@ def command_names(command, name):
 def config_keys(section):
     for below in section.__subclasses__():
         kind = below.__module__.split(".")[1].replace("config_files", "any")
-        yield from (
-            f"config {kind} {field.alias or key}" for key, field in below.model_fields.items()
-        )
+        if kind != "web":  # whose requests are private to the page
+            fields = below.model_fields.items()
+            yield from (f"config {kind} {field.alias or key}" for key, field in fields)
         yield from config_keys(below)
 
 
@@ -113,7 +124,7 @@ def test_public_names_are_pinned():
     for module in KINDS.values():
         __import__(module)
     commands = command_names(typer.main.get_command(app), "moveorder")
-    current = {*python_names(), *commands, *config_keys(Section), *spec_names()}
+    current = {*python_names(), *result_names(), *commands, *config_keys(Section), *spec_names()}
     assert sorted(set(PINS.read_text().splitlines()) - current) == []
     if os.environ.get("MOVEORDER_PIN"):
         PINS.write_text("\n".join(sorted(current)) + "\n")

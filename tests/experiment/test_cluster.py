@@ -147,6 +147,19 @@ def test_a_trial_that_keeps_crashing_becomes_an_error_row(cluster, tmp_path):
     assert list(mo.load(tmp_path / "out").trials["status"]) == ["error", "ok"]
 
 
+def test_matches_and_learners_give_what_they_give_here(cluster, tmp_path):
+    cluster.add_worker("--no-nanny")
+    found = {}
+    for name, workers in ("here", {"jobs": 1}), ("there", {"client": cluster.client}):
+        learned = mo.train("othello", "regression", tmp_path / name, games=120, **workers)
+        agent = mo.Agent(depth=1, evaluation=learned.specs["regression"])
+        played = mo.play_match("othello", agent, "random", openings=10, **workers)
+        weights = (tmp_path / name / "learned" / "regression.toml").read_text()
+        found[name] = weights, [game.moves for game in played.games()]
+    assert len(found["here"][1]) == 20
+    assert found["here"] == found["there"]
+
+
 def test_a_scheduler_without_workers_does_not_hang_the_run(cluster, monkeypatch):
     monkeypatch.setattr(cluster_module, "NO_WORKERS_SECONDS", 0.5)
     with pytest.raises(mo.RunError, match="no workers"):

@@ -18,7 +18,7 @@ from moveorder.web.knowledge import Knowledge
 
 @contextmanager
 def serving(catalogue=None, **files):
-    catalogue = catalogue or Catalogue()
+    catalogue = catalogue or Catalogue("checkers")  # else the plug-in of another test may be first
     running = server.create_server(create_app(catalogue, Knowledge(catalogue.first_game, **files)))
     with server.listen(0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
