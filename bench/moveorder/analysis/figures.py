@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 
@@ -42,7 +42,7 @@ class Picture:
     name: str  # of its files
     caption: str
     size: tuple[float, float]  # inches
-    draw: Callable[[Figure], None]
+    draw: Callable[[Figure], None] = field(repr=False)
 
     def figure(self) -> Figure:
         """A new matplotlib figure, to change or to save."""
