@@ -236,6 +236,21 @@ def test_a_wrong_config_is_refused_before_anything_is_written(tmp_path, match, o
     assert not (tmp_path / "out").exists()
 
 
+def test_teaching_adds_to_a_file_that_is_named_from_the_home_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    book = OpeningBook("othello")
+    teach(book, "random", 20)
+    book.save("~/book")
+    for words in (
+        ["teach", "book", "othello", "~/book", "--teacher", "random", "--games", "1"],
+        ["show", "~/book"],
+    ):
+        with pytest.raises(SystemExit) as ended:
+            main(["knowledge", *words])
+        assert ended.value.code == 0, capsys.readouterr().err
+    assert len(OpeningBook.load(tmp_path / "book")) >= len(book) > 100
+
+
 def test_an_error_names_its_file_and_its_match(tmp_path):
     (tmp_path / "mine.toml").write_text("kind = 'match'\n[[matches]]\nopening = 3")
     with pytest.raises(mo.ConfigError, match=r"mine.toml: matches\[1\]: unknown key 'opening'"):

@@ -2,6 +2,7 @@ import base64
 import json
 import shutil
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -216,6 +217,15 @@ def test_the_book_is_consulted_when_asked(serve, tmp_path):
             assert client.ask("think", game="othello", agents=agents)["source"] == source
         assert client.ask("game", game="checkers")["book"] is None
         assert "no library" in client.refusal("teach", game="othello")
+
+
+def test_a_library_that_is_named_from_the_home_folder_is_not_taken_for_new(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    library = MoveLibrary("checkers")
+    mo.teach(library, "random", 5)
+    library.save(tmp_path / "library")
+    served = Knowledge(library.game, library=Path("~/library")).library(library.game)
+    assert len(served) == len(library) > 0
 
 
 def test_a_foreign_library_is_refused_and_left_alone(tmp_path):

@@ -86,7 +86,7 @@ def _open(kind: str, rules: Rules, file: Path, **given: int | None) -> "Knowledg
 
     settings = {key: value for key, value in given.items() if value is not None}
     KINDS[kind]._check_settings(rules, settings)
-    if not os.path.lexists(file):
+    if not os.path.lexists(file.expanduser()):
         return KINDS[kind](rules, **settings)
     knowledge = KINDS[kind].load(file, rules)
     for key, value in settings.items():
@@ -144,7 +144,7 @@ def show(
     from moveorder.knowledge.base import MoveKnowledge
 
     load_plugins(plugins)
-    stored = storage.read(file)
+    stored = storage.read(file.expanduser())
     if stored.header.kind not in KINDS:
         raise storage.damaged(str(file), f"it is of the unknown kind {quote(stored.header.kind)}")
     knowledge = KINDS[stored.header.kind]._restore(stored)

@@ -54,4 +54,4 @@ class Knowledge:
 
 
 def _read_library(path: Path, rules: Rules) -> MoveLibrary:
-    return MoveLibrary.load(path, rules) if path.exists() else MoveLibrary(rules)
+    return MoveLibrary.load(path, rules) if path.expanduser().exists() else MoveLibrary(rules)
