@@ -87,6 +87,7 @@ def _whole(value: object) -> object:
 
 
 Whole = Annotated[int, BeforeValidator(_whole)]
+Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
 
 
 class Section(BaseModel):
@@ -126,7 +127,7 @@ class Settings(Section):
     kind: str = "search"
     title: str = ""
     plugins: list[str] = []
-    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
+    seed: Seed = 1
 
 
 def _keys_at(section: type[BaseModel], path: list[str | int]) -> list[str]:

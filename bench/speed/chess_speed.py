@@ -28,6 +28,10 @@ PERFTS = {"start": (START, 6), "kiwipete": (KIWIPETE, 5)}
 EVALUATION_TARGET = 3.0  # microseconds
 
 
+def find_stockfish(name: str = "stockfish") -> str | None:
+    return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+
+
 def run_stockfish(program: str, *commands: str) -> tuple[str, float]:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -88,8 +92,7 @@ def main() -> None:
     parser.add_argument("--stockfish", default="stockfish")
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    folders = os.pathsep.join([*os.get_exec_path(), "/usr/games"])
-    stockfish = shutil.which(arguments.stockfish, path=folders)
+    stockfish = find_stockfish(arguments.stockfish)
     if stockfish is None or arguments.repeats < 1:
         parser.error("it needs Stockfish (apt-get install stockfish) and at least one repeat")
     about, _ = run_stockfish(stockfish, "compiler")

@@ -1,10 +1,11 @@
 """How fast whole games are played and knowledge is made: python bench/speed/matches.py"""
 
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+from racing import timed
 
 import moveorder as mo
 from moveorder.knowledge import EndgameTable, MoveLibrary
@@ -17,12 +18,7 @@ REPEATS = 3
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
-    def once() -> float:
-        started = time.process_time()
-        work()
-        return time.process_time() - started
-
-    return min(once() for _ in range(repeats))
+    return min(timed(work)()[1] for _ in range(repeats))
 
 
 def count_plies(game: mo.Rules, agent: Agent, openings: list[Opening]) -> int:

@@ -3,15 +3,13 @@
 It needs the extra `speed`, and Stockfish on the PATH or in /usr/games.
 """
 
-import os
-import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
-from chess_speed import PERFTS, stockfish_perft
+from chess_speed import PERFTS, find_stockfish, stockfish_perft
 from racing import Entrant, race, timed
 
 import moveorder as mo
@@ -155,7 +153,7 @@ def perft_rows() -> Iterator[list[str]]:
 
 
 def against_stockfish() -> str:
-    program = shutil.which("stockfish", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+    program = find_stockfish()
     if program is None:
         return "Stockfish is not installed (apt-get install stockfish), so it was left out."
     entrants: dict[str, Entrant] = {

@@ -31,6 +31,10 @@ Plugins = Annotated[
     list[Path] | None,
     typer.Option("--plugin", metavar="FILE", help="A .py or .pyx file of your own. Repeatable."),
 ]
+OpeningPlies = Annotated[
+    int | None, typer.Option(metavar="N", help="Random plies that open a game.  [default: 8]")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="For the openings and all other draws.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The result folder.  [default: results/NAME]")

@@ -8,8 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from moveorder.cli.app import GameName, Json, Players, Plugins, PositionText, app, load_plugins
-from moveorder.cli.match import OpeningPlies, Seed
+from moveorder.cli.app import (
+    GameName,
+    Json,
+    OpeningPlies,
+    Players,
+    Plugins,
+    PositionText,
+    Seed,
+    app,
+    load_plugins,
+)
 from moveorder.errors import InputError, quote, suggest
 from moveorder.position import Position, Rules
 from moveorder.position import game as find_game

@@ -14,6 +14,7 @@ from moveorder.cli.app import (
     Plugins,
     Recompute,
     Scheduler,
+    Seed,
     app,
     load_plugins,
     resumable,
@@ -45,7 +46,7 @@ def learn(
             metavar="KEYS", help="Who plays itself.  [default: the hand-set weights at depth 2]"
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N")] = 1,
+    seed: Seed = 1,
     players: Players = None,
     out: Out = None,
     jobs: Jobs = None,

@@ -12,10 +12,12 @@ from moveorder.cli.app import (
     GameName,
     Jobs,
     Json,
+    OpeningPlies,
     Players,
     Plugins,
     Recompute,
     Scheduler,
+    Seed,
     app,
     load_plugins,
     resumable,
@@ -23,11 +25,6 @@ from moveorder.cli.app import (
 from moveorder.errors import FileError
 from moveorder.position import Rules
 from moveorder.position import game as find_game
-
-OpeningPlies = Annotated[
-    int | None, typer.Option(metavar="N", help="Random plies that open a game.  [default: 8]")
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="For the openings and all other draws.")]
 
 
 @app.command()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from moveorder.drawing.markup import INK, document, element, escape, text
+from moveorder_engines.core import WINDOW_END
 
 if TYPE_CHECKING:
     from moveorder.tree import SearchTree, TreeNode
@@ -13,7 +14,6 @@ _PAD, _ROW, _LINE = 14, 22, 21
 _MOST_LINES = 8  # for one node's moves
 _NARROWEST, _NARROWEST_OPENED = 0.5, 3
 _GAUGE = 4
-_INFINITE = 30_000  # a window's end, in the core
 _MUTED = "#59636e"
 # Each role's name, fill and ink. They differ in lightness as well as in hue.
 _ROLES = {
@@ -46,8 +46,8 @@ def name_of(node: "TreeNode") -> str:
 
 
 def window_of(node: "TreeNode") -> str:
-    alpha = "-∞" if node.alpha <= -_INFINITE else node.alpha
-    beta = "∞" if node.beta >= _INFINITE else node.beta
+    alpha = "-∞" if node.alpha <= -WINDOW_END else node.alpha
+    beta = "∞" if node.beta >= WINDOW_END else node.beta
     return f"({alpha}, {beta})"
 
 

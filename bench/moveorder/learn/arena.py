@@ -44,12 +44,7 @@ class Side(NamedTuple):
         return Player(self.agent, rules, evaluation)
 
     def specs(self) -> list[Spec]:
-        agent = self.agent
-        return [
-            ("evaluation", agent.evaluation),
-            ("ordering", agent.ordering),
-            ("algorithm", agent.algorithm),
-        ]
+        return self.agent._specs()
 
     def key(self) -> int:
         return stable_hash(str(self.agent), self.weights.text() if self.weights else "")

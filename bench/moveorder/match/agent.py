@@ -84,6 +84,9 @@ class Agent:
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
+    def _specs(self) -> list[tuple[Kind, str]]:
+        return [(kind, getattr(self, kind)) for kind in MEMBERS]
+
     def _knowledge(self) -> dict[str, Any]:
         return {key: value for key, value in self._settings().items() if key in KNOWLEDGE}
 

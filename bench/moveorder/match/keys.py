@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from moveorder.config_files import Section, Settings, Whole
+from moveorder.config_files import Section, Seed, Settings, Whole
 from moveorder.match.openings import MAX_OPENING_PLIES, OPENING_PLIES
 from moveorder.match.teaching import MAX_GAMES
 
@@ -12,7 +12,6 @@ MAX_OPENINGS = 1_000_000
 
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 Openings = Annotated[Whole, Field(ge=1, le=MAX_OPENINGS)]
-Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
 Plies = Annotated[Whole, Field(ge=0, le=MAX_OPENING_PLIES)]
 Elo = Annotated[float, Field(ge=-2000, le=2000)]
 ErrorRate = Annotated[float, Field(gt=0, lt=0.5)]

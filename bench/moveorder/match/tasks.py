@@ -13,7 +13,7 @@ from moveorder import registry
 from moveorder.errors import RunError
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.knowledge import storage
-from moveorder.match.agent import MEMBERS, Agent
+from moveorder.match.agent import Agent
 from moveorder.match.games import PlayedGame, play_game
 from moveorder.match.openings import Opening, seatings
 from moveorder.match.player import Effort, Player
@@ -28,14 +28,14 @@ MEASURES = ("score", "margin", "moves", *(field.name for field in fields(Effort)
 def specs_of(game: str, agents: Iterable[Agent]) -> Iterator[Spec]:
     yield "game", game
     for agent in agents:
-        yield from ((kind, getattr(agent, kind)) for kind in MEMBERS)
+        yield from agent._specs()
 
 
 def identity(agent: Agent) -> dict[str, Any]:
     """Its keys, with specs in their one spelling and knowledge by its content."""
     keys = agent._settings()
-    for kind in MEMBERS:
-        keys[kind] = "+".join(map(str, registry.resolve_stack(kind, getattr(agent, kind))))
+    for kind, text in agent._specs():
+        keys[kind] = "+".join(map(str, registry.resolve_stack(kind, text)))
     checksums = {kind: storage.checksum_of(Path(path)) for kind, path in agent._knowledge().items()}
     return {**keys, **checksums, "revision": REVISION}
 
