@@ -18,7 +18,7 @@ from collections import defaultdict
 from statistics import median
 
 import moveorder as mo
-from moveorder import registry
+from moveorder.members import registry
 from moveorder_engines import builds, load
 from moveorder_engines.chess.fen import START
 from moveorder_engines.search.perft import perft

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 
 import moveorder as mo
-from moveorder.match import draw_openings
-from moveorder.weights.evaluation import FEATURE_SETS
+from moveorder.knowledge.weights.evaluation import FEATURE_SETS
+from moveorder.studies.playing.openings import draw_openings
 
 DEPTHS = {"othello": 7, "checkers": 9}
 ROUNDS = 5

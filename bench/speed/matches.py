@@ -8,8 +8,13 @@ from pathlib import Path
 from racing import timed
 
 import moveorder as mo
-from moveorder.knowledge import EndgameTable, MoveLibrary
-from moveorder.match import Agent, Opening, Player, draw_openings, play_game, teach
+from moveorder.knowledge.endgame import EndgameTable
+from moveorder.knowledge.library import MoveLibrary
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.openings import Opening, draw_openings
+from moveorder.studies.playing.player import Player
+from moveorder.studies.playing.teaching import teach
 
 GAMES = ("othello", "checkers")
 AGENTS = ("random", "depth=1", "depth=4, ordering=history-ads")

@@ -13,8 +13,8 @@ from chess_speed import PERFTS, find_stockfish, stockfish_perft
 from racing import Entrant, race, timed
 
 import moveorder as mo
-from moveorder.analysis.tables import Table, terminal
-from moveorder.draws import Draws
+from moveorder.report.tables import Table, terminal
+from moveorder.studies.draws import Draws
 
 REPEATS = 3
 DEPTH = 6

@@ -110,7 +110,7 @@ def million(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    import_module("moveorder.analysis.searches.results")  # or the first run alone would pay
+    import_module("moveorder.studies.search.results")  # or the first run alone would pay
     with tempfile.TemporaryDirectory() as scratch:
         for measure in paper, million:  # each in a process of its own, for its own peak memory
             process = multiprocessing.Process(

@@ -14,8 +14,8 @@ from typing import Any
 from racing import race
 
 import moveorder as mo
-from moveorder.analysis.tables import Table, number, terminal
-from moveorder.plugins.scaffolding import scaffold
+from moveorder.cli.scaffolding import scaffold
+from moveorder.report.tables import Table, number, terminal
 from moveorder_engines import builds, load
 
 REPEATS = 3
@@ -28,7 +28,7 @@ Row = dict[str, str]
 def search_all(rows: list[Row], build: str, **options: Any) -> tuple[int, float]:
     os.environ["MOVEORDER_CPU"] = build
     load.cache_clear()
-    choice = mo.game(rows[0]["game"], players=int(rows[0]["players"]))._choice
+    choice = mo.game(rows[0]["game"], players=int(rows[0]["players"])).choice
     start, seconds = mo.Rules(choice, choice.build()).start(), 0.0
     for row in rows:
         found = mo.search(

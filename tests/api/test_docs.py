@@ -12,8 +12,8 @@ from types import ModuleType
 
 import pytest
 
-from moveorder.analysis.figures import Picture
 from moveorder.cli import main
+from moveorder.report.figures import Picture
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

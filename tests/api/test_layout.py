@@ -4,53 +4,109 @@ import ast
 import inspect
 import os
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
 import typer
 
 import moveorder as mo
-from moveorder import registry
-from moveorder.analysis.searches.results import SearchResults
 from moveorder.cli.app import app
-from moveorder.config_files import Section
-from moveorder.learn.results import LearnResults
-from moveorder.match.results import MatchResults
-from moveorder.running import KINDS
+from moveorder.config.sections import Section, Settings
+from moveorder.members import registry
+from moveorder.studies.learn.results import LearnResults
+from moveorder.studies.match.results import MatchResults
+from moveorder.studies.search.results import SearchResults
 from support import ROOT, built_in
 
-# A part may import those on its own line and below, except that `experiment` and `match` are apart.
-LAYERS = [
-    "__init__ __main__ cli web",
-    "learn",
-    "experiment match",
-    "running",
-    "analysis jobs config_files",
-    "chess formats knowledge weights members plugins position searching tree drawing registry",
-    "parameters spec draws files errors",
+# A part imports only from those before it.
+PARTS = [
+    "errors",
+    "members",
+    "games",
+    "formats",
+    "search",
+    "knowledge",
+    "config",
+    "jobs",
+    "report",
+    "studies",
+    "web",
+    "cli",
 ]
-FORBIDDEN = {("experiment", "match"), ("match", "experiment"), ("jobs", "analysis")}
-FORBIDDEN |= {("analysis", "searching"), ("analysis", "tree")}  # it never searches
+PACKAGE = ROOT / "bench" / "moveorder"
 PINS = Path(__file__).with_name("public.txt")
 
 
-def imported_parts(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            names = [f"{prefix}{alias.name}.__init__".split(".") for alias in node.names]
-            yield from (name[1] for name in names if name[0] == "moveorder")
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+SOURCES = {name_of(path): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
+
+
+def imports_of(module):
+    """(module, name) for each import from the package, be it in a function or for types alone."""
+    for node in ast.walk(SOURCES[module]):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, "") for alias in node.names if alias.name in SOURCES)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            for alias in node.names if node.module in SOURCES else ():
+                below = f"{node.module}.{alias.name}"
+                yield (below, "") if below in SOURCES else (node.module, alias.name)
+
+
+IMPORTS = {module: {found for found, _ in imports_of(module)} for module in SOURCES}
+INNER = [module for module in SOURCES if module not in ("moveorder", "moveorder.__main__")]
+
+
+def test_the_top_holds_the_parts_and_nothing_else():
+    assert {module.split(".")[1] for module in INNER} == set(PARTS)
+    assert {path.name for path in (ROOT / "tests").iterdir()} >= set(PARTS) - {"errors"}
 
 
 def test_imports_point_one_way():
-    level = {part: rank for rank, line in enumerate(LAYERS) for part in line.split()}
-    package = ROOT / "bench" / "moveorder"
-    edges = {
-        (path.relative_to(package).parts[0].removesuffix(".py"), part)
-        for path in package.rglob("*.py")
-        for part in imported_parts(path)
-    }
-    assert ("cli", "running") in edges
-    assert {edge for edge in edges if level[edge[0]] > level[edge[1]] or edge in FORBIDDEN} == set()
+    def rank(module):
+        return PARTS.index(module.split(".")[1]) if module in INNER else len(PARTS)
+
+    assert "moveorder.studies.running" in IMPORTS["moveorder.cli.run"]
+    assert [(a, b) for a in INNER for b in IMPORTS[a] if rank(b) > rank(a)] == []
+
+
+@pytest.mark.parametrize(
+    ("importers", "forbidden"),
+    [
+        ("studies.search.", "studies.(match|learn|playing)"),
+        ("studies.(match|playing).", "studies.(search|learn)"),
+        ("report.|studies.search.(analysis|report).", "search.(building|searcher|tree)"),
+    ],
+)
+def test_studies_stay_apart_and_reports_never_search(importers, forbidden):
+    chosen = [module for module in INNER if re.match(f"moveorder.({importers})", module)]
+    assert len(chosen) > 5
+    found = [(a, b) for a in chosen for b in IMPORTS[a] if re.match(f"moveorder.({forbidden})", b)]
+    assert found == []
+
+
+def test_imports_make_no_circle():
+    assert len([*TopologicalSorter(IMPORTS).static_order()]) == len(SOURCES)
+
+
+def test_only_extras_are_imported_by_a_string():
+    def imports_by_string(tree):
+        words = {getattr(node, key, None) for node in ast.walk(tree) for key in ("id", "attr")}
+        return words & {"import_module", "__import__", "iter_modules", "resolve_name"}
+
+    assert [name for name, tree in SOURCES.items() if imports_by_string(tree)] == [
+        "moveorder.errors"
+    ]
+
+
+def test_no_module_imports_a_private_name():
+    assert [(a, b, name) for a in SOURCES for b, name in imports_of(a) if name[:1] == "_"] == []
 
 
 def test_the_core_knows_nothing_of_the_package_or_of_files():
@@ -77,7 +133,10 @@ def python_names():
         value = getattr(mo, name)
         yield from arguments(f"python {name}", value)
         if inspect.isclass(value) and not issubclass(value, Exception):
-            for attribute in {*dir(value), *getattr(value, "__annotations__", ())}:
+            for attribute in {
+                *dir(value),
+                *(key for base in value.__mro__ for key in inspect.get_annotations(base)),
+            }:
                 if not attribute.startswith("_"):
                     yield from arguments(
                         f"python {name}.{attribute}", getattr(value, attribute, None)
@@ -101,8 +160,9 @@ def command_names(command, name):
 
 def config_keys(section):
     for below in section.__subclasses__():
-        kind = below.__module__.split(".")[1].replace("config_files", "any")
-        if kind != "web":  # whose requests are private to the page
+        part, kind, *_ = below.__module__.split(".")[1:]
+        kind = {"sections": "any", "search": "experiment"}.get(kind, kind)
+        if below is Settings or (part == "studies" and kind != "playing"):
             fields = below.model_fields.items()
             yield from (f"config {kind} {field.alias or key}" for key, field in fields)
         yield from config_keys(below)
@@ -121,8 +181,6 @@ def spec_names():
 
 def test_public_names_are_pinned():
     """A released line may never go. After adding names, pin them with MOVEORDER_PIN=1."""
-    for module in KINDS.values():
-        __import__(module)
     commands = command_names(typer.main.get_command(app), "moveorder")
     current = {*python_names(), *result_names(), *commands, *config_keys(Section), *spec_names()}
     assert sorted(set(PINS.read_text().splitlines()) - current) == []

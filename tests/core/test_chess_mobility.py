@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import moveorder as mo
-from moveorder import registry
-from moveorder.chess import explain
+from moveorder.games.chess.explanation import explain
+from moveorder.members import registry
 from moveorder_engines import builds, load
 from support import reference
 
@@ -263,11 +263,11 @@ def test_constraint_maps_name_the_cheapest_attacker():
 def test_colours_wings_and_builds_are_valued_alike():
     judges = [load("evaluations.future_mobility", b).FutureMobility(**DEFAULTS) for b in builds()]
     for judge in judges:
-        judge.attach(CHESS._engine)
+        judge.attach(CHESS.engine)
     for fen in FENS:
         board = chess.Board(fen)
         views = [(board, 0), (board.mirror(), 1), (board.transform(chess.flip_horizontal), 0)]
-        states = [(CHESS.parse(view.fen())._state, seat) for view, seat in views]
+        states = [(CHESS.parse(view.fen()).state, seat) for view, seat in views]
         values = {judge.value(state, seat) for judge in judges for state, seat in states}
         assert values == {-judges[0].value(states[0][0], 1)}
 
@@ -275,7 +275,7 @@ def test_colours_wings_and_builds_are_valued_alike():
 def test_it_refuses_another_games_positions():
     judge = load("evaluations.future_mobility").FutureMobility(**DEFAULTS)
     with pytest.raises(ValueError, match="chess only"):
-        judge.attach(mo.game("othello")._engine)
+        judge.attach(mo.game("othello").engine)
 
 
 @pytest.mark.parametrize("weights", ["", "reach=9, discount=0.9"])

@@ -12,7 +12,7 @@ from support import reference
 chess = pytest.importorskip("chess")
 
 CHESS = mo.game("chess")
-ENGINE = CHESS._engine
+ENGINE = CHESS.engine
 KINGS = "4k3/8/8/8/8/8/8/4K3"
 STARTS = [row["position"] for row in reference("chess_perft")]
 
@@ -73,7 +73,7 @@ def test_a_seat_has_its_moves_out_of_turn_but_never_takes_the_king():
             other = board.copy(stack=False)
             other.turn, other.ep_square = not board.turn, None
             wanted = {m.uci() for m in other.legal_moves if m.to_square != board.king(board.turn)}
-            moves = ENGINE.moves_of(position._state, 1 - position.turn)
+            moves = ENGINE.moves_of(position.state, 1 - position.turn)
             assert set(map(ENGINE.move_text, moves)) == wanted
     assert checks
 
@@ -157,7 +157,7 @@ def test_the_longest_lists_fit():
 def test_counters_stop_where_fen_does_and_stay_out_of_the_hash():
     late = CHESS.parse(f"{KINGS} b - - 999999 999999").play("Kd8")
     assert CHESS.parse(str(late)) == late
-    assert ENGINE.key(late._state) == ENGINE.key(CHESS.parse("3k4/8/8/8/8/8/8/4K3 w - -")._state)
+    assert ENGINE.key(late.state) == ENGINE.key(CHESS.parse("3k4/8/8/8/8/8/8/4K3 w - -").state)
     rights = ["KQkq -", "KQk -", "- -", "KQkq d6"]
     keys = {ENGINE.key(ENGINE.parse(f"r3k2r/8/8/3pP3/8/8/8/R3K2R w {each}")) for each in rights}
     assert len(keys) == len(rights)
@@ -183,11 +183,11 @@ def test_draws_in_played_games(start, moves, rule):
     positions = [CHESS.parse(start)]
     for move in moves.split():
         positions.append(positions[-1].play(move))
-    assert ENGINE.drawn_by([position._state for position in positions]) == rule
+    assert ENGINE.drawn_by([position.state for position in positions]) == rule
 
 
 def test_pieces_can_be_rearranged():
-    state = CHESS.start().play("e4")._state
+    state = CHESS.start().play("e4").state
     stacks = ENGINE.pieces(state)
     stacks[0], stacks[60] = [(1, "q")], []
     wanted = "rnbq1bnr/pppppppp/8/8/4P3/8/PPPP1PPP/qNBQKBNR w K - 0 1"

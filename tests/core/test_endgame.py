@@ -7,8 +7,12 @@ from math import comb
 import pytest
 
 import moveorder as mo
-from moveorder.knowledge import EndgameTable, MoveLibrary
-from moveorder.match import Agent, Opening, Player, play_game
+from moveorder.knowledge.endgame import EndgameTable
+from moveorder.knowledge.library import MoveLibrary
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.openings import Opening
+from moveorder.studies.playing.player import Player
 
 TABLES = [
     ("checkers", 3),
@@ -63,7 +67,7 @@ def test_the_table_has_every_position(game, pieces):
     one_colour = sum(
         comb(4, edge) * comb(28, pieces - edge) * 2 ** (pieces - edge) for edge in range(pieces + 1)
     )
-    assert sum(solved(game, pieces)._endings.census(pieces)[:3]) == placings - 2 * one_colour
+    assert sum(solved(game, pieces).endings.census(pieces)[:3]) == placings - 2 * one_colour
 
 
 def test_an_agent_with_the_table_wins_in_exactly_the_stated_plies():
@@ -71,7 +75,7 @@ def test_an_agent_with_the_table_wins_in_exactly_the_stated_plies():
     players = [Player(Agent(depth=1, endgame=table, ties="random"), table.game) for _ in range(2)]
     for position in random_endings(table.game, 3, 40):
         result, plies = table.probe(position)
-        game = play_game(players, Opening(position._state))
+        game = play_game(players, Opening(position.state))
         assert game.winner == {1: position.turn, 0: mo.DRAW, -1: 1 - position.turn}[result]
         assert not result or len(game.codes) == plies
 
@@ -95,7 +99,7 @@ def test_an_audit_tells_moves_that_keep_the_result_from_those_that_lose_it():
     for position in random_endings(table.game, 3, 100):
         for library, index in (best, 0), (worst, -1):
             if moves := [*table.moves(position)]:
-                library._learn_codes([position._state], [moves[index]._code], position.turn)
+                library.learn_codes([position.state], [moves[index].code], position.turn)
     good, bad = table.audit(best), table.audit(worst)
     assert good.covered == len(best) > good.critical == bad.critical
     assert good.confirmed == good.critical > good.by_chance > bad.confirmed == 0

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 import moveorder as mo
-from moveorder.weights.evaluation import FEATURE_SETS, Weights
+from moveorder.knowledge.weights.evaluation import FEATURE_SETS, Weights
 from moveorder_engines import builds, load
 from support import playout
 
@@ -172,7 +172,7 @@ def test_features_match_their_twin_in_every_build(features):
         expected = TWINS[features.name](position)
         for build in builds():
             engine = getattr(load(f"evaluations.{features.module}", build), features.engine_class)()
-            pieces, *values = memoryview(engine.rows([position._state])).cast("i")
+            pieces, *values = memoryview(engine.rows([position.state])).cast("i")
             assert pieces == len(position.pieces)
             found = dict(zip(features.names, values, strict=True))
             assert found == {name: expected[name] for name in found}, position
@@ -189,7 +189,7 @@ def test_the_value_is_the_weighted_sum_of_the_phase(features, products):
     terms = [*features.names, *("*".join(draw.sample(pair, 2)) for pair in pairs)]
     rows = {term: tuple(draw.randint(-400, 400) / 16 for _ in range(3)) for term in terms}
     engine = Weights(features, (0, 12, 21), rows).engine()
-    engine.attach(mo.game(features.games[-1])._engine)
+    engine.attach(mo.game(features.games[-1]).engine)
     for position in positions_for(features)[::3]:
         values = TWINS[features.name](position) | {"": 1}
         phase = (len(position.pieces) >= 12) + (len(position.pieces) >= 21)
@@ -198,8 +198,8 @@ def test_the_value_is_the_weighted_sum_of_the_phase(features, products):
             for term, row in rows.items()
         )
         expected = max(-9000, min(9000, int(total)))
-        assert engine.value(position._state, position.turn) == expected
-        assert engine.value(position._state, 1 - position.turn) == -expected
+        assert engine.value(position.state, position.turn) == expected
+        assert engine.value(position.state, 1 - position.turn) == -expected
 
 
 def test_a_stable_disc_is_never_turned():
@@ -217,4 +217,4 @@ def test_features_refuse_another_game():
     with pytest.raises(mo.SpecError, match="is for othello, not checkers"):
         mo.search(mo.game("checkers").start(), 1, evaluation="othello-features")
     with pytest.raises(ValueError, match="another game"):
-        FEATURE_SETS["othello-features"].engine().rows([mo.game("checkers").start()._state])
+        FEATURE_SETS["othello-features"].engine().rows([mo.game("checkers").start().state])

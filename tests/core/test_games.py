@@ -19,7 +19,7 @@ def test_positions_and_moves_round_trip_through_text(game, seed):
     for position in playout(game, seed, plies=150):
         assert game.parse(str(position)) == position
         moves = position.legal_moves()
-        assert len({str(move) for move in moves}) == len(moves) <= game._engine.max_moves
+        assert len({str(move) for move in moves}) == len(moves) <= game.engine.max_moves
         assert all(position.move(str(move)) == move for move in moves[:3] + moves[-3:])
 
 
@@ -36,7 +36,7 @@ def test_making_moves_leaves_the_position_as_it_was(game):
 
 @every_game
 def test_moves_come_in_natural_order(game):
-    cells = [name for name, _, _ in game._engine.cells()]
+    cells = [name for name, _, _ in game.engine.cells()]
     for position in playout(game, 5, plies=80)[::4]:
         paths = [move.path for move in position.legal_moves() if not move.is_pass]
         is_drop = [game.name == "focus" and len(path) == 1 for path in paths]
@@ -50,8 +50,8 @@ def test_moves_come_in_natural_order(game):
 @every_game
 def test_different_boards_hash_apart(game):
     positions = playout(game, 6, plies=100)
-    boards = {game._engine.key(at._state): at.pieces for at in positions}
-    assert all(boards[game._engine.key(at._state)] == at.pieces for at in positions)
+    boards = {game.engine.key(at.state): at.pieces for at in positions}
+    assert all(boards[game.engine.key(at.state)] == at.pieces for at in positions)
 
 
 @every_game
@@ -86,8 +86,8 @@ def test_every_cpu_path_counts_alike(game, monkeypatch):
     def counts(build):
         load.cache_clear()
         monkeypatch.setenv("MOVEORDER_CPU", build)
-        rules = mo.Rules(game._choice, game._choice.build())
-        assert ("x86_64_v3" in type(rules._engine).__module__) == (build != PORTABLE)
+        rules = mo.Rules(game.choice, game.choice.build())
+        assert ("x86_64_v3" in type(rules.engine).__module__) == (build != PORTABLE)
         found = []
         for position in playout(rules, 9, plies=120)[::15]:
             searches = [mo.search(position, 3, ordering=o) for o in ("none", "history", "best")]
@@ -147,7 +147,7 @@ def test_an_ambiguous_jump_names_its_routes():
 @pytest.mark.slow
 def test_no_piece_has_more_routes_than_the_buffers_hold():
     game, most = mo.game("checkers"), 0
-    places = {int(name): (x, y) for name, x, y in game._engine.cells()}
+    places = {int(name): (x, y) for name, x, y in game.engine.cells()}
     inner = {square: at for square, at in places.items() if min(at) > 0 and max(at) < 7}
     for origin, (x, _) in places.items():
         jumpable = [square for square, at in inner.items() if (at[0] - x) % 2]

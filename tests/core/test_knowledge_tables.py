@@ -5,8 +5,12 @@ import random
 import pytest
 
 import moveorder as mo
-from moveorder.knowledge import MoveLibrary, OpeningBook, PositionMemory
-from moveorder.match import Agent, Player, teach
+from moveorder.knowledge.book import OpeningBook
+from moveorder.knowledge.library import MoveLibrary
+from moveorder.knowledge.memory import PositionMemory
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.player import Player
+from moveorder.studies.playing.teaching import teach
 from moveorder_engines.knowledge.boards import Boards, CheckersBoards, OthelloBoards
 from moveorder_engines.knowledge.move_table import Cursor, MoveTable
 from support import all_games, playout
@@ -51,7 +55,7 @@ def test_a_memory_finds_every_image_of_a_position_with_the_image_of_its_move(gam
         if move.is_pass:
             continue
         memory = PositionMemory(game)
-        memory._remember(position._state, move._code, -7, 4)
+        memory.remember(position.state, move.code, -7, 4)
         for image, names in images(position):
             found = {known.path: tuple(search) for known, search in memory.moves(image).items()}
             assert found == {tuple(names[square] for square in move.path): (-7, 4)}
@@ -61,10 +65,10 @@ def test_a_memory_finds_every_image_of_a_position_with_the_image_of_its_move(gam
 @pytest.mark.parametrize("game", all_games(), ids=str)
 def test_a_table_behaves_as_a_dictionary_and_survives_storage(game):
     shape = {"othello": OthelloBoards, "checkers": CheckersBoards}.get(game.name, Boards)
-    table, restored = (MoveTable(shape(game._engine), symmetric=False) for _ in range(2))
+    table, restored = (MoveTable(shape(game.engine), symmetric=False) for _ in range(2))
     cursor, model, draw = Cursor(table), {}, random.Random(1)
     keys = [
-        (position._state, move._code)
+        (position.state, move.code)
         for position in playout(game, seed=1, plies=60)
         for move in position.legal_moves()[:3]
         if not move.is_pass
@@ -88,17 +92,17 @@ def test_a_table_behaves_as_a_dictionary_and_survives_storage(game):
 def test_mangled_entries_are_refused_or_harmless(game):
     book = OpeningBook(game)
     teach(book, "random", 3)
-    stored, draw, refused = book._table.dump(), random.Random(1), 0
+    stored, draw, refused = book.table.dump(), random.Random(1), 0
     for _ in range(150):
         mangled = bytearray(stored[: draw.choice([len(stored), draw.randrange(1, len(stored))])])
         mangled[draw.randrange(len(mangled))] = draw.randrange(256)
         other = OpeningBook(game)
         try:
-            other._table.restore(bytes(mangled))
+            other.table.restore(bytes(mangled))
         except ValueError:
             refused += 1
-        for state, code, _, _ in other._table.rows():
-            assert code in game._engine.legal_moves(state)
+        for state, code, _, _ in other.table.rows():
+            assert code in game.engine.legal_moves(state)
         assert set(other.moves(game.start())) <= set(game.start().legal_moves())
     assert refused > 50
 
@@ -112,7 +116,7 @@ def test_knowledge_as_an_ordering_keeps_the_value(tmp_path, kind, players):
     knowledge.save(tmp_path / "known")
     plain = mo.search(game.start().play("a1"), 4)
     for rest in "", "+history-ads":
-        ordering = f"{kind._kind}(file='{tmp_path / 'known'}', min_depth=1){rest}"
+        ordering = f"{kind.kind}(file='{tmp_path / 'known'}', min_depth=1){rest}"
         assert mo.search(game.start().play("a1"), 4, ordering=ordering).value == plain.value
 
 
@@ -120,7 +124,7 @@ def test_the_library_as_an_ordering_puts_its_move_first(tmp_path):
     position = CHECKERS.parse("B:WK29,K30:BK1,K2,K3")
     last = position.legal_moves()[-1]
     library = MoveLibrary(CHECKERS)
-    library._learn_codes([position._state], [last._code], winner=0)
+    library.learn_codes([position.state], [last.code], winner=0)
     library.save(tmp_path / "library")
     assert mo.search(position, 2).move == position.legal_moves()[0]  # all are equal
     assert mo.search(position, 2, ordering=f"library(file='{tmp_path}/library')").move == last
@@ -133,7 +137,7 @@ def test_a_memory_as_an_ordering_saves_nodes_and_counts_its_probes(tmp_path):
     for depth, layer in (5, [root]), (4, [root.play(move) for move in root.legal_moves()]):
         for position in layer:
             found = mo.search(position, depth)
-            memory._remember(position._state, found.move._code, found.value, depth)
+            memory.remember(position.state, found.move.code, found.value, depth)
     memory.save(tmp_path / "memory")
     plain, ordered = (
         mo.search(root, 5, ordering=name) for name in ("none", f"memory(file='{tmp_path}/memory')")

@@ -4,7 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import moveorder as mo
-from moveorder.match import Agent, Player, draw_openings, play_game
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.openings import draw_openings
+from moveorder.studies.playing.player import Player
 from moveorder_engines import playing
 from support import all_games, sample_positions
 
@@ -75,7 +78,7 @@ def test_another_thread_watches_a_search_and_stops_it():
 
 def test_othello_margins_give_the_empty_squares_to_the_winner():
     position = mo.game("othello").start().play("e6f4e3f6g5d6e7f5c5")
-    assert playing.margins(position.game._engine, position._state) == [64, -64]
+    assert playing.margins(position.game.engine, position.state) == [64, -64]
 
 
 def test_dice_are_pinned():

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 import moveorder as mo
-from moveorder import registry
+from moveorder.members import registry
 from support import all_games, all_specs, playout, sample_positions
 from support.twin import Twin
 
@@ -84,7 +84,7 @@ def test_every_algorithm_finds_the_minimax_value_and_a_move_that_has_it(game):
             best_moves.add(found.move)
         twin = Twin(position)
         for child in (position.play(move) for move in best_moves):
-            assert twin.value(depth - 1, child._state, child.turn, 1) == value
+            assert twin.value(depth - 1, child.state, child.turn, 1) == value
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_the_last_ply_shortcut_changes_no_count(game):
                 mo.Searcher(game, ordering=ordering, algorithm=algorithm, diagnostics=True)
                 for _ in "12"
             )
-            plain._engine.allows_shortcut = False
+            plain._built.core.allows_shortcut = False
             for position, _ in solved(game):
                 assert counts(quick.search(position, 3)) == counts(plain.search(position, 3)), (
                     ordering

@@ -9,8 +9,8 @@ import zlib
 from pathlib import Path
 
 import moveorder as mo
-from moveorder import registry
-from moveorder.draws import Draws
+from moveorder.members import registry
+from moveorder.studies.draws import Draws
 from support import all_games, all_specs, built_in
 
 PINS = Path(__file__).with_name("signatures.json")

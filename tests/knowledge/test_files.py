@@ -7,8 +7,13 @@ import sys
 import pytest
 
 import moveorder as mo
-from moveorder.knowledge import KINDS, EndgameTable, MoveLibrary, OpeningBook, storage
-from moveorder.match import teach
+from moveorder.knowledge import storage
+from moveorder.knowledge.base import shared
+from moveorder.knowledge.book import OpeningBook
+from moveorder.knowledge.endgame import EndgameTable
+from moveorder.knowledge.kinds import KINDS
+from moveorder.knowledge.library import MoveLibrary
+from moveorder.studies.playing.teaching import teach
 from support import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures" / "knowledge-1"
@@ -29,18 +34,18 @@ def test_files_of_format_1_still_open():
     position = othello.start().play("f5 d6")
     assert found["memory"].moves(position) == {position.move("c4"): (-3, 5)}
     assert found["book"].moves(virus.start()) == {virus.start().move("b1"): (1, 2)}
-    assert found["endgame"]._endings.dump() == EndgameTable(checkers, 2)._endings.dump()
+    assert found["endgame"].endings.dump() == EndgameTable(checkers, 2).endings.dump()
 
 
 def test_a_file_and_a_copy_for_a_worker_hold_everything(tmp_path, library):
     library.save(tmp_path / "new" / "file")
     for copy in MoveLibrary.load(tmp_path / "new" / "file"), pickle.loads(pickle.dumps(library)):
         assert copy.facts() == library.facts() and len(copy) > 10
-        assert [*copy._table.rows()] == [*library._table.rows()]
+        assert [*copy.table.rows()] == [*library.table.rows()]
 
 
 def test_every_changed_byte_and_every_truncation_is_refused(library):
-    whole = library._to_bytes()
+    whole = bytes(library)
     for at in range(len(whole)):
         for mangled in whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]:
             with pytest.raises(mo.FileError):
@@ -52,10 +57,10 @@ def test_every_changed_byte_and_every_truncation_is_refused(library):
     [
         (b"", "not a moveorder knowledge file"),
         (pickle.dumps({}), "not a moveorder knowledge file"),
-        (MoveLibrary("checkers")._to_bytes()[:-1], "is damaged"),
+        (bytes(MoveLibrary("checkers"))[:-1], "is damaged"),
         (b"moveorder knowledge 2\n", "needs a newer moveorder"),
-        (OpeningBook("checkers")._to_bytes(), "of kind 'book', not library"),
-        (MoveLibrary("relaxed-checkers")._to_bytes(), "is for 'relaxed-checkers', not checkers"),
+        (bytes(OpeningBook("checkers")), "of kind 'book', not library"),
+        (bytes(MoveLibrary("relaxed-checkers")), "is for 'relaxed-checkers', not checkers"),
     ],
     ids=["empty", "pickle", "cut", "newer", "book", "other game"],
 )
@@ -98,7 +103,7 @@ def test_a_save_that_is_killed_leaves_the_old_file(tmp_path, library):
     library.save(path)
     script = f"""
 import os
-from moveorder.knowledge import MoveLibrary
+from moveorder.knowledge.library import MoveLibrary
 os.fsync = lambda _: os.kill(os.getpid(), 9)
 MoveLibrary("checkers").save({str(path)!r})"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == -9
@@ -107,7 +112,7 @@ MoveLibrary("checkers").save({str(path)!r})"""
 
 def test_a_shared_file_is_read_again_once_it_changes(tmp_path, library):
     MoveLibrary("checkers").save(tmp_path / "file")
-    first = MoveLibrary._shared(tmp_path / "file", library.game)
-    assert MoveLibrary._shared(tmp_path / "file", library.game) is first
+    first = shared(MoveLibrary, tmp_path / "file", library.game)
+    assert shared(MoveLibrary, tmp_path / "file", library.game) is first
     library.save(tmp_path / "file")
-    assert len(MoveLibrary._shared(tmp_path / "file", library.game)) == len(library)
+    assert len(shared(MoveLibrary, tmp_path / "file", library.game)) == len(library)

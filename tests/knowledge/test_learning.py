@@ -4,8 +4,15 @@ import pytest
 
 import moveorder as mo
 from moveorder.formats import GameRecord, parse_games
-from moveorder.knowledge import EndgameTable, MoveLibrary, OpeningBook, PositionMemory
-from moveorder.match import Agent, Player, play_game, teach
+from moveorder.knowledge.book import OpeningBook
+from moveorder.knowledge.endgame import EndgameTable
+from moveorder.knowledge.library import MoveLibrary
+from moveorder.knowledge.memory import PositionMemory
+from moveorder.search.subject import settings_of
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.player import Player
+from moveorder.studies.playing.teaching import teach
 
 CHECKERS, OTHELLO = mo.game("checkers"), mo.game("othello")
 ENDING = CHECKERS.parse("B:WK29,K30:BK1,K2,K3")
@@ -124,7 +131,7 @@ def test_a_memory_refuses_values_of_another_kind(other):
         teach(memory, f"depth=2, {other}", 1)
     with pytest.raises(mo.SpecError, match="holds values of strength"):
         Player(
-            Agent.of({**Agent.of(f"depth=2, {other}")._settings(), "memory": memory}), memory.game
+            Agent.of({**settings_of(Agent.of(f"depth=2, {other}")), "memory": memory}), memory.game
         )
 
 

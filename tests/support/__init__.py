@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import Path
 
 import moveorder as mo
-from moveorder import registry
-from moveorder.parameters import REQUIRED
+from moveorder.members import registry
+from moveorder.members.parameters import REQUIRED
 
 ROOT = Path(__file__).parents[2]
 

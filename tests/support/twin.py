@@ -9,9 +9,9 @@ WIN = 10_000
 
 class Twin:
     def __init__(self, position, *, prunes=True, best_reply=True):
-        self.game, self.root = position.game._engine, position.turn
+        self.game, self.root = position.game.engine, position.turn
         self.name, self.players = position.game.name, position.game.players
-        self.state, self.prunes, self.best_reply = position._state, prunes, best_reply
+        self.state, self.prunes, self.best_reply = position.state, prunes, best_reply
         self.nodes = 0
 
     def evaluate(self, state, seat):

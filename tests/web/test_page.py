@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import moveorder as mo
 from moveorder.formats import read_games
-from moveorder.knowledge import MoveLibrary
+from moveorder.knowledge.library import MoveLibrary
 from moveorder.web import limits
 from support import built_in
 

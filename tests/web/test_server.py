@@ -12,7 +12,8 @@ import moveorder as mo
 from moveorder.cli import main
 from moveorder.errors import FileError
 from moveorder.formats import GameRecord
-from moveorder.knowledge import MoveLibrary, OpeningBook
+from moveorder.knowledge.book import OpeningBook
+from moveorder.knowledge.library import MoveLibrary
 from moveorder.web import limits, server, thinking, trees
 from moveorder.web.catalogue import Catalogue
 from moveorder.web.knowledge import Knowledge

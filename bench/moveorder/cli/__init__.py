@@ -3,17 +3,13 @@
 import io
 import os
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
+from moveorder.cli import explain, knowledge, learn, listing, match, new, play, run, search  # noqa: F401
 from moveorder.cli.app import app
 from moveorder.errors import InputError, MissingExtraError, PluginError, RunError
 
 BAD_INPUT = 2
 FAILED = 1
-
-for _module in iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
 
 
 def main(arguments: list[str] | None = None) -> None:

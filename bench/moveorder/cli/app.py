@@ -1,5 +1,6 @@
 """The application, and the options that mean the same in every command."""
 
+import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from moveorder.plugins.loading import load_files
-from moveorder.position import Position, game
+from moveorder.games.position import Position, game
+from moveorder.members.plugins.loading import load_files
+from moveorder.search.subject import MEMBERS, Function, Subject, keys_of
 
 INTERRUPTED = 130
 
@@ -48,6 +50,21 @@ Scheduler = Annotated[
 Recompute = Annotated[
     bool, typer.Option("--recompute", help="Archive stale results and compute them again.")
 ]
+
+
+def with_subject_options(command: Function) -> Function:
+    """Give a command a flag for each key of the subject. It gets None for those left out."""
+    signature = inspect.signature(command)
+    first, *own, _ = signature.parameters.values()
+    flags = []
+    for name, key in keys_of(Subject).items():
+        default = "" if key.default is None else f"  [default: {key.default}]"
+        metavar = "SPEC" if name in MEMBERS else "|".join(map(str, key.choices)) or "N"
+        option = typer.Option(metavar=metavar, help=key.about + default)
+        annotation = command.__annotations__[name] = Annotated[(key.kind or str) | None, option]
+        flags.append(own[0].replace(name=name, annotation=annotation, default=None))
+    vars(command)["__signature__"] = signature.replace(parameters=[first, *flags, *own])
+    return command
 
 
 def load_plugins(paths: list[Path] | None) -> None:

@@ -14,7 +14,7 @@ from moveorder.cli.app import (
     load_plugins,
     read_position,
 )
-from moveorder.files import write_file
+from moveorder.formats.files import write_file
 
 
 @app.command()
@@ -33,11 +33,11 @@ def explain(
     plugins: Plugins = None,
 ) -> None:
     """Show a chess position's future mobility, and each piece's share of the score."""
-    from moveorder import chess
+    from moveorder.games.chess import explanation
 
     load_plugins(plugins)
     root = read_position(game, None, position, moves)
-    explained = chess.explain(root, square, evaluation=evaluation)
+    explained = explanation.explain(root, square, evaluation=evaluation)
     if svg:
         write_file(svg, explained.svg())
     print(explained)

@@ -20,11 +20,11 @@ from moveorder.cli.app import (
     load_plugins,
 )
 from moveorder.errors import InputError, quote, suggest
-from moveorder.position import Position, Rules
-from moveorder.position import game as find_game
+from moveorder.games.position import Position, Rules
+from moveorder.games.position import game as find_game
 
 if TYPE_CHECKING:
-    from moveorder.knowledge import Knowledge
+    from moveorder.knowledge.base import Knowledge
 
 SAVE_SECONDS = 30
 TAUGHT = ("library", "book", "memory")
@@ -91,23 +91,24 @@ def teach(
 
 
 def _open(kind: str, rules: Rules, file: Path, **given: int | None) -> "Knowledge":
-    from moveorder.knowledge import KINDS
+    from moveorder.knowledge.base import check_settings
+    from moveorder.knowledge.kinds import KINDS
 
     settings = {key: value for key, value in given.items() if value is not None}
-    KINDS[kind]._check_settings(rules, settings)
+    check_settings(KINDS[kind], rules, settings)
     if not os.path.lexists(file.expanduser()):
         return KINDS[kind](rules, **settings)
     knowledge = KINDS[kind].load(file, rules)
     for key, value in settings.items():
-        if knowledge._settings[key] != value:
-            raise InputError(f"{file} was made with {key}={knowledge._settings[key]}, not {value}")
+        if knowledge.settings[key] != value:
+            raise InputError(f"{file} was made with {key}={knowledge.settings[key]}, not {value}")
     return knowledge
 
 
 def _self_play(knowledge: "Knowledge", file: Path, teacher: str, games: int, **keys: Any) -> None:
     """The file is saved as it goes, so that a killed run loses little."""
     from moveorder.jobs.progress import Progress
-    from moveorder.match import teach
+    from moveorder.studies.playing.teaching import teach
 
     started = saved = time.monotonic()
 
@@ -130,7 +131,7 @@ def solve(
     pieces: Annotated[int, typer.Option(metavar="N", help="On the board, from 2 to 4.")] = 4,
 ) -> None:
     """Write the endgame table of checkers."""
-    from moveorder.knowledge import EndgameTable
+    from moveorder.knowledge.endgame import EndgameTable
 
     table = EndgameTable(game, pieces)
     table.save(file)
@@ -149,14 +150,12 @@ def show(
     plugins: Plugins = None,
 ) -> None:
     """Describe a knowledge file, or say what it knows of one position."""
-    from moveorder.knowledge import KINDS, EndgameTable, storage
     from moveorder.knowledge.base import MoveKnowledge
+    from moveorder.knowledge.endgame import EndgameTable
+    from moveorder.knowledge.kinds import load_any
 
     load_plugins(plugins)
-    stored = storage.read(file.expanduser())
-    if stored.header.kind not in KINDS:
-        raise storage.damaged(str(file), f"it is of the unknown kind {quote(stored.header.kind)}")
-    knowledge = KINDS[stored.header.kind]._restore(stored)
+    knowledge = load_any(file)
     facts = knowledge.facts()
     if audit:
         if not isinstance(knowledge, MoveKnowledge):
@@ -180,7 +179,7 @@ def _known(knowledge: Any, position: Position) -> dict[str, dict[str, int]]:
 
 
 def _print(facts: dict[str, Any]) -> None:
-    from moveorder.analysis.tables import one_line
+    from moveorder.report.tables import one_line
 
     for name, value in facts.items():
         if isinstance(value, dict):

@@ -19,7 +19,7 @@ from moveorder.cli.app import (
     load_plugins,
     resumable,
 )
-from moveorder.position import game as find_game
+from moveorder.games.position import game as find_game
 
 
 @app.command()
@@ -55,7 +55,7 @@ def learn(
     plugins: Plugins = None,
 ) -> None:
     """Learn an evaluation's weights or a move prior, or go on after an interruption."""
-    from moveorder.learn.running import train
+    from moveorder.studies.learn.running import train
 
     load_plugins(plugins)
     with resumable():

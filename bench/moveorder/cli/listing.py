@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from moveorder import registry, spec
 from moveorder.cli.app import Plugins, app, load_plugins
 from moveorder.errors import InputError, quote, suggest
-from moveorder.parameters import REQUIRED
+from moveorder.members import registry, spec
+from moveorder.members.parameters import REQUIRED
+from moveorder.search.subject import PRESETS, with_preset
 
 
 @app.command("list")
@@ -16,7 +17,8 @@ def list_members(
     what: Annotated[
         str | None,
         typer.Argument(
-            metavar="[KIND]", help="games, evaluations, orderings, algorithms or experiments."
+            metavar="[KIND]",
+            help="games, evaluations, orderings, algorithms, presets or experiments.",
         ),
     ] = None,
     plugins: Plugins = None,
@@ -24,7 +26,7 @@ def list_members(
     """List everything that has a name, with its parameters."""
     load_plugins(plugins)
     sections = {f"{kind}s": _members(kind) for kind in registry.KINDS}
-    sections["experiments"] = _experiments()
+    sections |= {"presets": _presets(), "experiments": _experiments()}
     if what is not None:
         wanted = what.removesuffix("s") + "s"
         if wanted not in sections:
@@ -45,8 +47,15 @@ def _members(kind: registry.Kind) -> Iterator[str]:
         yield f"  {name:<19} = {meaning}"
 
 
+def _presets() -> Iterator[str]:
+    for name, preset in PRESETS.items():
+        yield f"  {name:<19} {preset['about']}"
+        for key, value in with_preset({"preset": name}).items():
+            yield f"  {'':<19}   {key}={spec.write_value(value)}"
+
+
 def _experiments() -> Iterator[str]:
-    from moveorder.config_files import read_config, shipped_names
+    from moveorder.config.reading import read_config, shipped_names
 
     for name in shipped_names():
         yield f"  {name:<19} {read_config(name).keys.get('title', '')}"

@@ -23,8 +23,8 @@ from moveorder.cli.app import (
     resumable,
 )
 from moveorder.errors import FileError
-from moveorder.position import Rules
-from moveorder.position import game as find_game
+from moveorder.games.position import Rules
+from moveorder.games.position import game as find_game
 
 
 @app.command()
@@ -65,7 +65,7 @@ def match(
 ) -> None:
     """Play agents against each other, from shared openings with the seats rotated."""
     from moveorder.formats import write_games
-    from moveorder.match import play_match
+    from moveorder.studies.match.quick import play_match
 
     if export:
         load_plugins(plugins)

@@ -17,7 +17,7 @@ def new(
     plugins: Plugins = None,
 ) -> None:
     """Write a working plug-in to start from, with tests and a config."""
-    from moveorder.plugins.scaffolding import scaffold
+    from moveorder.cli.scaffolding import scaffold
 
     load_plugins(plugins)
     source, tests, config = scaffold(kind, name, out, cython=cython)

@@ -28,8 +28,8 @@ def run(
     plugins: Plugins = None,
 ) -> None:
     """Run an experiment, or finish one that was interrupted."""
-    from moveorder import running
     from moveorder.jobs.session import RunOptions
+    from moveorder.studies import running
 
     keys = {} if trials is None else {"trials": trials}
     if dry_run:
@@ -58,7 +58,7 @@ def report(
     plugins: Plugins = None,
 ) -> None:
     """Rebuild a folder's tables, figures and report from its stored rows."""
-    from moveorder import running
+    from moveorder.studies import running
 
     load_plugins(plugins)
     results = running.load(folder)
@@ -76,8 +76,8 @@ def compare(
     plugins: Plugins = None,
 ) -> None:
     """Compare two runs trial by trial, as after changing an engine."""
-    from moveorder import running
-    from moveorder.analysis.searches.differences import differences
+    from moveorder.studies import running
+    from moveorder.studies.search.analysis.differences import differences
 
     load_plugins(plugins)
     found = differences(running.load(first), running.load(second))

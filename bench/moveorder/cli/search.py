@@ -2,11 +2,10 @@
 
 import json
 from dataclasses import asdict, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from moveorder import searching
 from moveorder.cli.app import (
     GameName,
     Json,
@@ -17,44 +16,32 @@ from moveorder.cli.app import (
     app,
     load_plugins,
     read_position,
+    with_subject_options,
 )
+from moveorder.search import searcher
+from moveorder.search.result import SearchResult
 
 
 @app.command()
+@with_subject_options
 def search(
     game: GameName,
-    depth: Annotated[int | None, typer.Option(metavar="D", help="Plies to search.")] = None,
+    *,
     players: Players = None,
     position: PositionText = None,
     moves: Moves = "",
-    ordering: Annotated[str, typer.Option(metavar="SPEC")] = "none",
-    algorithm: Annotated[str, typer.Option(metavar="SPEC")] = "alpha-beta",
-    evaluation: Annotated[str, typer.Option(metavar="SPEC")] = "strength",
-    node_limit: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop after this many nodes + probes.")
-    ] = None,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")
-    ] = None,
     diagnostics: Annotated[
         bool, typer.Option("--diagnostics", help="Also count nodes by ply and cutoffs by rank.")
     ] = False,
     as_json: Json = False,
     plugins: Plugins = None,
+    **keys: Any,
 ) -> None:
     """Search one position."""
     load_plugins(plugins)
     root = read_position(game, players, position, moves)
-    found = searching.search(
-        root,
-        depth,
-        ordering=ordering,
-        algorithm=algorithm,
-        evaluation=evaluation,
-        node_limit=node_limit,
-        time_limit=time_limit,
-        diagnostics=diagnostics,
-    )
+    given = {key: value for key, value in keys.items() if value is not None}
+    found = searcher.search(root, diagnostics=diagnostics, **given)
     if as_json:
         fields = asdict(replace(found, move=None))
         print(json.dumps({**fields, "move": found.move and str(found.move), "position": str(root)}))
@@ -64,7 +51,7 @@ def search(
         print(f"{name:<18}{text}")
 
 
-def _describe(found: searching.SearchResult) -> dict[str, object]:
+def _describe(found: SearchResult) -> dict[str, object]:
     lines: dict[str, object] = {
         "move": found.move or "none",
         "value": "unknown" if found.value is None else found.value,
@@ -99,9 +86,9 @@ def perft(
     """Count the leaves of the whole tree, to check a move generator."""
     load_plugins(plugins)
     root = read_position(game, players, position, moves)
-    leaves = searching.perft(root, depth)
+    leaves = searcher.perft(root, depth)
     divided = root.legal_moves() if divide and depth else []
-    under = {str(move): searching.perft(root.play(move), depth - 1) for move in divided}
+    under = {str(move): searcher.perft(root.play(move), depth - 1) for move in divided}
     if as_json:
         print(json.dumps({"position": str(root), "depth": depth, "leaves": leaves, "moves": under}))
         return

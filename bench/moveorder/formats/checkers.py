@@ -9,7 +9,7 @@ from moveorder.formats import movetext
 from moveorder.formats.portable import Dialect
 from moveorder.formats.replay import Reading, WordError
 from moveorder.formats.source import OtherGameError
-from moveorder.position import Position, Rules
+from moveorder.games.position import Position, Rules
 
 ENGLISH = "21"
 INTERNATIONAL = "10x10 draughts (international)"

@@ -9,7 +9,7 @@ from moveorder.formats import movetext
 from moveorder.formats.portable import Dialect
 from moveorder.formats.records import WIN, GameRecord, Problem
 from moveorder.formats.replay import Reading, WordError
-from moveorder.position import Position, Rules
+from moveorder.games.position import Position, Rules
 
 _FEN = re.compile(r"(\S+\s+\S+\s+\S+\s+[^\s;]+)((?:\s+[0-9]+){1,2}(?![^\s;]))?[\s;]*(.*)")
 

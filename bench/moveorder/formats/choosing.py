@@ -10,8 +10,8 @@ from moveorder.formats import chess, othello
 from moveorder.formats.lists import NOTATIONS
 from moveorder.formats.portable import Dialect
 from moveorder.formats.source import Source
-from moveorder.position import Rules
-from moveorder.position import game as find_game
+from moveorder.games.position import Rules
+from moveorder.games.position import game as find_game
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from moveorder.formats.portable import Dialect, winner_of
 from moveorder.formats.records import GameRecord, Problem
 from moveorder.formats.replay import Replayer, WordError
 from moveorder.formats.source import Entry, Source
-from moveorder.position import Rules
+from moveorder.games.position import Rules
 
 VERSION = 1
 _HEADER = re.compile(r"# moveorder list ([0-9]+): (.*)")

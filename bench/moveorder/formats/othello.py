@@ -9,7 +9,7 @@ from moveorder.formats import movetext
 from moveorder.formats.portable import Dialect
 from moveorder.formats.records import GameRecord, Problem
 from moveorder.formats.source import Entry, OtherGameError, Source
-from moveorder.position import DRAW, Move, Rules
+from moveorder.games.position import DRAW, Move, Rules
 
 SQUARES = 64
 _HEADER = struct.Struct("<4xIHHB3x")  # games, names, year, board size

@@ -9,7 +9,7 @@ from moveorder.formats import movetext
 from moveorder.formats.records import GameRecord
 from moveorder.formats.replay import Reading, Replayer, WordError
 from moveorder.formats.source import Entry, OtherGameError, Source
-from moveorder.position import DRAW, Position
+from moveorder.games.position import DRAW, Position
 
 RESULTS = {0: "1-0", 1: "0-1", DRAW: "1/2-1/2", None: "*"}
 LINE_WIDTH = 79

@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from moveorder import registry
 from moveorder.errors import FileError, InputError, MissingExtraError, quote
 from moveorder.formats import choosing, lists, othello, portable, transcript
 from moveorder.formats.records import GameRecord, Problem
 from moveorder.formats.source import Entry, OtherGameError, Source
-from moveorder.position import Position, Rules
-from moveorder.position import game as find_game
+from moveorder.games.position import Position, Rules
+from moveorder.games.position import game as find_game
+from moveorder.members import registry
 
 MAX_MESSAGES = 1000
 
@@ -76,7 +76,7 @@ class GameStream(_Stream):
     def __iter__(self) -> Iterator[GameRecord]:
         for record in self._records():
             if isinstance(record, Problem):
-                start = Position(self.game, record._state)
+                start = Position(self.game, record.state)
                 tags = {"Event": record.name} if record.name else {}
                 yield GameRecord(start, tags=tags, place=record.place)
             else:
@@ -111,15 +111,15 @@ class PositionStream(_Stream):
 
 
 def _after(record: GameRecord, plies: int | None) -> Problem:
-    rules, state = record.start.game, record.start._state
+    rules, state = record.start.game, record.start.state
     for move in record.moves[:plies]:
-        state = rules._engine.after(state, move._code)
+        state = rules.engine.after(state, move.code)
     return Problem(Position(rules, state), name=record.tags.get("Event", ""), place=record.place)
 
 
 def _without_history(position: Position) -> bytes | str:
     """Transpositions in chess reach one position with different move counters."""
-    return str(position).rsplit(maxsplit=2)[0] if position.game.name == "chess" else position._state
+    return str(position).rsplit(maxsplit=2)[0] if position.game.name == "chess" else position.state
 
 
 def read_games(

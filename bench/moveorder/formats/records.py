@@ -6,7 +6,7 @@ from typing import Any
 
 from moveorder.errors import IllegalMoveError, InputError, quote
 from moveorder.formats.replay import Replayer, WordError
-from moveorder.position import DRAW, Move, Position
+from moveorder.games.position import DRAW, Move, Position
 
 WIN = 10_000  # what a search adds to the margin of a won game of Othello
 
@@ -42,20 +42,20 @@ class GameRecord:
 
     def positions(self) -> list[Position]:
         """Every position from the start to the end: one more than there are moves."""
-        rules, state = self.start.game, self.start._state
-        engine = rules._engine
+        rules, state = self.start.game, self.start.state
+        engine = rules.engine
         positions = [Position(rules, state)]
         for move in self.moves:
-            if move._rules is not rules or move._code not in engine.legal_moves(state):
+            if move._rules is not rules or move.code not in engine.legal_moves(state):
                 positions[-1].move(move)  # raises, with the cause
-            state = engine.after(state, move._code)
+            state = engine.after(state, move.code)
             positions.append(Position(rules, state))
         return positions
 
 
 def _resolved(start: Position, given: Iterable[Move | str] | str) -> tuple[Move | str, ...]:
     """Moves given as text are played out, and may leave out forced passes."""
-    moves = tuple(start.game._engine.split_moves(given) if isinstance(given, str) else given)
+    moves = tuple(start.game.engine.split_moves(given) if isinstance(given, str) else given)
     if set(map(type, moves)) <= {Move}:
         return moves
     replayer = Replayer(start.game)
@@ -92,7 +92,7 @@ class Problem(Position):
         name: str = "",
         place: str = "",
     ) -> None:
-        super().__init__(position.game, position._state)
+        super().__init__(position.game, position.state)
         self.best_moves = tuple(best_moves)
         self.avoid_moves = tuple(avoid_moves)
         self.score = score  # exact, for the side to move
@@ -116,6 +116,6 @@ class Problem(Position):
         return all(checks) if checks else None
 
     def __reduce__(self) -> tuple[Any, Any]:
-        plain = Position(self.game, self._state)
+        plain = Position(self.game, self.state)
         answer = self.best_moves, self.avoid_moves, self.score
         return Problem, (plain, *answer, self.name, self.place)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from moveorder.errors import InputError
-from moveorder.position import PASS_WORDS, Move, Position, Rules
+from moveorder.games.position import PASS_WORDS, Move, Position, Rules
 from moveorder_engines.core import PASS_IDENTITY
 
 MAX_READINGS = 64  # of one record with ambiguous moves
@@ -38,7 +38,7 @@ class Replayer:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.engine = rules._engine
+        self.engine = rules.engine
         self.start = rules.start()
         self.move = cache(partial(Move, rules))
         self._codes: dict[str, list[int]] = {}  # the moves that are certainly meant by a word
@@ -53,7 +53,7 @@ class Replayer:
 
     def replay(self, start: Position, words: Sequence[str]) -> Reading:
         """The one reading in which every move is legal. Later moves settle ambiguous ones."""
-        waiting = [Reading(start._state, [], [0])]
+        waiting = [Reading(start.state, [], [0])]
         complete: list[Reading] = []
         failures: list[WordError] = []
         while waiting and len(complete) < 2:

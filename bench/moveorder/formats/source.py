@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from moveorder.errors import FileError, InputError, shorten
-from moveorder.files import decode, marked_encoding
+from moveorder.formats.files import decode, marked_encoding
 from moveorder.formats.records import GameRecord, Problem
 
 MAX_FILE_BYTES = 2**30

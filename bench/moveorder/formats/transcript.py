@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from moveorder import spec
 from moveorder.errors import InputError, SpecError, quote, suggest
 from moveorder.formats.records import GameRecord, check_notes
 from moveorder.formats.replay import Replayer
 from moveorder.formats.source import Entry, OtherGameError, Source
-from moveorder.position import DRAW, Rules
+from moveorder.games.position import DRAW, Rules
+from moveorder.members import spec
 
 VERSION = 1
 _FIELDS: dict[str, tuple[type, ...]] = {
@@ -30,7 +30,7 @@ def check_game(rules: Rules, written: str) -> None:
         return {key: value for key, value in arguments.items() if key != "move_limit"}
 
     # The spec is only compared: a file never makes us build a game.
-    ours = rules._choice
+    ours = rules.choice
     try:
         call, *others = spec.parse(written)
         same = (

@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 
 from moveorder.errors import FileError, InputError
-from moveorder.files import replacing
 from moveorder.formats import choosing, lists, portable, transcript
+from moveorder.formats.files import replacing
 from moveorder.formats.records import GameRecord, check_notes
 from moveorder.formats.source import MAX_RECORD_LENGTH
-from moveorder.position import Position, Rules
+from moveorder.games.position import Position, Rules
 
 
 def format_games(records: Iterable[GameRecord], format: str | None = None) -> str:

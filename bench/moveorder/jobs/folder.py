@@ -13,7 +13,7 @@ from typing import Any
 import tomli_w
 
 from moveorder.errors import StoreError
-from moveorder.files import read_text, write_file
+from moveorder.formats.files import read_text, write_file
 from moveorder.jobs.store import FORMAT_VERSION, STORE_NAME, Store
 
 CONFIG_NAME = "config.toml"

@@ -10,8 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from moveorder import registry
-from moveorder.config_files import ConfigFile
+from moveorder.config.reading import ConfigFile
 from moveorder.errors import RunError, StoreError
 from moveorder.jobs import folder as folders
 from moveorder.jobs import progress
@@ -20,6 +19,7 @@ from moveorder.jobs.runner import Job, Queue, run_queues
 from moveorder.jobs.store import Store
 from moveorder.jobs.tasks import Setting, Task, choices_of, revisions_of
 from moveorder.jobs.workers import LocalWorkers, Workers, count_jobs
+from moveorder.members import registry
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from typing import Any
 from uuid import uuid4
 
 import moveorder_engines
-from moveorder import registry
 from moveorder.errors import InputError
 from moveorder.jobs.store import encode
-from moveorder.plugins import loading
+from moveorder.members import registry
+from moveorder.members.plugins import loading
 
 BATCH_SECONDS = 0.2  # so that an interruption loses no more
 

@@ -4,15 +4,15 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from moveorder import registry
 from moveorder.errors import FileError, InputError, SpecError, quote, suggest
-from moveorder.files import write_file
+from moveorder.formats.files import write_file
+from moveorder.games.position import Position, Rules
+from moveorder.games.position import game as find_game
 from moveorder.knowledge import storage
-from moveorder.parameters import read_parameters
-from moveorder.position import Position, Rules
-from moveorder.position import game as find_game
+from moveorder.members import registry
+from moveorder.members.parameters import read_parameters
 from moveorder_engines.knowledge import boards
 from moveorder_engines.knowledge.move_table import Cursor, MoveTable
 
@@ -27,31 +27,18 @@ Location = str | os.PathLike[str]
 
 def rules_text(rules: Rules) -> str:
     """The game's spec without its move limit, on which no knowledge depends."""
-    arguments = {
-        key: value for key, value in rules._choice.arguments.items() if key != "move_limit"
-    }
-    return str(registry.Choice(rules._choice.member, arguments))
+    arguments = {key: value for key, value in rules.choice.arguments.items() if key != "move_limit"}
+    return str(registry.Choice(rules.choice.member, arguments))
 
 
 class Knowledge:
-    _kind: ClassVar[str]  # its key in an agent, and its name in files
-    _title: ClassVar[str]
-    _games: ClassVar[tuple[str, ...]] = ()  # the only games that it suits; none means all
+    kind: ClassVar[str]  # its key in an agent, and its name in files
+    title: ClassVar[str]
+    games: ClassVar[tuple[str, ...]] = ()  # the only games that it suits; none means all
 
     def __init__(self, game: Rules | str, **settings: Any) -> None:
         self.game = find_game(game)
-        self._settings = self._check_settings(self.game, settings)
-
-    @classmethod
-    def _check_settings(cls, game: Rules, settings: Mapping[str, Any]) -> dict[str, Any]:
-        if cls._games and game.name not in cls._games:
-            games = " and ".join(", ".join(cls._games).rsplit(", ", 1))
-            raise SpecError(f"the {cls._title} is for {games}, not {game}")
-        parameters = read_parameters(cls)
-        del parameters["game"]
-        for key in settings.keys() - parameters.keys():
-            raise SpecError(f"the {cls._title} has no setting {key!r}. {suggest(key, parameters)}")
-        return {key: parameters[key].check(value) for key, value in settings.items()}
+        self.settings = check_settings(type(self), self.game, settings)
 
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:
@@ -68,24 +55,6 @@ class Knowledge:
         except (ValueError, TypeError) as error:
             raise FileError(f"{stored.place} cannot be used: {error}") from None
 
-    @classmethod
-    def _shared(cls, given: Any, game: Rules) -> Self:
-        """An object as it is, or a file's content, read once for all who will not change it."""
-        if isinstance(given, cls):
-            if rules_text(given.game) != rules_text(game):
-                raise SpecError(f"the {cls._title} is for {rules_text(given.game)}, not {game}")
-            return given
-        if not isinstance(given, str | os.PathLike):
-            raise SpecError(f"{cls._kind} must be a file or a {cls.__name__}, not {quote(given)}")
-        path = Path(given).expanduser()
-        try:
-            found = path.stat()
-        except OSError:
-            return cls.load(path, game)  # which says why
-        version = found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns
-        loaded: Self = _load_once(cls.load, path, game, version)
-        return loaded
-
     def save(self, path: Location) -> None:
         """Write the file whole or not at all. It replaces only one of its own kind and game."""
         file = Path(path).expanduser()
@@ -94,17 +63,17 @@ class Knowledge:
                 self._check_header(storage.read(file), self.game)
             except FileError as error:
                 raise FileError(f"{error}, so it was left as it is") from None
-        write_file(file.resolve(), self._to_bytes())
+        write_file(file.resolve(), bytes(self))
 
-    def _to_bytes(self) -> bytes:
-        header = storage.Header(self._kind, rules_text(self.game), self._settings)
+    def __bytes__(self) -> bytes:
+        header = storage.Header(self.kind, rules_text(self.game), self.settings)
         return storage.pack(header, self._body())
 
     def facts(self) -> dict[str, Any]:
         """What there is to say of it, for `moveorder knowledge show` and for reports."""
-        return {"kind": self._kind, "game": rules_text(self.game), **self._settings}
+        return {"kind": self.kind, "game": rules_text(self.game), **self.settings}
 
-    def _advice(self, state: bytes) -> list[int] | None:
+    def advice(self, state: bytes) -> list[int] | None:
         """The moves that it holds best, if it has any. None where it is not to be asked."""
         raise NotImplementedError
 
@@ -118,24 +87,56 @@ class Knowledge:
     @classmethod
     def _check_header(cls, stored: storage.Stored, game: Rules | None) -> None:
         kind, owner, _ = stored.header
-        if kind != cls._kind:
-            raise FileError(
-                f"{stored.place} holds knowledge of kind {quote(kind)}, not {cls._kind}"
-            )
+        if kind != cls.kind:
+            raise FileError(f"{stored.place} holds knowledge of kind {quote(kind)}, not {cls.kind}")
         if game is not None and owner != rules_text(game):
             raise FileError(f"{stored.place} is for {quote(owner)}, not {rules_text(game)}")
 
     def _state_of(self, position: Position) -> bytes:
         if not isinstance(position, Position) or rules_text(position.game) != rules_text(self.game):
             raise InputError(f"expected a position of {self.game}, not {quote(position)}")
-        return position._state
+        return position.state
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[storage.Stored]]:
-        return self._restore, (storage.unpack(self._to_bytes(), self._title),)
+        return self._restore, (storage.unpack(bytes(self), self.title),)
 
     def __repr__(self) -> str:
         facts = ", ".join(f"{key}={value}" for key, value in self.facts().items() if key != "kind")
         return f"<{type(self).__name__} {facts}>"
+
+
+Kind = TypeVar("Kind", bound=Knowledge)
+
+
+def check_settings(
+    kind: type[Knowledge], game: Rules, settings: Mapping[str, Any]
+) -> dict[str, Any]:
+    if kind.games and game.name not in kind.games:
+        games = " and ".join(", ".join(kind.games).rsplit(", ", 1))
+        raise SpecError(f"the {kind.title} is for {games}, not {game}")
+    parameters = read_parameters(kind)
+    del parameters["game"]
+    for key in settings.keys() - parameters.keys():
+        raise SpecError(f"the {kind.title} has no setting {key!r}. {suggest(key, parameters)}")
+    return {key: parameters[key].check(value) for key, value in settings.items()}
+
+
+def shared(kind: type[Kind], given: Any, game: Rules) -> Kind:
+    """An object as it is, or a file's content, read once for all who will not change it."""
+    if isinstance(given, kind):
+        if rules_text(given.game) != rules_text(game):
+            raise SpecError(f"the {kind.title} is for {rules_text(given.game)}, not {game}")
+        return given
+    if not isinstance(given, str | os.PathLike):
+        raise SpecError(f"{kind.kind} must be a file or a {kind.__name__}, not {quote(given)}")
+    path = Path(given).expanduser()
+    try:
+        found = path.stat()
+    except OSError:
+        return kind.load(path, game)  # which says why
+    version = found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns
+    loaded: Kind = _load_once(kind.load, path, game, version)
+    return loaded
 
 
 # A worker takes turns among all the matches of a run, so it needs room for all their files.
@@ -154,28 +155,28 @@ class MoveKnowledge(Knowledge):
         shape = boards.CheckersBoards if self.game.name in CHECKERS else boards.Boards
         if self.game.name == "othello":
             shape = boards.OthelloBoards
-        self._table = MoveTable(shape(self.game._engine), self._symmetric)
-        self._cursor = Cursor(self._table)
+        self.table = MoveTable(shape(self.game.engine), self._symmetric)
+        self._cursor = Cursor(self.table)
 
     def __len__(self) -> int:
-        return self._table.positions
+        return self.table.positions
 
     def __bool__(self) -> bool:
         return True
 
     def facts(self) -> dict[str, Any]:
-        return {**super().facts(), "positions": len(self), "moves": self._table.size}
+        return {**super().facts(), "positions": len(self), "moves": self.table.size}
 
-    def _advice(self, state: bytes) -> list[int] | None:
+    def advice(self, state: bytes) -> list[int] | None:
         return heaviest(self._cursor.look_up(state))
 
     def _body(self) -> bytes:
-        return self._table.dump()
+        return self.table.dump()
 
     @classmethod
     def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
         knowledge = cls(game, **settings)
-        knowledge._table.restore(body)
+        knowledge.table.restore(body)
         return knowledge
 
 
@@ -191,12 +192,12 @@ class GameKnowledge(MoveKnowledge):
             positions = record.positions()
             self._state_of(positions[0])
             winner = positions[-1].winner if record.winner is None else record.winner
-            states = [position._state for position in positions]
-            self._learn_codes(states, [move._code for move in record.moves], winner)
+            states = [position.state for position in positions]
+            self.learn_codes(states, [move.code for move in record.moves], winner)
             count += 1
         return count
 
-    def _learn_codes(
+    def learn_codes(
         self, states: Sequence[bytes], codes: Sequence[int], winner: int | None
     ) -> None:
         """As `learn`, in the core's terms: `codes[k]` was played in `states[k]`."""

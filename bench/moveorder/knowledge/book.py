@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
+from moveorder.games.position import DRAW, Move, Position, Rules
 from moveorder.knowledge.base import HEAVIEST, GameKnowledge, heaviest
-from moveorder.parameters import Between
-from moveorder.position import DRAW, Move, Position, Rules
+from moveorder.members.parameters import Between
 
 
 class BookMove(NamedTuple):
@@ -19,8 +19,8 @@ class OpeningBook(GameKnowledge):
     It advises the move with the most points, among those played in at least `min_games` games.
     """
 
-    _kind = "book"
-    _title = "opening book"
+    kind = "book"
+    title = "opening book"
 
     def __init__(
         self,
@@ -35,14 +35,14 @@ class OpeningBook(GameKnowledge):
         found = sorted(self._cursor.look_up(self._state_of(position)), key=lambda row: -row[1])
         return {Move(position.game, code): BookMove(games, points) for code, points, games in found}
 
-    def _advice(self, state: bytes) -> list[int] | None:
-        least = self._settings["min_games"]
+    def advice(self, state: bytes) -> list[int] | None:
+        least = self.settings["min_games"]
         return heaviest([row for row in self._cursor.look_up(state) if row[1] and row[2] >= least])
 
-    def _learn_codes(
+    def learn_codes(
         self, states: Sequence[bytes], codes: Sequence[int], winner: int | None
     ) -> None:
-        opening = zip(states, codes[: self._settings["plies"]], strict=False)
+        opening = zip(states, codes[: self.settings["plies"]], strict=False)
         for state, code in dict.fromkeys(opening):
             move = Move(self.game, code)
             if not move.is_pass:

@@ -3,9 +3,9 @@
 from typing import Annotated, Any, NamedTuple, Self
 
 from moveorder.errors import SpecError
+from moveorder.games.position import Move, Position, Rules
 from moveorder.knowledge.base import CHECKERS, Knowledge, MoveKnowledge, rules_text
-from moveorder.parameters import Between
-from moveorder.position import Move, Position, Rules
+from moveorder.members.parameters import Between
 from moveorder_engines.knowledge.endgame import MAX_PIECES, Endings
 
 Pieces = Annotated[int, Between(2, MAX_PIECES)]
@@ -31,17 +31,17 @@ class EndgameTable(Knowledge):
     As in a search, there is no move limit and no rule against repetition.
     """
 
-    _kind = "endgame"
-    _title = "endgame table"
-    _games = CHECKERS
+    kind = "endgame"
+    title = "endgame table"
+    games = CHECKERS
 
     def __init__(self, game: Rules | str, pieces: Pieces = MAX_PIECES) -> None:
         super().__init__(game, pieces=pieces)
-        self._endings = Endings(self.game._engine, self._settings["pieces"])
+        self.endings = Endings(self.game.engine, self.settings["pieces"])
 
     def probe(self, position: Position) -> Solution | None:
         """The true result, or None if the position has too many pieces."""
-        found = self._endings.probe(self._state_of(position))
+        found = self.endings.probe(self._state_of(position))
         return found and Solution(*found)
 
     def moves(self, position: Position) -> dict[Move, Solution]:
@@ -49,7 +49,7 @@ class EndgameTable(Knowledge):
         found = sorted(self._outcomes(self._state_of(position)).items(), key=lambda x: _rank(x[1]))
         return {Move(position.game, code): outcome for code, outcome in found}
 
-    def _advice(self, state: bytes) -> list[int] | None:
+    def advice(self, state: bytes) -> list[int] | None:
         outcomes = self._outcomes(state)
         if not outcomes:
             return None
@@ -62,7 +62,7 @@ class EndgameTable(Knowledge):
             raise SpecError(f"the endgame table is for {self.game}, not {knowledge.game}")
         covered = critical = confirmed = 0
         by_chance = 0.0
-        for state, code, _, _ in knowledge._table.rows():
+        for state, code, _, _ in knowledge.table.rows():
             results = {move: found.result for move, found in self._outcomes(state).items()}
             covered += bool(results)
             if len(set(results.values())) > 1:
@@ -73,7 +73,7 @@ class EndgameTable(Knowledge):
         return Audit(covered, critical, confirmed, by_chance)
 
     def facts(self) -> dict[str, Any]:
-        counts = [self._endings.census(n) for n in range(2, self._settings["pieces"] + 1)]
+        counts = [self.endings.census(n) for n in range(2, self.settings["pieces"] + 1)]
         wins, draws, losses, longest = zip(*counts, strict=True)
         return {
             **super().facts(),
@@ -85,7 +85,7 @@ class EndgameTable(Knowledge):
         }
 
     def _outcomes(self, state: bytes) -> dict[int, Solution]:
-        game, probe = self.game._engine, self._endings.probe
+        game, probe = self.game.engine, self.endings.probe
         outcomes = {}
         for code in game.legal_moves(state) if probe(state) else ():
             result, plies = probe(game.after(state, code)) or (0, 0)
@@ -93,13 +93,13 @@ class EndgameTable(Knowledge):
         return outcomes
 
     def _body(self) -> bytes:
-        return self._endings.dump()
+        return self.endings.dump()
 
     @classmethod
     def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
         table = cls.__new__(cls)
         Knowledge.__init__(table, game, pieces=settings.get("pieces"))
-        table._endings = Endings(table.game._engine, table._settings["pieces"], body)
+        table.endings = Endings(table.game.engine, table.settings["pieces"], body)
         return table
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from moveorder.games.position import DRAW, Move, Position, Rules
 from moveorder.knowledge.base import CHECKERS, HEAVIEST, GameKnowledge, heaviest
-from moveorder.parameters import Between
-from moveorder.position import DRAW, Move, Position, Rules
+from moveorder.members.parameters import Between
 
 
 class MoveLibrary(GameKnowledge):
@@ -15,32 +15,32 @@ class MoveLibrary(GameKnowledge):
     with rating 1 or gain 1; the loser's lose 1, and leave at -1. A draw teaches nothing.
     """
 
-    _kind = "library"
-    _title = "move library"
-    _games = (*CHECKERS, "chess")
+    kind = "library"
+    title = "move library"
+    games = (*CHECKERS, "chess")
     _symmetric = False
 
     def __init__(self, game: Rules | str, pieces: Annotated[int, Between(1, 32)] = 3) -> None:
         super().__init__(game, pieces=pieces)
-        self._pieces: int = self._settings["pieces"]
-        self._fewest_pieces = self._table.boards.fewest_pieces
+        self._pieces: int = self.settings["pieces"]
+        self._fewest_pieces = self.table.boards.fewest_pieces
 
     def moves(self, position: Position) -> dict[Move, int]:
         """The ratings of the position's moves in the library, the highest first."""
         found = sorted(self._cursor.look_up(self._state_of(position)), key=lambda row: -row[1])
         return {Move(position.game, code): rating for code, rating, _ in found}
 
-    def _advice(self, state: bytes) -> list[int] | None:
+    def advice(self, state: bytes) -> list[int] | None:
         if self._fewest_pieces(state) > self._pieces:
             return None
         return heaviest(self._cursor.look_up(state))
 
-    def _learn_codes(
+    def learn_codes(
         self, states: Sequence[bytes], codes: Sequence[int], winner: int | None
     ) -> None:
         if winner is None or winner == DRAW:
             return
-        cursor, turn = self._cursor, self.game._engine.turn
+        cursor, turn = self._cursor, self.game.engine.turn
         # A move that a game repeats counts once.
         for state, code in dict.fromkeys(zip(states, codes, strict=False)):
             if self._fewest_pieces(state) > self._pieces:

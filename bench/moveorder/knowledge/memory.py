@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from moveorder.errors import SpecError
+from moveorder.games.position import Move, Position, Rules
 from moveorder.knowledge.base import MoveKnowledge
-from moveorder.position import Move, Position, Rules
 
 
 class Remembered(NamedTuple):
@@ -19,8 +19,8 @@ class PositionMemory(MoveKnowledge):
     values positions in another way can use or teach it.
     """
 
-    _kind = "memory"
-    _title = "position memory"
+    kind = "memory"
+    title = "position memory"
 
     def __init__(self, game: Rules | str, valued_by: str = "") -> None:
         super().__init__(game, valued_by=valued_by)
@@ -30,21 +30,22 @@ class PositionMemory(MoveKnowledge):
         found = self._cursor.look_up(self._state_of(position))
         return {Move(position.game, code): Remembered(value, depth) for code, depth, value in found}
 
-    def _check_values(self, valued_by: str) -> None:
-        own = self._settings["valued_by"]
-        if own != valued_by and (own or len(self)):
-            raise SpecError(
-                f"the position memory holds values of {own}, which an agent with {valued_by} "
-                "cannot reuse: teach a new memory"
-            )
-
-    def _searched_to(self, state: bytes, depth: int) -> list[int]:
+    def advice(self, state: bytes, depth: int = 0) -> list[int]:
         """The remembered move and its images, if the search was at least so deep."""
         return [code for code, reached, _ in self._cursor.look_up(state) if reached >= depth]
 
-    def _remember(self, state: bytes, code: int, value: int, depth: int) -> None:
+    def remember(self, state: bytes, code: int, value: int, depth: int) -> None:
         for old, reached, _ in self._cursor.look_up(state)[:1]:
             if reached > depth:
                 return
             self._cursor.remove(state, old)
         self._cursor.put(state, code, depth, value)
+
+
+def check_values(memory: PositionMemory, valued_by: str) -> None:
+    own = memory.settings["valued_by"]
+    if own != valued_by and (own or len(memory)):
+        raise SpecError(
+            f"the position memory holds values of {own}, which an agent with {valued_by} "
+            "cannot reuse: teach a new memory"
+        )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from moveorder.errors import FileError
-from moveorder.files import read_bytes
+from moveorder.formats.files import read_bytes
 
 MARK = b"moveorder knowledge "
 FORMAT_VERSION = 1

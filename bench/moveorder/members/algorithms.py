@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
-from moveorder.parameters import Between
-from moveorder.registry import alias, built_in
+from moveorder.members.parameters import Between
+from moveorder.members.registry import alias, built_in
 from moveorder_engines import load
 
 

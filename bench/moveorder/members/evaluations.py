@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from moveorder.registry import built_in
+from moveorder.members.registry import built_in
 from moveorder_engines import load
 
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Any, Literal
 
 from moveorder.errors import SpecError
-from moveorder.parameters import Between
-from moveorder.registry import alias, built_in
+from moveorder.members.parameters import Between
+from moveorder.members.registry import alias, built_in
 from moveorder_engines import load
 
 Depth = Annotated[int, Between(1, 64)]

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from moveorder.config_files import Section
+from moveorder.config.sections import Section
 from moveorder.errors import InputError
 from moveorder.web import boards, limits, records, requests, trees
 from moveorder.web.answers import Stream, Work, as_json, complaint

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from moveorder.drawing import svg
-from moveorder.drawing.pieces import Piece, describe
 from moveorder.errors import InputError, PositionError
-from moveorder.position import DRAW, Move, Position, Rules
+from moveorder.games.drawing import svg
+from moveorder.games.drawing.pieces import Piece, describe
+from moveorder.games.position import DRAW, Move, Position, Rules
 from moveorder.web import requests
 from moveorder.web.catalogue import Json, piece_kinds
 from moveorder.web.lines import Line
@@ -15,14 +15,14 @@ from moveorder_engines.game import Game
 
 
 def picture(position: Position, flipped: bool, **marks: Any) -> str:
-    engine = position.game._engine
-    return svg.draw(engine, position._state, flipped=flipped, caption=False, **marks)
+    engine = position.game.engine
+    return svg.draw(engine, position.state, flipped=flipped, caption=False, **marks)
 
 
 def board(position: Position, flipped: bool, last: Move | None = None) -> Json:
-    engine = position.game._engine
+    engine = position.game.engine
     drawn = picture(position, flipped, arrows=[last.path] if last else [])
-    return _board(engine, drawn, engine.pieces(position._state), flipped)
+    return _board(engine, drawn, engine.pieces(position.state), flipped)
 
 
 def view(line: Line, request: requests.View) -> Json:
@@ -35,7 +35,7 @@ def view(line: Line, request: requests.View) -> Json:
         "first_turn": line.positions[0].turn,
         "turn": position.turn,
         "text": str(position),
-        "remarks": line.rules._engine.remarks(position._state),
+        "remarks": line.rules.engine.remarks(position.state),
         "strengths": position.strengths,
         "board": board(position, request.flipped, line.moves[at - 1] if at else None),
         "legal": [] if is_over else _legal_moves(position, request.flipped),
@@ -49,10 +49,10 @@ def view(line: Line, request: requests.View) -> Json:
 
 def arrange(rules: Rules, request: requests.Arrange) -> Json:
     """A position being set up. Its pieces are shown even while they make no position."""
-    engine, position = rules._engine, rules.parse(request.text)
+    engine, position = rules.engine, rules.parse(request.text)
     kinds = piece_kinds(engine)
     if request.stacks is None:
-        stacks = engine.pieces(position._state)
+        stacks = engine.pieces(position.state)
         return {
             "text": str(position),
             "turn": position.turn,
@@ -67,7 +67,7 @@ def arrange(rules: Rules, request: requests.Arrange) -> Json:
     ):
         raise InputError(f"these pieces do not fit the board of {rules}")
     stacks = [[kinds[number] for number in stack] for stack in request.stacks]
-    text, fault = engine.arranged(position._state, stacks, request.turn), None
+    text, fault = engine.arranged(position.state, stacks, request.turn), None
     if text is None:
         raise PositionError(f"a position of {rules} is set up by its text")
     try:
@@ -112,6 +112,6 @@ def _legal_moves(position: Position, flipped: bool) -> list[Json]:
 
 
 def _arrival(position: Position, cell: str) -> str | None:
-    engine = position.game._engine
-    stack = engine.pieces(position._state)[[name for name, _, _ in engine.cells()].index(cell)]
+    engine = position.game.engine
+    stack = engine.pieces(position.state)[[name for name, _, _ in engine.cells()].index(cell)]
     return svg.draw_stack(engine, stack) if stack else None

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from moveorder import registry, spec
-from moveorder.drawing import svg
-from moveorder.drawing.pieces import Piece, describe, glyphs_of
 from moveorder.errors import SpecError
-from moveorder.parameters import REQUIRED, Parameter
-from moveorder.position import Rules, game
+from moveorder.games.drawing import svg
+from moveorder.games.drawing.pieces import Piece, describe, glyphs_of
+from moveorder.games.position import Rules, game
+from moveorder.members import registry, spec
+from moveorder.members.parameters import REQUIRED, Parameter
 from moveorder.web import limits
 from moveorder_engines.game import Game
 
@@ -27,7 +27,7 @@ class Catalogue:
         plugged = [member.name for member in _ready("game") if member.plugin is not None]
         self.first_game = game(first_game or [*plugged, "checkers"][0], players=players)
         self._trusted: dict[registry.Kind, list[registry.Choice]] = {
-            "game": [self.first_game._choice],
+            "game": [self.first_game.choice],
             "algorithm": [],
             "ordering": [c for text in orderings for c in registry.resolve_stack("ordering", text)],
             "evaluation": [registry.resolve("evaluation", text) for text in evaluations],
@@ -51,7 +51,7 @@ class Catalogue:
 
     def overview(self) -> Json:
         games = {member.name: member for member in _ready("game")}
-        games[self.first_game.name] = self.first_game._choice.member
+        games[self.first_game.name] = self.first_game.choice.member
         return {
             "first_game": str(self.first_game),
             "games": [{"name": name, "summary": games[name].summary} for name in sorted(games)],
@@ -63,7 +63,7 @@ class Catalogue:
         }
 
     def describe(self, rules: Rules) -> Json:
-        engine, choice = rules._engine, rules._choice
+        engine, choice = rules.engine, rules.choice
         kinds = piece_kinds(engine)
         icons = {seat: svg.draw_stack(engine, [(seat, letter)]) for seat, letter in kinds[::-1]}
         start = engine.start()

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from moveorder.errors import InputError
 from moveorder.formats import GameRecord
-from moveorder.knowledge import MoveLibrary, OpeningBook
+from moveorder.games.position import Rules
 from moveorder.knowledge.base import rules_text
-from moveorder.position import Rules
+from moveorder.knowledge.book import OpeningBook
+from moveorder.knowledge.library import MoveLibrary
 from moveorder.web import requests
 from moveorder.web.catalogue import Json
 from moveorder.web.lines import Line
@@ -31,7 +32,7 @@ class Knowledge:
     def sizes(self, rules: Rules) -> Json:
         """The number of moves in each, or None where there is none for this game."""
         held = {"library": self.library(rules), "book": self.book(rules)}
-        return {name: None if known is None else known._table.size for name, known in held.items()}
+        return {name: None if known is None else known.table.size for name, known in held.items()}
 
     def teach(self, line: Line, request: requests.OfRecord) -> Json:
         if self._path is None or not self._serves(line.rules):
@@ -43,11 +44,11 @@ class Knowledge:
             raise InputError("only a finished game can teach the library")
         with self._teaching:
             library = _read_library(self._path, self._rules)  # others may have taught the file
-            before = library._table.size
+            before = library.table.size
             library.learn(GameRecord(line.positions[0], line.moves, outcome.winner))
             library.save(self._path)
             self._library = library
-        return {"before": before, "after": library._table.size}
+        return {"before": before, "after": library.table.size}
 
     def _serves(self, rules: Rules) -> bool:
         return rules_text(rules) == rules_text(self._rules)

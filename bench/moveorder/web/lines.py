@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from moveorder.errors import InputError
-from moveorder.match import ending
-from moveorder.match.games import FINISHED
-from moveorder.position import DRAW, Move, Position, Rules
+from moveorder.games.position import DRAW, Move, Position, Rules
+from moveorder.studies.playing.games import FINISHED, ending
 from moveorder.web.requests import Claim, OfPosition
 
 
@@ -37,7 +36,7 @@ class Line:
         self.positions.append(self.positions[-1]._after(move))
 
     def outcome(self, claim: Claim | None = None) -> Outcome | None:
-        if ended := ending(self.rules, [position._state for position in self.positions]):
+        if ended := ending(self.rules, [position.state for position in self.positions]):
             winner, reason = ended
             return Outcome(winner, "" if reason == FINISHED else reason)
         if claim is None:
@@ -53,7 +52,7 @@ class Line:
         return Outcome(self._strongest_but(claim.seat), f"{self._name(claim.seat)} resigned")
 
     def _name(self, seat: int) -> str:
-        return self.rules._engine.seat_names()[seat]
+        return self.rules.engine.seat_names()[seat]
 
     def _strongest_but(self, loser: int) -> int:
         others = dict(enumerate(self.positions[-1].strengths))

@@ -4,7 +4,7 @@ import base64
 
 from moveorder.errors import FileError
 from moveorder.formats import GameRecord, format_games, parse_games, suffix_for
-from moveorder.position import DRAW, Rules
+from moveorder.games.position import DRAW, Rules
 from moveorder.web import limits, requests
 from moveorder.web.catalogue import Json
 from moveorder.web.lines import Line

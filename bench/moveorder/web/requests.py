@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from moveorder.config_files import Section
-from moveorder.position import MAX_POSITION_TEXT
+from moveorder.config.sections import Section
+from moveorder.games.position import MAX_POSITION_TEXT
 from moveorder.web import limits
 from moveorder_engines.core import DEEPEST
 

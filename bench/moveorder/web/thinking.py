@@ -3,8 +3,9 @@
 import time
 
 from moveorder.errors import InputError
-from moveorder.match import Agent, Player
-from moveorder.position import Rules
+from moveorder.games.position import Rules
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.player import Player
 from moveorder.web import requests
 from moveorder.web.catalogue import Catalogue, Json
 from moveorder.web.knowledge import Knowledge

@@ -6,10 +6,12 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from moveorder.drawing import search_tree as figure
 from moveorder.errors import InputError, quote, suggest
-from moveorder.position import Move
-from moveorder.tree import SearchTree, TreeNode, TreeSearch
+from moveorder.games.position import Move
+from moveorder.search import tree_figure as figure
+from moveorder.search.recording import TreeNode
+from moveorder.search.subject import MEMBERS, Subject
+from moveorder.search.tree import SearchTree, TreeSearch
 from moveorder.web import boards, limits, requests
 from moveorder.web.catalogue import Catalogue, Json
 from moveorder.web.lines import Line
@@ -23,16 +25,16 @@ class Forest:
     """The latest trees. One is taken out while it is worked on, so no two threads share it."""
 
     def __init__(self) -> None:
-        self._trees: OrderedDict[str, SearchTree] = OrderedDict()
+        self._trees: OrderedDict[str, tuple[TreeSearch, SearchTree]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def take(self, keys: requests.TreeKeys) -> SearchTree | None:
+    def take(self, keys: requests.TreeKeys) -> tuple[TreeSearch, SearchTree] | None:
         with self._lock:
             return self._trees.pop(keys.model_dump_json(), None)
 
-    def put(self, keys: requests.TreeKeys, tree: SearchTree) -> None:
+    def put(self, keys: requests.TreeKeys, search: TreeSearch, tree: SearchTree) -> None:
         with self._lock:
-            self._trees[keys.model_dump_json()] = tree
+            self._trees[keys.model_dump_json()] = search, tree
             while len(self._trees) > limits.KEPT_TREES:
                 self._trees.popitem(last=False)
 
@@ -48,31 +50,32 @@ class TreeWork(Generic[Request]):
         forest: Forest,
     ) -> None:
         self._answer, self._request, self._forest = answer, request, forest
-        self._tree = forest.take(request.tree)
-        self._search = self._tree.root._search if self._tree else _search(request.tree, catalogue)
+        kept = forest.take(request.tree)
+        self._search = kept[0] if kept else _search(request.tree, catalogue)
+        self._tree = kept[1] if kept else None
 
     def run(self) -> Json:
-        tree = self._tree or self._search.run(limits.TREE_NODES, limits.SECONDS)
+        tree = self._tree or self._search.run()
         answer = self._answer(tree, self._request)
         if not self._search.is_stopped:
-            self._forest.put(self._request.tree, tree)
+            self._forest.put(self._request.tree, self._search, tree)
         return answer
 
     def progress(self) -> Json:
         searcher = self._search.searcher
-        return {"nodes": searcher._engine.nodes if searcher else 0}
+        return {"nodes": searcher.core.nodes if searcher else 0}
 
     def stop(self) -> None:
         self._search.stop()
 
 
 def _search(keys: requests.TreeKeys, catalogue: Catalogue) -> TreeSearch:
+    members = {kind: catalogue.checked(kind, getattr(keys, kind)) for kind in MEMBERS}
     return TreeSearch(
         Line.of(catalogue.rules(keys.game), keys).positions[-1],
-        keys.depth,
-        catalogue.checked("ordering", keys.ordering),
-        catalogue.checked("algorithm", keys.algorithm),
-        catalogue.checked("evaluation", keys.evaluation),
+        Subject(
+            depth=keys.depth, node_limit=limits.TREE_NODES, time_limit=limits.SECONDS, **members
+        ),
     )
 
 
@@ -107,13 +110,13 @@ def children(tree: SearchTree, request: requests.Node) -> Json:
 
 def board(tree: SearchTree, request: requests.Node) -> Json:
     node = _find(tree, request.address)
-    position, engine = node.position, node.position.game._engine
+    position, engine = node.position, node.position.game.engine
     overlays = []
     if request.cell is not None and hasattr(engine, "overlays"):
         names = [name for name, _, _ in engine.cells()]
         if request.cell not in names:
             raise InputError(f"there is no cell {quote(request.cell)}")
-        for title, marks in engine.overlays(position._state, request.cell).items():
+        for title, marks in engine.overlays(position.state, request.cell).items():
             drawn = boards.picture(
                 position,
                 request.flipped,
@@ -126,7 +129,7 @@ def board(tree: SearchTree, request: requests.Node) -> Json:
         "line": list(map(str, node.line)),
         "window": figure.window_of(node),
         "depth": node.depth,
-        "remarks": engine.remarks(position._state),
+        "remarks": engine.remarks(position.state),
         "board": boards.board(position, request.flipped, node.move),
         "overlays": overlays,
     }
@@ -138,7 +141,7 @@ def heat(tree: SearchTree, request: requests.Heat) -> Json:
         raise InputError(f"no table {quote(request.table)}. {suggest(request.table, tree.learned)}")
     position, entries = tree.root.position, tree.learned[request.table]
     maps = []
-    for seat, name in enumerate(position.game._engine.seat_names()):
+    for seat, name in enumerate(position.game.engine.seat_names()):
         if scores := _by_destination(entries, seat):
             highest = max(1, *scores.values())
             fills = {cell: math.sqrt(max(0, score) / highest) for cell, score in scores.items()}

@@ -1,0 +1,84 @@
+from .errors import (
+    ConfigError,
+    FileError,
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+    MissingExtraError,
+    PluginError,
+    PositionError,
+    RunError,
+    SpecError,
+    StoreError,
+)
+from .formats import GameRecord, Problem, read_games, read_positions, write_games, write_positions
+from .games.chess.explanation import Explanation, explain
+from .games.plugin_base import Game
+from .games.position import DRAW, Move, Position, Rules, game
+from .knowledge.book import OpeningBook
+from .knowledge.endgame import EndgameTable
+from .knowledge.library import MoveLibrary
+from .knowledge.memory import PositionMemory
+from .members.plugins.loading import load_plugins
+from .report.results import Results
+from .search.plugin_bases import Evaluation, Node, Ordering
+from .search.recording import TreeNode
+from .search.result import Diagnostics, SearchResult
+from .search.searcher import Searcher, perft, search
+from .search.tree import SearchTree, search_tree
+from .studies.learn.running import train
+from .studies.match.quick import play_match
+from .studies.playing.agent import Agent
+from .studies.playing.teaching import teach
+from .studies.running import load, run
+
+__all__ = [
+    "DRAW",
+    "Agent",
+    "ConfigError",
+    "Diagnostics",
+    "EndgameTable",
+    "Evaluation",
+    "Explanation",
+    "FileError",
+    "Game",
+    "GameRecord",
+    "IllegalMoveError",
+    "InputError",
+    "MalformedMoveError",
+    "MissingExtraError",
+    "Move",
+    "MoveLibrary",
+    "Node",
+    "OpeningBook",
+    "Ordering",
+    "PluginError",
+    "Position",
+    "PositionError",
+    "PositionMemory",
+    "Problem",
+    "Results",
+    "Rules",
+    "RunError",
+    "SearchResult",
+    "SearchTree",
+    "Searcher",
+    "SpecError",
+    "StoreError",
+    "TreeNode",
+    "explain",
+    "game",
+    "load",
+    "load_plugins",
+    "perft",
+    "play_match",
+    "read_games",
+    "read_positions",
+    "run",
+    "search",
+    "search_tree",
+    "teach",
+    "train",
+    "write_games",
+    "write_positions",
+]

@@ -1,1 +1,0 @@
-"""Statistics, tables, figures and reports, from stored rows. Nothing here searches."""

@@ -1,0 +1,41 @@
+"""A working plug-in to start from, with its tests and a config."""
+
+import keyword
+import re
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from moveorder.errors import InputError, quote, suggest
+from moveorder.formats.files import write_file
+from moveorder.members import registry
+
+KINDS: tuple[registry.Kind, ...] = ("ordering", "game")
+_IN_TEMPLATES = "Board|Core|Evaluation|Game|Move|Node|Ordering|Scores|State|[A-Z]{2,}"
+
+
+def scaffold(kind: str, name: str, folder: Path, *, cython: bool) -> list[Path]:
+    """Write the files, unless any of them exists."""
+    if kind not in KINDS:
+        raise InputError(f"cannot make a new {quote(kind)}. {suggest(kind, KINDS)}")
+    if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{0,59}", name):
+        raise InputError(f"a name is a letter, then letters, digits and hyphens, not {quote(name)}")
+    if name in {*registry.members(kind), *registry.aliases(kind)}:
+        raise InputError(f"the {kind} {name} already exists: choose another name")
+    class_name = re.sub("[-_]", "", name.title())
+    if keyword.iskeyword(class_name) or re.fullmatch(_IN_TEMPLATES, class_name):
+        class_name += "Plugin"
+    file, suffix = name.replace("-", "_"), ".pyx" if cython else ".py"
+    targets = {
+        f"{kind}{suffix}": folder / f"{file}{suffix}",
+        f"test_{kind}.py": folder / f"test_{file}.py",
+        f"{kind}.toml": folder / f"{file}.toml",
+    }
+    for path in filter(Path.exists, targets.values()):
+        raise InputError(f"{path} exists, so nothing was written")
+    for template, path in targets.items():
+        text = Template(files("moveorder.cli").joinpath("templates", f"{template}.in").read_text())
+        write_file(
+            path, text.substitute(name=name, class_name=class_name, file=file, suffix=suffix)
+        )
+    return list(targets.values())

@@ -1,0 +1,1 @@
+"""Reading, keys, sweeps and limits, once for every study."""

@@ -1,1 +1,0 @@
-"""Experiments that count search: configs, cases, variants and trials."""

@@ -1,0 +1,1 @@
+"""Positions and moves, and all that is particular to each game."""

@@ -1,0 +1,1 @@
+"""Chess: its members, and future mobility as a tutor."""

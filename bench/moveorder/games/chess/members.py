@@ -1,0 +1,79 @@
+"""Chess, and the evaluations and orderings that work on it alone."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from moveorder.games.members import MoveLimit
+from moveorder.members.orderings import Depth
+from moveorder.members.parameters import Between
+from moveorder.members.registry import built_in
+from moveorder_engines import load
+
+CHESS = ("chess",)
+
+Share = Annotated[float, Between(0, 1)]
+Weight = Annotated[float, Between(-10_000, 10_000)]
+
+
+@built_in("game", "chess", revision=1)
+def chess(move_limit: MoveLimit = 300) -> Any:
+    """Chess. Positions are FEN; moves are UCI, and SAN is read too."""
+    return load("games.chess").Chess()
+
+
+@built_in("evaluation", "piece-square", revision=1, games=CHESS)
+def piece_square() -> Any:
+    """Material and placement, in hundredths of a pawn. In chess, `strength` is the same."""
+    return load("evaluations.strength").Strength()
+
+
+@built_in("evaluation", "future-mobility", revision=1, games=CHESS)
+def future_mobility(
+    discount: Share = 0.5,
+    exposed: Share = 0.5,
+    reach: Weight = 1.0,
+    attack_pawn: Weight = 3.0,
+    attack_minor: Weight = 5.0,
+    attack_major: Weight = 8.0,
+    attack_weak: Weight = 4.0,
+    attack_undefended: Weight = 4.0,
+    defend: Weight = 2.0,
+    defend_weak: Weight = 1.0,
+    restriction: Weight = 2.0,
+    king_minor: Weight = 2.0,
+    king_major: Weight = 3.0,
+    king_joint: Weight = 4.0,
+    promotion: Weight = 300.0,
+    weak_pawn: Weight = 10.0,
+) -> Any:
+    """Material, and what each piece can attack, defend and restrict within three moves."""
+    weights = dict(locals())
+    return load("evaluations.future_mobility").FutureMobility(**weights)
+
+
+def _with_weights(build: Callable[..., Any]) -> Callable[..., Any]:
+    """Declare the evaluation's parameters in place of a builder's `**weights`."""
+    *own, _ = inspect.signature(build).parameters.values()
+    weights = inspect.signature(future_mobility).parameters.values()
+    build.__dict__["__signature__"] = inspect.Signature([*own, *weights])
+    return build
+
+
+@built_in("ordering", "future-mobility", revision=1, games=CHESS)
+@_with_weights
+def by_future_mobility(min_depth: Depth = 2, **weights: float) -> Any:
+    """Moves by the future-mobility evaluation after them. One probe each."""
+    return load("orderings.judged").Judged(future_mobility(**weights), min_depth)
+
+
+@built_in("ordering", "mvv-lva", revision=1, games=CHESS)
+def mvv_lva() -> Any:
+    """Captures and promotions first: the most valuable victim, then the cheapest attacker."""
+    return load("orderings.captures").VictimThenAttacker()
+
+
+@built_in("ordering", "see", revision=1, games=CHESS)
+def see(quiet_moves: bool = False) -> Any:
+    """Captures by static exchange, the losing ones last; `quiet_moves` judges all moves so."""
+    return load("orderings.captures").StaticExchange(quiet_moves)

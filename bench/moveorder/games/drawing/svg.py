@@ -1,0 +1,230 @@
+"""A board as an SVG picture, drawn from the game's description of itself."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from moveorder.errors import InputError, quote, suggest
+from moveorder.games.drawing.markup import INK, Box, document, element, number, points, text
+from moveorder.games.drawing.pieces import Piece, PieceSet, describe, is_black_and_white
+from moveorder.games.drawing.text import status
+from moveorder_engines.game import Game
+
+CELL = 60
+_MARGIN = 24
+_LINE = 26  # of the caption
+_PAPER, _MUTED = "#f3efe6", "#645d50"
+_LIGHT, _DARK, _FELT = "#ecdfc4", "#ad8d66", "#4d9273"
+_HEAT, _ARROW = "#d9480f", "#5b2a9d"
+
+Point = tuple[float, float]
+
+
+class Layout:
+    """Where a game's cells are in its picture."""
+
+    def __init__(self, game: Game, flipped: bool = False) -> None:
+        cells, sign = game.cells(), -1 if flipped else 1
+        self.centres = {name: (sign * CELL * x, sign * CELL * y) for name, x, y in cells}
+        self.round = game.board_style == "holes"
+        self.dark = {name for name, x, y in cells if round(x + y) % 2}
+        # A game on the dark squares alone is played on a chequered board too.
+        self.chequered = game.board_style == "chequered" or len(self.dark) == len(cells)
+        self.lettered = all(re.fullmatch("[a-z][0-9]+", name) for name in self.centres)
+        xs, ys = zip(*self.centres.values() or [(0, 0), (7 * CELL, 0)], strict=True)
+        self.left, self.top = min(xs) - CELL / 2, min(ys) - CELL / 2
+        self.width, self.height = max(xs) - min(xs) + CELL, max(ys) - min(ys) + CELL
+
+    def box(self, caption_lines: int = 0) -> Box:
+        height = self.height + 2 * _MARGIN + _LINE * caption_lines
+        return self.left - _MARGIN, self.top - _MARGIN, self.width + 2 * _MARGIN, height
+
+    def centre(self, name: str) -> Point:
+        if name not in self.centres:
+            raise InputError(f"there is no cell {quote(name)}. {suggest(str(name), self.centres)}")
+        return self.centres[name]
+
+    def patch(self, name: str, radius: float = 29, **attributes: object) -> str:
+        x, y = self.centre(name)
+        if self.round:
+            return element("circle", cx=x, cy=y, r=radius, **attributes)
+        return element(
+            "rect", x=x - CELL / 2, y=y - CELL / 2, width=CELL, height=CELL, **attributes
+        )
+
+
+def draw(
+    game: Game,
+    state: bytes,
+    *,
+    fills: Mapping[str, str | float] | None = None,
+    labels: Mapping[str, object] | None = None,
+    arrows: Iterable[Sequence[str]] = (),
+    size: float = 360,
+    flipped: bool = False,
+    caption: bool = True,
+) -> str:
+    """The picture, `size` pixels wide. Cells go by their names.
+
+    A fill is a colour, or a strength from 0 to 1 as in a heat map. An arrow lists the cells that
+    it visits; one of a single cell is a ring. The caption has the remarks and whose turn it is.
+    """
+    if not (isinstance(size, int | float) and 0 < size < math.inf):
+        raise InputError(f"size must be a number of pixels above 0, not {quote(size)}")
+    layout = Layout(game, flipped)
+    lines = [*game.remarks(state), status(game, state)] if caption else []
+    parts = _parts(game, layout, game.pieces(state), len(lines), fills, labels, arrows)
+    middle = layout.left + layout.width / 2
+    if not layout.centres:
+        parts.append(_fitted(game.format(state), middle, 0, layout.width))
+    for index, line in enumerate(lines):
+        y = layout.top + layout.height + _MARGIN + _LINE * (index + 0.2)
+        parts.append(_fitted(line, middle, y, layout.width))
+    description = f"{game.format(state)}. {status(game, state)}"
+    return document(parts, layout.box(len(lines)), size, description)
+
+
+def draw_stacks(game: Game, stacks: Sequence[Sequence[Piece]], *, flipped: bool = False) -> str:
+    """Pieces on the board, whether or not they make a position."""
+    layout = Layout(game, flipped)
+    return document(_parts(game, layout, stacks), layout.box(), 360, "The board")
+
+
+def draw_stack(game: Game, stack: Sequence[Piece]) -> str:
+    """What stands on one cell."""
+    box = -CELL / 2, -CELL / 2, CELL, CELL
+    return document([PieceSet(game).stack(stack)], box, CELL, describe(game, stack))
+
+
+def _parts(
+    game: Game,
+    layout: Layout,
+    pieces: Sequence[Sequence[Piece]],
+    caption_lines: int = 0,
+    fills: Mapping[str, str | float] | None = None,
+    labels: Mapping[str, object] | None = None,
+    arrows: Iterable[Sequence[str]] = (),
+) -> list[str]:
+    stacks = dict(zip(layout.centres, pieces, strict=True)) if layout.centres else {}
+    left, top, width, height = layout.box(caption_lines)
+    drawn = PieceSet(game)
+    is_green = is_black_and_white(game) and not fills  # heat would not show on it for everyone
+    return [
+        element("rect", x=left, y=top, width=width, height=height, rx=10, fill=_PAPER),
+        *_board(layout, _FELT if is_green else _LIGHT),
+        *(_fill(layout, name, fill) for name, fill in (fills or {}).items()),
+        *_names(layout, stacks),
+        *(_at(layout.centre(name), drawn.stack(stack)) for name, stack in stacks.items() if stack),
+        *(_arrow(layout, path, stacks) for path in arrows if path),
+        *(_label(layout, name, label, stacks) for name, label in (labels or {}).items()),
+    ]
+
+
+def _at(centre: Point, markup: str) -> str:
+    return element("g", [markup], transform=f"translate({' '.join(map(number, centre))})")
+
+
+def _fitted(line: str, x: float, y: float, width: float) -> str:
+    return text(line, x, y, min(max(18, width / 40), 1.7 * width / max(len(line), 1)), fill=INK)
+
+
+def _board(layout: Layout, plain: str) -> Iterator[str]:
+    if layout.round:
+        yield element("path", d=_links(layout), stroke="#d8ccb2", stroke_width=3)
+        for name in layout.centres:
+            yield layout.patch(name, 18, fill="#e4dac4", stroke="#c5b797")
+    elif layout.chequered and layout.centres:
+        x, y, width, height = layout.left, layout.top, layout.width, layout.height
+        yield element("rect", x=x, y=y, width=width, height=height, fill=_LIGHT, stroke=_DARK)
+        yield from (
+            layout.patch(name, fill=_DARK) for name in layout.centres if name in layout.dark
+        )
+    else:
+        grid = "#2e6049" if plain == _FELT else _DARK
+        yield from (layout.patch(name, fill=plain, stroke=grid) for name in layout.centres)
+
+
+def _links(layout: Layout) -> str:
+    centres = list(layout.centres.values())
+    return "".join(
+        f"M{points([one, other])}"
+        for index, one in enumerate(centres)
+        for other in centres[:index]
+        if math.dist(one, other) < 1.05 * CELL
+    )
+
+
+def _names(layout: Layout, stacks: Mapping[str, Sequence[object]]) -> Iterator[str]:
+    """Cells such as d3 are named along the edges, and others in place."""
+    if layout.lettered and not layout.round:
+        for x, letter in {x: name[0] for name, (x, _) in layout.centres.items()}.items():
+            yield text(letter, x, layout.top - _MARGIN / 2 - 1, 14, fill=_MUTED)
+        for y, digits in {y: name[1:] for name, (_, y) in layout.centres.items()}.items():
+            yield text(digits, layout.left - _MARGIN / 2, y, 14, fill=_MUTED)
+        return
+    for name, (x, y) in layout.centres.items():
+        if not layout.round:
+            yield text(name, x - 28.5, y - 24, 10, "start", fill="#33291a")
+        elif not stacks[name]:
+            yield text(name, x, y, 14, fill=_MUTED)
+
+
+def _fill(layout: Layout, name: str, fill: str | float) -> str:
+    if isinstance(fill, str):
+        if not re.fullmatch(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]+|(rgb|hsl)a?\([0-9., %/]+\)", fill):
+            raise InputError(f"the fill of {name} is no colour: {quote(fill)}")
+        return layout.patch(name, fill=fill, opacity=0.7)
+    if not 0 <= fill <= 1:
+        raise InputError(f"the fill of {name} must be from 0 to 1, not {quote(fill)}")
+    # On a white ground, so that one strength is one colour on light and dark cells alike.
+    return layout.patch(name, fill="#fff", stroke=_DARK) + layout.patch(
+        name, fill=_HEAT, opacity=float(0.08 + 0.8 * fill)
+    )
+
+
+def _label(layout: Layout, name: str, label: object, stacks: Mapping[str, Sequence[object]]) -> str:
+    x, y = layout.centre(name)
+    words = str(label)
+    if not words:
+        return ""
+    size = min(14.0 if stacks[name] else 19.0, 76 / len(words))
+    width, height = 0.64 * size * len(words) + 8, size + 5
+    if stacks[name]:
+        x, y = x + (CELL - width) / 2 - 1, y + (CELL - height) / 2 - 1
+    plate = element(
+        "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=5, fill="#fff",
+        opacity=0.88,
+    )  # fmt: skip
+    return plate + text(words, x, y, size, fill=INK, font_weight=600)
+
+
+def _arrow(layout: Layout, path: Sequence[str], stacks: Mapping[str, Sequence[object]]) -> str:
+    names = [path] if isinstance(path, str) else path
+    stops = [layout.centre(name) for name in names]
+    legs = [(start, end) for start, end in pairwise(stops) if start != end]
+    if not legs:
+        x, y = stops[0]
+        return "".join(
+            element("circle", cx=x, cy=y, r=26, fill="none", stroke=colour, stroke_width=width)
+            for colour, width in (("#fff", 7), (_ARROW, 4))
+        )
+    (x0, y0), (x, y) = legs[-1]
+    length = math.hypot(x - x0, y - y0)
+    dx, dy = (x - x0) / length, (y - y0) / length
+    short = 20 if stacks[names[-1]] else 7  # so that a piece there stays in sight
+    neck = x - (short + 20) * dx, y - (short + 20) * dy
+    head = [
+        (x - short * dx, y - short * dy),
+        (neck[0] - 12 * dy, neck[1] + 12 * dx),
+        (neck[0] + 12 * dy, neck[1] - 12 * dx),
+    ]
+    (x1, y1), (x2, y2) = legs[0]
+    clear = 16 / math.hypot(x2 - x1, y2 - y1) if stacks[names[0]] else 0
+    tail = x1 + clear * (x2 - x1), y1 + clear * (y2 - y1)
+    shaft = points([tail, *(start for start, _ in legs[1:]), neck])
+    parts = [
+        element("polyline", points=shaft, fill="none", stroke=_ARROW, stroke_width=8),
+        element("polygon", points=points(head), fill=_ARROW),
+    ]
+    return element("g", parts, opacity=0.75, stroke_linejoin="round", stroke_linecap="round")

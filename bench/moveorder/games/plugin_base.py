@@ -1,0 +1,64 @@
+"""The class that a game in Python derives from."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from moveorder.members.plugins.registering import Plugin
+
+
+class Game(Plugin, base_of="game"):
+    """Rules over a board that is a string without spaces, such as `X../.O./...`.
+
+    A seat with no move passes. When no seat has a move and nobody has won, it is a draw.
+    """
+
+    players: int = 2
+    actions: Sequence[str] = ()  # every move that can ever be played
+    marks: str = "XOABCDEF"  # each seat's letter on the board
+    board_bytes: int = 120  # the longest board
+    move_limit: int = 200  # rounds
+    board_style: str = "squares"  # or "chequered" or "holes"
+
+    def start(self) -> str:
+        raise NotImplementedError(f"{type(self).__name__} has no start(self)")
+
+    def moves(self, board: str, seat: int) -> Iterable[str]:
+        """The moves of any seat, whoever's turn it is, in natural order."""
+        raise NotImplementedError(f"{type(self).__name__} has no moves(self, board, seat)")
+
+    def play(self, board: str, seat: int, move: str) -> str:
+        raise NotImplementedError(f"{type(self).__name__} has no play(self, board, seat, move)")
+
+    def winner(self, board: str) -> int | None:
+        """The seat that has won, `moveorder.DRAW`, or None."""
+        return None
+
+    def strength(self, board: str, seat: int) -> int:
+        """How well a seat stands. The default evaluation compares these."""
+        return 0
+
+    def check(self, board: str) -> None:
+        """Raise ValueError unless a user's text is a board. By default: the start's rows."""
+        widths = [len(row) for row in self.start().split("/")]
+        if [len(row) for row in board.split("/")] != widths:
+            raise ValueError(f"expected a board like {self.start()}")
+
+    def cells(self) -> list[tuple[str, float, float]]:
+        """(name, x, y) for each cell. By default a grid from a1, with rows between slashes."""
+        return [
+            (f"{chr(ord('a') + x)}{y + 1}", x, y)
+            for y, row in enumerate(self.start().split("/"))
+            for x in range(len(row))
+        ]
+
+    def pieces(self, board: str) -> list[list[tuple[int, str]]]:
+        """For each cell, its pieces from the bottom up, as (seat, letter)."""
+        marks = self.marks[: self.players]
+        return [
+            [(marks.index(mark), mark)] if mark in marks else [] for mark in board.replace("/", "")
+        ]
+
+    def path(self, move: str) -> list[str]:
+        """The cells that a move visits. By default, those that its text names."""
+        names = {name for name, _, _ in self.cells()}
+        return [name for name in re.findall("[a-z][0-9]+", move) if name in names]

@@ -1,0 +1,289 @@
+"""Games, positions and moves as users see them."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from moveorder.errors import (
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+    PositionError,
+    SpecError,
+    quote,
+    shorten,
+)
+from moveorder.games import plugin_base
+from moveorder.games.drawing import text as text_drawing
+from moveorder.members import registry
+from moveorder.members.plugins.registering import as_spec
+from moveorder_engines import load
+from moveorder_engines.core import DRAWN, PASS_IDENTITY
+from moveorder_engines.game import Game as Engine
+
+DRAW = DRAWN
+MAX_POSITION_TEXT = 10_000
+PASS_WORDS = ("pass", "pa", "ps")
+DEFAULT_MOVE_LIMIT = 200
+
+
+class Rules:
+    """A game with its parameters, from `moveorder.game`."""
+
+    def __init__(self, choice: registry.Choice, engine: Engine) -> None:
+        self.choice = choice
+        self.engine = engine
+        self.name = choice.member.name
+        self.players = engine.players
+        self.move_limit: int = choice.value(
+            "move_limit", getattr(choice.member.plugin, "move_limit", DEFAULT_MOVE_LIMIT)
+        )
+        self._spec = str(choice)
+
+    def start(self) -> "Position":
+        return Position(self, self.engine.start())
+
+    def parse(self, text: str) -> "Position":
+        """The position whose `str` is `text`."""
+        if not isinstance(text, str) or len(text) > MAX_POSITION_TEXT:
+            raise PositionError(f"a position is a text of at most {MAX_POSITION_TEXT:,} characters")
+        try:
+            return Position(self, self.engine.parse(text))
+        except ValueError as error:
+            cause = shorten(error, 300)
+            raise PositionError(f"{quote(text)} is no {self} position: {cause}") from None
+
+    def __str__(self) -> str:
+        return self._spec
+
+    def __repr__(self) -> str:
+        return f"moveorder.game({self._spec!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self._spec == other._spec
+
+    def __hash__(self) -> int:
+        return hash(self._spec)
+
+    def __reduce__(self) -> tuple[Callable[..., "Rules"], tuple[str]]:
+        return game, (self._spec,)
+
+
+class Move:
+    """A move of one seat. Tables in an ordering use its `identity`."""
+
+    __slots__ = ("_rules", "code", "identity", "seat")
+
+    def __init__(self, rules: Rules, code: int) -> None:
+        self._rules = rules
+        self.code = code
+        self.identity = code & PASS_IDENTITY
+        self.seat = code >> 24 & 0xFF
+
+    @property
+    def is_pass(self) -> bool:
+        return self.identity == PASS_IDENTITY
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The names of the cells that it visits, from its origin, if any, to its destination."""
+        engine = self._rules.engine
+        cells = engine.cells()
+        return () if self.is_pass else tuple(cells[at][0] for at in engine.path(self.code))
+
+    def __str__(self) -> str:
+        return "pass" if self.is_pass else self._rules.engine.move_text(self.code)
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Move) and (self.code, self._rules) == (other.code, other._rules)
+
+    def __hash__(self) -> int:
+        return self.code
+
+
+class Position:
+    """An immutable position. `str` gives the text that `Rules.parse` reads."""
+
+    __slots__ = ("_rules", "state")
+
+    def __init__(self, rules: Rules, state: bytes) -> None:
+        self._rules = rules
+        self.state = state
+
+    @property
+    def game(self) -> Rules:
+        return self._rules
+
+    @property
+    def turn(self) -> int:
+        """The seat to move."""
+        return self._rules.engine.turn(self.state)
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that has won, `moveorder.DRAW`, or None while the game goes on."""
+        return self._rules.engine.winner(self.state)
+
+    @property
+    def is_over(self) -> bool:
+        return self.winner is not None
+
+    @property
+    def strengths(self) -> tuple[int, ...]:
+        """Each seat's strength, from which the default evaluation is made."""
+        return tuple(self._rules.engine.strengths(self.state))
+
+    @property
+    def pieces(self) -> dict[str, str]:
+        """The letters of the pieces, from the bottom up, on each cell that has any."""
+        engine = self._rules.engine
+        stacks = zip(engine.cells(), engine.pieces(self.state), strict=True)
+        return {cell[0]: "".join(letter for _, letter in stack) for cell, stack in stacks if stack}
+
+    def legal_moves(self) -> list[Move]:
+        """The moves in natural order: a pass if there is no other, and none at the end."""
+        return [Move(self._rules, code) for code in self._rules.engine.legal_moves(self.state)]
+
+    def move(self, move: Move | str) -> Move:
+        """The legal move that `move` names."""
+        engine = self._rules.engine
+        legal = engine.legal_moves(self.state)
+        if isinstance(move, Move):
+            if move._rules != self._rules or move.code not in legal:
+                raise self._illegal(f"{move} (by seat {move.seat} in {move._rules})")
+            return move
+        if not isinstance(move, str):
+            raise MalformedMoveError(f"a move is a Move or its text, not {quote(move)}")
+        return Move(self._rules, self._read_move(move.strip(), legal))
+
+    def play(self, *moves: Move | str | Iterable[Move | str]) -> "Position":
+        """The position after the moves. A text of several moves may leave out forced passes."""
+        position = self
+        for given in moves:
+            if isinstance(given, str):
+                position = position._play_text(given)
+            elif isinstance(given, Iterable):
+                position = position.play(*given)
+            else:
+                position = position._after(position.move(given))
+        return position
+
+    def board(self) -> str:
+        """The board as lines of text."""
+        return text_drawing.draw(self._rules.engine, self.state)
+
+    def svg(self, *moves: Move | str, size: int = 360) -> str:
+        """The board as a picture, with an arrow for each of `moves`."""
+        from moveorder.games.drawing import svg
+
+        arrows = [path for move in moves if (path := self.move(move).path)]
+        return svg.draw(self._rules.engine, self.state, arrows=arrows, size=size)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _after(self, move: Move) -> "Position":
+        return Position(self._rules, self._rules.engine.after(self.state, move.code))
+
+    def _play_text(self, text: str) -> "Position":
+        words = self._rules.engine.split_moves(text)
+        if len(words) == 1:
+            return self._after(self.move(words[0]))
+        position = self
+        for number, word in enumerate(words, start=1):
+            if word.lower() not in PASS_WORDS:
+                position = position._after_forced_passes()
+            try:
+                position = position._after(position.move(word))
+            except InputError as error:
+                raise type(error)(f"move {number}: {error}") from None
+        return position
+
+    def _after_forced_passes(self) -> "Position":
+        position = self
+        for _ in range(self._rules.players):
+            moves = position.legal_moves()
+            if not moves or not moves[0].is_pass:
+                break
+            position = position._after(moves[0])
+        return position
+
+    def _candidates(self, text: str, legal: list[int]) -> list[int]:
+        """The moves that a text may stand for. A move's own notation wins over other spellings."""
+        engine = self._rules.engine
+        if legal and legal[0] & PASS_IDENTITY == PASS_IDENTITY:
+            return legal if text.lower() in PASS_WORDS else []
+        for word in (text, text.lower()):
+            found = [code for code in legal if engine.move_text(code) == word]
+            if not found and (word == text or not engine.case_matters):
+                found = [code for code in legal if word in engine.spellings(self.state, code)]
+            if found:
+                return found
+        return []
+
+    def _read_move(self, text: str, legal: list[int]) -> int:
+        engine = self._rules.engine
+        found = self._candidates(text, legal)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            meanings = " or ".join(engine.move_text(code) for code in found)
+            raise IllegalMoveError(f"{text} is ambiguous: write {meanings}")
+        if text.lower() in PASS_WORDS or re.fullmatch(engine.move_pattern, text, re.IGNORECASE):
+            raise self._illegal(text[:100])
+        raise MalformedMoveError(f"{quote(text)} is no {self._rules.name} move; {self._options()}")
+
+    def _illegal(self, move: str) -> IllegalMoveError:
+        return IllegalMoveError(f"{move} is illegal in {self}; {self._options()}")
+
+    def _options(self, most: int = 30) -> str:
+        moves = [str(move) for move in self.legal_moves()]
+        if not moves:
+            return "the game is over"
+        return f"the legal moves are {' '.join(moves[:most])}{' ...' * (len(moves) > most)}"
+
+    def __str__(self) -> str:
+        return self._rules.engine.format(self.state)
+
+    def __repr__(self) -> str:
+        return f"{self._rules!r}.parse({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Position)
+            and self.state == other.state
+            and self._rules == other._rules
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.state)
+
+    def __reduce__(self) -> tuple[Callable[[str], "Position"], tuple[str]]:
+        return self._rules.parse, (str(self),)
+
+
+_built: dict[tuple[registry.Member, str], Rules] = {}
+
+
+def game(name: Any, /, *, players: int | None = None, **parameters: object) -> Rules:
+    """The game of a spec or a plug-in class: `game("focus", players=4)`."""
+    text = str(name) if isinstance(name, Rules) else as_spec("game", name)
+    choice = registry.resolve("game", text, **parameters)
+    if players is not None and "players" in choice.member.parameters:
+        choice = choice.member.choose({**choice.arguments, "players": players})
+    key = choice.member, str(choice)
+    if key not in _built:
+        built = choice.build()
+        is_python = isinstance(built, plugin_base.Game)
+        _built[key] = Rules(choice, load("adapters.game").PythonGame(built) if is_python else built)
+    rules = _built[key]
+    if players is not None and players != rules.players:
+        raise SpecError(f"game {rules.name}: it has {rules.players} players, not {quote(players)}")
+    return rules
+
+
+def rules_of(engine: object) -> Rules:
+    return next(rules for rules in _built.values() if rules.engine is engine)

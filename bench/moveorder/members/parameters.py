@@ -1,0 +1,124 @@
+"""A member's parameters, read from the annotations of whatever builds it."""
+
+import inspect
+import math
+import numbers
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from moveorder.errors import SpecError, quote, suggest
+from moveorder.members.spec import Value, write_value
+
+REQUIRED = inspect.Parameter.empty
+_KINDS: dict[type, str] = {bool: "true or false", int: "an integer", float: "a number", str: "text"}
+
+
+@dataclass(frozen=True)
+class Between:
+    """`Annotated[int, Between(1, 16)]` limits a parameter, both ends included."""
+
+    lowest: float
+    highest: float
+
+    def __contains__(self, value: float) -> bool:
+        return self.lowest <= value <= self.highest
+
+    def __str__(self) -> str:
+        return f"from {self.lowest} to {self.highest}"
+
+
+@dataclass(frozen=True)
+class Above(Between):
+    highest: float = math.inf
+
+    def __contains__(self, value: float) -> bool:
+        return self.lowest < value
+
+    def __str__(self) -> str:
+        return f"above {self.lowest}"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any
+    kind: type | None  # None accepts any value
+    choices: tuple[Value, ...] = ()
+    between: Between | None = None
+    is_file: bool = False
+    about: str = ""  # the text among its annotations
+
+    def describe(self) -> str:
+        if self.is_file:
+            return "a file"
+        if self.choices:
+            return " | ".join(map(write_value, self.choices))
+        if self.between:
+            return str(self.between).removeprefix("from ")
+        return _KINDS[self.kind] if self.kind else "any value"
+
+    def check(self, given: object) -> Value:
+        value = self._convert(given)
+        if value is None:
+            wanted = _KINDS[self.kind] if self.kind else "a number, text, true or false"
+            hint = " (a list sweeps it, in a config only)" if isinstance(given, list) else ""
+            raise SpecError(f"{self.name} must be {wanted}, not {quote(given)}{hint}")
+        if self.choices and value not in self.choices:
+            hint = suggest(str(value), map(str, self.choices))
+            raise SpecError(f"{self.name} cannot be {quote(value)}. {hint}")
+        if self.between and not isinstance(value, str) and value not in self.between:
+            raise SpecError(f"{self.name} must be {self.between}, not {quote(value)}")
+        return value
+
+    def _convert(self, given: object) -> Value | None:
+        if isinstance(given, bool | str):
+            return given if self.kind in (None, type(given)) else None
+        if not isinstance(given, numbers.Real) or self.kind in (bool, str):
+            return None
+        if isinstance(given, numbers.Integral) and self.kind is not float:
+            return int(given) if abs(int(given)) < 2**64 else None
+        number = float(given)
+        if self.kind is int:
+            return int(number) if number.is_integer() and abs(number) < 2**64 else None
+        return number if math.isfinite(number) else None
+
+
+def read_parameters(build: Callable[..., object]) -> dict[str, Parameter]:
+    try:
+        signature = inspect.signature(build, eval_str=True)
+    except NameError:
+        signature = inspect.signature(build)
+    except ValueError:  # a compiled class without an __init__ in Python
+        return {}
+    return {
+        name: read_parameter(name, found.annotation, found.default)
+        for name, found in signature.parameters.items()
+        if found.kind in (found.POSITIONAL_OR_KEYWORD, found.KEYWORD_ONLY)
+    }
+
+
+def read_parameter(name: str, annotation: Any, default: Any = REQUIRED) -> Parameter:
+    notes: list[object] = []
+    if get_origin(annotation) in (Union, types.UnionType):
+        options = [option for option in get_args(annotation) if option is not type(None)]
+        annotation = options[0] if len(options) == 1 else Any
+    if get_origin(annotation) is Annotated:
+        annotation, *notes = get_args(annotation)
+    between = next((note for note in notes if isinstance(note, Between)), None)
+    about = next((note for note in notes if isinstance(note, str)), "")
+    if get_origin(annotation) is Literal:
+        choices = get_args(annotation)
+        return Parameter(name, default, type(choices[0]), choices, about=about)
+    if annotation is Path:
+        return Parameter(name, default, str, is_file=True)
+    if annotation is REQUIRED:
+        annotation = type(default)
+    kind = next((kind for kind in _KINDS if annotation in (kind, kind.__name__)), None)
+    return Parameter(name, default, kind, between=between, about=about)
+
+
+def whole_number(name: str, given: object, lowest: int, highest: int) -> int:
+    return int(Parameter(name, REQUIRED, int, between=Between(lowest, highest)).check(given))

@@ -1,0 +1,96 @@
+"""From a user's class or object to a member of the registry."""
+
+import inspect
+import re
+from copy import deepcopy
+from functools import partial
+from typing import Any, ClassVar, Self
+
+from moveorder.errors import SpecError, quote
+from moveorder.members import registry, spec
+from moveorder.members.plugins.revision import class_revision, state_digest
+from moveorder_engines import evaluation, game, ordering
+
+# What a plug-in of each kind derives from: a class of the core, or one in Python.
+_BASES: dict[registry.Kind, list[type]] = {
+    "game": [game.Game],
+    "evaluation": [evaluation.Evaluation],
+    "ordering": [ordering.Ordering],
+}
+
+
+class Plugin:
+    """A plug-in in Python. One that sets `name` is registered under it."""
+
+    name: ClassVar[str]
+    _given: tuple[tuple[object, ...], dict[str, object]]
+
+    def __new__(cls, *arguments: object, **keywords: object) -> Self:
+        plugin = super().__new__(cls)
+        plugin._given = arguments, keywords  # to label an object in an experiment
+        return plugin
+
+    def __init__(self) -> None:
+        pass
+
+    def __init_subclass__(cls, base_of: registry.Kind | None = None, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if base_of:
+            _BASES[base_of].append(cls)
+        elif "name" in vars(cls):
+            register(cls)
+
+
+def kind_of(plugin_class: type) -> registry.Kind | None:
+    return next((kind for kind in _BASES if issubclass(plugin_class, tuple(_BASES[kind]))), None)
+
+
+def name_of(plugin_class: type) -> str:
+    unnamed = re.sub("(?<=[a-z0-9])(?=[A-Z])", "-", plugin_class.__name__).lower()
+    if registry.is_built_in(kind_of(plugin_class) or "ordering", unnamed):
+        unnamed = f"my-{unnamed}"
+    name = vars(plugin_class).get("name", unnamed)
+    if not isinstance(name, str) or not re.fullmatch(spec.NAME, name):
+        raise SpecError(
+            f"the name of {plugin_class.__name__} must be letters, digits and hyphens, "
+            f"not {quote(name)}"
+        )
+    return name
+
+
+def register(plugin: Any, name: str | None = None) -> registry.Member:
+    """Register a class, or an object of which each use gets a copy."""
+    is_class = isinstance(plugin, type)
+    plugin_class = plugin if is_class else type(plugin)
+    kind = kind_of(plugin_class)
+    assert kind is not None
+    member = registry.Member(
+        kind,
+        name or name_of(plugin_class) + ("" if is_class else f"-{state_digest(plugin)}"),
+        plugin if is_class else lambda: deepcopy(plugin),
+        partial(class_revision, plugin_class),
+        registry.summary_of(plugin_class),
+        plugin=plugin,
+    )
+    registry.add_plugin(member)
+    return member
+
+
+def as_spec(kind: registry.Kind, given: Any) -> str:
+    """The spec for whatever a user passed: a spec, a plug-in class or a plug-in object."""
+    if isinstance(given, str):
+        return given
+    if kind_of(given if isinstance(given, type) else type(given)) != kind:
+        raise SpecError(f"the {kind} must be a spec or a plug-in, not {quote(given)}")
+    known = registry.known_plugin(kind, given)
+    return (known or register(given)).name
+
+
+def label_of(given: Any) -> str:
+    """What to call a spec or a plug-in in a table."""
+    if isinstance(given, str | type):
+        return given if isinstance(given, str) else name_of(given)
+    arguments, keywords = getattr(given, "_given", ((), {}))
+    bound = inspect.signature(type(given).__init__).bind_partial(given, *arguments, **keywords)
+    shown = {key: value for key, value in bound.arguments.items() if isinstance(value, spec.Value)}
+    return str(spec.Call(name_of(type(given)), shown))

@@ -1,0 +1,208 @@
+"""The one list of games, evaluations, orderings and algorithms, and the meaning of a spec."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args
+
+from moveorder.errors import SpecError, quote, suggest
+from moveorder.members import spec
+from moveorder.members.parameters import REQUIRED, Parameter, read_parameters
+
+Kind = Literal["game", "evaluation", "ordering", "algorithm"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+
+_folder: ContextVar[Path] = ContextVar("folder")
+
+
+@contextmanager
+def relative_to(folder: Path) -> Iterator[None]:
+    """Meanwhile, files that specs name are looked for from this folder."""
+    token = _folder.set(folder)
+    try:
+        yield
+    finally:
+        _folder.reset(token)
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    kind: Kind
+    name: str
+    build: Callable[..., Any]
+    # It changes whenever the member's counts do. A plug-in's is a hash of its source.
+    revision: Callable[[], str]
+    summary: str
+    games: tuple[str, ...] = ()  # the only games that it works on; none means all
+    plugin: object = None  # the user's class or object
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return read_parameters(self.build)
+
+    def check_game(self, name: str) -> None:
+        if self.games and name not in self.games:
+            games = " and ".join(self.games)
+            raise SpecError(f"the {self.kind} {self.name} is for {games}, not {name}")
+
+    def choose(self, arguments: Mapping[str, object]) -> "Choice":
+        try:
+            for key in arguments.keys() - self.parameters.keys():
+                raise SpecError(f"it has no parameter {key!r}. {suggest(key, self.parameters)}")
+            given = {}
+            for key, parameter in self.parameters.items():
+                if key in arguments:
+                    given[key] = parameter.check(arguments[key])
+                elif parameter.default is REQUIRED:
+                    raise SpecError(f"it needs a value for {key}")
+        except SpecError as error:
+            raise SpecError(f"{self.kind} {self.name}: {error}") from None
+        changed = {key: new for key, new in given.items() if new != self.parameters[key].default}
+        return Choice(self, changed)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A member with the arguments that differ from its defaults."""
+
+    member: Member
+    arguments: Mapping[str, spec.Value]
+
+    def __str__(self) -> str:
+        return str(spec.Call(self.member.name, self.arguments))
+
+    def value(self, key: str, otherwise: Any = None) -> Any:
+        parameter = self.member.parameters.get(key)
+        return self.arguments.get(key, parameter.default if parameter else otherwise)
+
+    def files(self) -> dict[str, Path]:
+        """The arguments of the parameters that are annotated as `Path`."""
+        return {
+            key: _folder.get(Path()) / Path(str(value)).expanduser()
+            for key, value in self.arguments.items()
+            if self.member.parameters[key].is_file
+        }
+
+    def revision(self) -> str:
+        """The member's revision, and a hash of each file that it reads."""
+        parts = [self.member.revision()]
+        for path in self.files().values():
+            try:
+                with path.open("rb") as file:
+                    parts.append(hashlib.file_digest(file, "sha256").hexdigest()[:12])
+            except OSError as error:
+                raise SpecError(f"{self}: cannot read {path}: {error.strerror}") from None
+        return "-".join(parts)
+
+    def build(self) -> Any:
+        return self.member.build(**{**self.arguments, **self.files()})
+
+
+_members: dict[Kind, dict[str, Member]] = {kind: {} for kind in KINDS}
+_aliases: dict[Kind, dict[str, str]] = {kind: {} for kind in KINDS}
+# Each is called once, to register more members, when the built-in ones are not enough.
+discoverers: list[Callable[[], None]] = []
+
+
+def built_in(
+    kind: Kind, name: str, *, revision: int, games: tuple[str, ...] = ()
+) -> Callable[[Builder], Builder]:
+    """Register a builder: its annotated arguments are parameters, its docstring the summary."""
+
+    def register(build: Builder) -> Builder:
+        summary = summary_of(build)
+        _members[kind][name] = Member(kind, name, build, lambda: str(revision), summary, games)
+        return build
+
+    return register
+
+
+def alias(kind: Kind, name: str, meaning: str) -> None:
+    _aliases[kind][name] = meaning
+
+
+def is_built_in(kind: Kind, name: str) -> bool:
+    known = _members[kind].get(name)
+    return name in _aliases[kind] or (known is not None and known.plugin is None)
+
+
+def add_plugin(member: Member) -> None:
+    """A plug-in replaces an earlier one of its name, as when a notebook's cell is run again."""
+    if is_built_in(member.kind, member.name):
+        raise SpecError(f"the {member.kind} {member.name!r} is built in: choose another name")
+    _members[member.kind][member.name] = member
+    _plain_stack.cache_clear()
+
+
+def known_plugin(kind: Kind, plugin_class: object) -> Member | None:
+    """The member that a class already is. An object may have changed, so it is never known."""
+    if not isinstance(plugin_class, type):
+        return None
+    return next((known for known in _members[kind].values() if known.plugin is plugin_class), None)
+
+
+def summary_of(build: object) -> str:
+    return " ".join(inspect.cleandoc(build.__doc__ or "").split("\n\n")[0].split())
+
+
+def members(kind: Kind) -> dict[str, Member]:
+    while discoverers:
+        discoverers.pop()()
+    return _members[kind]
+
+
+def aliases(kind: Kind) -> dict[str, str]:
+    return _aliases[kind]
+
+
+def resolve_stack(kind: Kind, text: str, **extra: object) -> list[Choice]:
+    if not isinstance(text, str):
+        raise SpecError(f"the {kind} must be a spec or a plug-in, not {quote(text)}")
+    return _stack(kind, text, extra) if extra else list(_plain_stack(kind, text))
+
+
+@lru_cache(maxsize=1024)
+def _plain_stack(kind: Kind, text: str) -> list[Choice]:
+    return _stack(kind, text, {})
+
+
+def _stack(kind: Kind, text: str, extra: Mapping[str, object]) -> list[Choice]:
+    choices = []
+    for call in spec.parse(text):
+        parts: tuple[spec.Call, ...] = (call,)
+        if call.name in aliases(kind):
+            parts = spec.parse(_aliases[kind][call.name])
+            if call.arguments and len(parts) > 1:
+                raise SpecError(f"{call.name} takes no parameters: it is {spec.write(parts)}")
+        for part in parts:
+            arguments = {**part.arguments, **call.arguments, **extra}
+            choices.append(find(kind, part.name).choose(arguments))
+    return choices
+
+
+def spelling(kind: Kind, text: str) -> str:
+    """The one way to write a spec: no aliases, and no argument that has its default value."""
+    return "+".join(map(str, resolve_stack(kind, text)))
+
+
+def resolve(kind: Kind, text: str, **extra: object) -> Choice:
+    first, *others = resolve_stack(kind, text, **extra)
+    if others:
+        raise SpecError(f"only orderings stack with '+', not the {kind} {quote(text)}")
+    return first
+
+
+def find(kind: Kind, name: str) -> Member:
+    # Reading the entry points is slow, so built-in names do without.
+    if name not in _members[kind] and name not in members(kind):
+        hint = suggest(name, [*_members[kind], *_aliases[kind]])
+        own = "" if kind == "algorithm" else ". One of your own needs its plug-in to be loaded"
+        raise SpecError(f"unknown {kind} {quote(name)}. {hint}{own}")
+    return _members[kind][name]

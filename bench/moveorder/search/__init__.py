@@ -1,0 +1,1 @@
+"""Subjects, the searchers that are built from them, and search trees."""

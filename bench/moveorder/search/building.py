@@ -1,0 +1,131 @@
+"""The one way from a subject to something that searches."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any, Protocol
+
+from moveorder.errors import SpecError
+from moveorder.games.position import Move, Position, Rules
+from moveorder.members import registry
+from moveorder.members.plugins.registering import as_spec
+from moveorder.search import plugin_bases
+from moveorder.search.result import Diagnostics, SearchResult
+from moveorder.search.subject import Limits, Subject, algorithm_of
+from moveorder_engines import load
+from moveorder_engines.evaluation import Evaluation
+from moveorder_engines.ordering import Ordering
+from moveorder_engines.search.base import Search
+
+
+class AnySearcher(Protocol):
+    """All that measuring a subject needs. Its tables last from one search to the next."""
+
+    def search(self, position: Position, limits: Limits) -> SearchResult: ...
+
+    def reset(self) -> None:
+        """Empty the tables."""
+
+    def warm_up(self) -> None:
+        """Do now what the first search should not be timed for."""
+
+    def stop(self) -> None:
+        """From another thread: end the search in progress, or else the next one."""
+
+    def learned(self) -> dict[str, list[tuple[Move, int]]]:
+        """The ordering's tables by title, each a list of (move, score) with the best first."""
+
+
+class BuiltInSearcher:
+    """A subject searched by the core. Agents and trees, which need more, use `core` itself."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        rules: Rules,
+        *,
+        diagnostics: bool = False,
+        evaluation: Evaluation | None = None,
+        around_ordering: Callable[[Ordering], Ordering] = lambda ordering: ordering,
+    ) -> None:
+        """An attached `evaluation` takes the place of the subject's."""
+        ordering = around_ordering(build_ordering(subject.ordering, rules))
+        evaluation = evaluation or build_evaluation(subject.evaluation, rules)
+        algorithm = algorithm_of(subject).build()
+        if getattr(algorithm, "quiescence", False) and not rules.engine.has_forcing_moves:
+            raise SpecError(f"algorithm {subject.algorithm}: {rules.name} has no quiescence search")
+        self._rules = rules
+        self.core: Search = algorithm.engine()
+        self.core.attach(rules.engine, evaluation, ordering, diagnostics)
+
+    def search(self, position: Position, limits: Limits) -> SearchResult:
+        core = self.core
+        status, seconds = core.run(position.state, *limits)
+        value, code = core.outcome()
+        counts = core.diagnosis()
+        return SearchResult(
+            value=value,
+            move=None if code is None else Move(self._rules, code),
+            nodes=core.nodes,
+            probes=core.probes,
+            seconds=seconds,
+            depth=None if value is None else core.completed_depth,
+            researches=core.researches,
+            status=status,
+            quiescence_nodes=core.quiescence_nodes,
+            diagnostics=None if counts is None else Diagnostics(*map(tuple, counts)),
+        )
+
+    def reset(self) -> None:
+        self.core.start_trial()
+
+    def warm_up(self) -> None:
+        self.core.warm_up()
+
+    def stop(self) -> None:
+        self.core.stop()
+
+    def learned(self) -> dict[str, list[tuple[Move, int]]]:
+        return {
+            title: [(Move(self._rules, code), score) for code, score in entries]
+            for title, entries in self.core.ordering.learned().items()
+        }
+
+
+def build_searcher(subject: Subject, rules: Rules, *, diagnostics: bool = False) -> AnySearcher:
+    return BuiltInSearcher(subject, rules, diagnostics=diagnostics)
+
+
+def build_evaluation(given: Any, rules: Rules) -> Evaluation:
+    """From a spec or a plug-in, attached to the game."""
+    choice = registry.resolve("evaluation", as_spec("evaluation", given))
+    choice.member.check_game(rules.name)
+    built = choice.build()
+    engine: Evaluation = built
+    if isinstance(built, plugin_bases.Evaluation):
+        engine = load("adapters.evaluation").PythonEvaluation(built, partial(Position, rules))
+    try:
+        engine.attach(rules.engine)
+    except ValueError as error:
+        raise SpecError(f"evaluation {choice}: {error}") from None
+    return engine
+
+
+def build_ordering(given: Any, rules: Rules) -> Ordering:
+    if isinstance(given, plugin_bases.Ordering):  # the object itself, so its owner can look inside
+        return _adapted(lambda: given, rules)
+    parts = []
+    for choice in registry.resolve_stack("ordering", as_spec("ordering", given)):
+        choice.member.check_game(rules.name)
+        parts.append(_adapted(choice.build, rules))
+    return reduce(lambda first, second: load("orderings.stack").Stack(first, second), parts)
+
+
+def _adapted(create: Callable[[], Any], rules: Rules) -> Ordering:
+    built = create()
+    engine: Ordering = built
+    if isinstance(built, plugin_bases.Ordering):
+        updates = type(built).update is not plugin_bases.Ordering.update
+        engine = load("adapters.ordering").PythonOrdering(
+            create, partial(Move, rules), partial(Position, rules), updates
+        )
+    return engine

@@ -1,0 +1,114 @@
+"""What was recorded of a search. A node whose children were left out searches again for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from moveorder.games.position import Move, Position
+from moveorder.search.result import SearchResult
+
+Address = tuple[int, ...]  # the number of the pass, then of each child on the way
+
+
+class Visit(NamedTuple):
+    facts: dict[str, Any]  # the fields of a TreeNode
+    children: "list[Visit]"  # empty unless they were recorded
+    skipped: list[Move]
+
+
+class Origin(NamedTuple):
+    """The search that a node belongs to."""
+
+    position: Position
+    has_quiescence: bool
+    record: Callable[[Address, int], list[Visit]]
+
+
+@dataclass(eq=False, repr=False)
+class TreeNode:
+    """One visit of a search. Windows and values are the root seat's."""
+
+    move: Move | None  # None at the root
+    ply: int
+    depth: int  # still to go
+    alpha: int
+    beta: int
+    value: int | None  # None if a limit stopped it
+    tried: int
+    listed: int
+    nodes: int  # in its subtree, itself included
+    wasted: int  # those of them under a move that was tried before the one that cut
+    ending: str  # "searched", "cutoff", "horizon", "game-over", "table" or "stopped"
+    parent: "TreeNode | None"
+    _origin: Origin
+    _address: Address
+    _visit: Visit
+
+    @cached_property
+    def children(self) -> "tuple[TreeNode, ...]":
+        """In the order tried. A move that was searched again appears again."""
+        return nodes_of(self._opened().children, self._origin, self, self._address)
+
+    @property
+    def skipped(self) -> tuple[Move, ...]:
+        """The moves that a cutoff spared, in the order in which they were waiting."""
+        return tuple(self._opened().skipped)
+
+    @property
+    def bound(self) -> str | None:
+        """Whether `value` is "exact", or a "lower" or "upper" bound."""
+        if self.value is None:
+            return None
+        is_leaf = self.ending == "horizon" and not self._origin.has_quiescence
+        if is_leaf or self.ending == "game-over" or self.alpha < self.value < self.beta:
+            return "exact"
+        return "lower" if self.value >= self.beta else "upper"
+
+    @property
+    def line(self) -> tuple[Move, ...]:
+        """The moves from the root."""
+        return (*self.parent.line, self.move) if self.parent and self.move else ()
+
+    @cached_property
+    def position(self) -> Position:
+        if self.parent and self.move:
+            game = self.parent.position.game
+            return Position(game, game.engine.after(self.parent.position.state, self.move.code))
+        return self._origin.position
+
+    def _opened(self) -> Visit:
+        if self.nodes > 1 and not self._visit.children:
+            (self._visit,) = self._origin.record(self._address, self.nodes)
+        return self._visit
+
+    def __repr__(self) -> str:
+        return f"<TreeNode {' '.join(map(str, self.line)) or 'root'}: {self.nodes:,} nodes>"
+
+
+def nodes_of(
+    visits: list[Visit], origin: Origin, parent: TreeNode | None = None, address: Address = ()
+) -> tuple[TreeNode, ...]:
+    return tuple(
+        TreeNode(
+            **visit.facts, parent=parent, _origin=origin, _address=(*address, at), _visit=visit
+        )
+        for at, visit in enumerate(visits)
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Recording:
+    label: str
+    result: SearchResult  # the same as from `search`
+    passes: tuple[TreeNode, ...]  # the root, once for each iteration and each window
+    learned: dict[str, list[tuple[Move, int]]]  # the ordering's tables after the search
+
+    @property
+    def root(self) -> TreeNode:
+        """The root in its last pass."""
+        return self.passes[-1]
+
+    @property
+    def wasted(self) -> int:
+        return sum(root.wasted for root in self.passes)

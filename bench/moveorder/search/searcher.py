@@ -1,0 +1,106 @@
+"""Searches and perft from Python."""
+
+from dataclasses import replace
+from typing import Any
+
+from moveorder.errors import InputError, quote
+from moveorder.games.position import Move, Position, Rules
+from moveorder.members.parameters import whole_number
+from moveorder.search.building import AnySearcher, build_searcher
+from moveorder.search.result import SearchResult
+from moveorder.search.subject import Subject, algorithm_of, limits_of, takes_subject
+from moveorder_engines import load
+from moveorder_engines.core import DEEPEST
+
+
+class Searcher:
+    """Searches that share their tables, as those of a trial do. Use it on one thread at a time."""
+
+    @takes_subject
+    def __init__(self, game: Rules, *, diagnostics: bool = False, **keys: Any) -> None:
+        if not isinstance(game, Rules):
+            raise InputError(f"expected a game from moveorder.game, not {quote(game)}")
+        self.game = game
+        self._subject, self._diagnostics = Subject(**keys), diagnostics
+        self._is_running = self._is_to_stop = False
+        self._build(self._subject)
+
+    def search(
+        self,
+        position: Position,
+        depth: int | None = None,
+        *,
+        node_limit: int | None = None,
+        time_limit: float | None = None,
+    ) -> SearchResult:
+        """Search to `depth`, within `node_limit` nodes + probes and `time_limit` seconds.
+
+        What is left out is as the searcher was made. A limit without a depth turns on deepening,
+        and turning that on or off starts the tables afresh.
+        """
+        if game_of(position) != self.game:
+            raise InputError(f"this searcher plays {self.game}, not {position.game}")
+        given: dict[str, Any] = {"depth": depth, "node_limit": node_limit, "time_limit": time_limit}
+        subject = replace(
+            self._subject, **{key: given[key] for key in given if given[key] is not None}
+        )
+        limits = limits_of(subject)
+        self._idle()
+        if algorithm_of(subject) != self._algorithm:
+            self._build(subject)
+        self._is_running = True
+        try:
+            return self._built.search(position, limits)
+        finally:
+            self._is_running = self._is_to_stop = False
+
+    def reset(self) -> None:
+        """Empty the tables, as at the start of a trial."""
+        self._idle().reset()
+
+    def stop(self) -> None:
+        """From another thread: end the search in progress, or else the next one."""
+        self._is_to_stop = True
+        self._built.stop()
+
+    def learned(self) -> dict[str, list[tuple[Move, int]]]:
+        """The ordering's tables by title, each a list of (move, score) with the best first."""
+        return self._idle().learned()
+
+    def _build(self, subject: Subject) -> None:
+        self._built = build_searcher(subject, self.game, diagnostics=self._diagnostics)
+        self._algorithm = algorithm_of(subject)
+        if self._is_to_stop:
+            self._built.stop()
+
+    def _idle(self) -> AnySearcher:
+        if self._is_running:
+            raise RuntimeError("this Searcher is in the middle of a search")
+        return self._built
+
+
+@takes_subject
+def search(
+    position: Position, depth: int | None = None, *, diagnostics: bool = False, **keys: Any
+) -> SearchResult:
+    """One search, from empty tables. A limit without a depth turns on deepening."""
+    rules = game_of(position)
+    subject = subject_of(depth, keys)
+    limits = limits_of(subject)
+    return build_searcher(subject, rules, diagnostics=diagnostics).search(position, limits)
+
+
+def perft(position: Position, depth: int) -> int:
+    """The number of leaves `depth` plies down, in the real turn order."""
+    plies = whole_number("depth", depth, 0, DEEPEST)
+    return int(load("search.perft").perft(game_of(position).engine, position.state, plies))
+
+
+def game_of(position: Position) -> Rules:
+    if not isinstance(position, Position):
+        raise InputError(f"expected a position, as from game.start(), not {quote(position)}")
+    return position.game
+
+
+def subject_of(depth: int | None, keys: dict[str, Any]) -> Subject:
+    return Subject(**keys) if depth is None else Subject(depth=depth, **keys)

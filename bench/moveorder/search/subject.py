@@ -1,0 +1,154 @@
+"""The subject: what gets measured. Python, configs, flags and the page all fill in this model."""
+
+import inspect
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import Field, dataclass, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+from moveorder.errors import SpecError, quote, suggest
+from moveorder.members import registry
+from moveorder.members.parameters import Above, Between, Parameter, read_parameter
+from moveorder.members.plugins.registering import as_spec
+from moveorder_engines.core import DEEPEST
+
+PRESETS: dict[str, dict[str, Any]] = tomllib.loads(
+    Path(__file__).with_name("presets.toml").read_text()
+)
+
+Model = TypeVar("Model", bound="Subject")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True, init=False)
+class Subject:
+    """A field here is a keyword of `search`, a key of variants and agents, a flag and a control.
+
+    One annotated as `Any` takes a text, or an object in its place.
+    """
+
+    depth: Annotated[int, Between(0, DEEPEST), "Plies to search."] | None = None
+    node_limit: (
+        Annotated[int, Between(1, 10**18), "Stop after this many nodes + probes."] | None
+    ) = None
+    time_limit: Annotated[float, Above(0), "Stop after this many seconds."] | None = None
+    ordering: Annotated[Any, "Which moves to try first."] = "none"
+    algorithm: Annotated[str, "How to search."] = "alpha-beta"
+    evaluation: Annotated[Any, "How to judge the leaves."] = "strength"
+
+    def __init__(self, /, **given: Any) -> None:
+        keys = keys_of(type(self))
+        for name, value in with_preset(given).items():
+            if name not in keys:
+                raise SpecError(f"unknown key {quote(name)}. {suggest(str(name), keys)}")
+            object.__setattr__(self, name, keys[name].check(value))
+
+
+MEMBERS: tuple[registry.Kind, ...] = tuple(
+    kind for field in fields(Subject) for kind in registry.KINDS if kind == field.name
+)
+
+
+class Key(Parameter):
+    """A key of a subject. None stands for one that has no default and is not given."""
+
+    def check(self, given: object) -> Any:
+        if given is None and self.default is None:
+            return None
+        if self.kind:
+            return super().check(given)
+        if isinstance(given, int | float | list | dict | None):
+            wanted = "a spec or a plug-in" if self.name in MEMBERS else "a file"
+            raise SpecError(f"{self.name} must be {wanted}, not {quote(given)}")
+        return os.fspath(given) if isinstance(given, os.PathLike) else given
+
+    def check_plain(self, given: object) -> Any:
+        """Where objects cannot go, as in a file."""
+        checked = self.check(given)
+        return checked if self.kind or given is None else replace(self, kind=str).check(checked)
+
+
+def keys_of(model: type[Subject]) -> dict[str, Key]:
+    return _keys(fields(model))
+
+
+@cache
+def _keys(declared: tuple[Field[Any], ...]) -> dict[str, Key]:
+    found = [read_parameter(field.name, field.type, field.default) for field in declared]
+    about = "A subject with a name, which the other keys override."
+    found.append(read_parameter("preset", Annotated[Literal[*PRESETS], about], None))
+    return {parameter.name: Key(**vars(parameter)) for parameter in found}
+
+
+def with_preset(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys, with those that `preset` stands for in its place."""
+    own = dict(keys)
+    preset = PRESETS.get(keys_of(Subject)["preset"].check(own.pop("preset", None)), {})
+    return {key: value for key, value in preset.items() if key != "about"} | own
+
+
+def overlay(defaults: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """The nearer table wins, and so does its preset."""
+    names = own.get("preset", [])
+    presets = names if isinstance(names, list) else [names]
+    replaced = {key for name in presets for key in with_preset({"preset": name})}
+    return {key: value for key, value in defaults.items() if key not in replaced} | dict(own)
+
+
+def takes_subject(function: Function) -> Function:
+    """Show the subject's keys in a function's signature, in place of its `**keys`."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=key.default)
+        for name, key in keys_of(Subject).items()
+        if name not in signature.parameters
+    ]
+    vars(function)["__signature__"] = signature.replace(parameters=[*own, *added])
+    return function
+
+
+def changed(subject: Model, keys: Mapping[Any, Any]) -> Model:
+    return replace(subject, **keys)
+
+
+def settings_of(subject: Subject) -> dict[str, Any]:
+    """The keys that differ from their defaults."""
+    values = ((field, getattr(subject, field.name)) for field in fields(subject))
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def specs_of(subject: Subject) -> list[tuple[registry.Kind, str]]:
+    """Its members. A plug-in object among them is registered, and each use then gets a copy."""
+    return [(kind, as_spec(kind, getattr(subject, kind))) for kind in MEMBERS]
+
+
+def spellings_of(subject: Subject) -> dict[str, str]:
+    """Its members in their one spelling, under which results are stored."""
+    return {kind: registry.spelling(kind, text) for kind, text in specs_of(subject)}
+
+
+def algorithm_of(subject: Subject) -> registry.Choice:
+    """A budget without a depth turns on deepening."""
+    deepens = subject.depth is None and (subject.node_limit or subject.time_limit)
+    return registry.resolve(
+        "algorithm", subject.algorithm, **{"deepening": True} if deepens else {}
+    )
+
+
+class Limits(NamedTuple):
+    """Where a search ends, as the core takes it: 0 is no limit."""
+
+    depth: int
+    nodes: int
+    seconds: float
+
+
+def limits_of(subject: Subject) -> Limits:
+    depth, nodes, seconds = subject.depth, subject.node_limit, subject.time_limit
+    if depth is None and not (nodes or seconds):
+        raise SpecError("give a depth, a node_limit or a time_limit")
+    return Limits(DEEPEST if depth is None else depth, nodes or 0, seconds or 0)

@@ -1,0 +1,203 @@
+"""A search tree as SVG: a chart in which width is work, and an outline of the moves tried."""
+
+from collections.abc import Iterator, Sequence
+
+from moveorder.games.drawing.markup import INK, document, element, escape, text
+from moveorder.search.recording import Recording, TreeNode
+from moveorder_engines.core import WINDOW_END
+
+WIDTH = 560
+_PAD, _ROW, _LINE = 14, 22, 21
+_MOST_LINES = 8  # for one node's moves
+_NARROWEST, _NARROWEST_OPENED = 0.5, 3
+_GAUGE = 4
+_MUTED = "#59636e"
+# Each role's name, fill and ink. They differ in lightness as well as in hue.
+_ROLES = {
+    "plain": ("searched", "#d5e3ee", INK),
+    "cut": ("made the cutoff", "#0b5c8f", "#ffffff"),
+    "wasted": ("wasted", "#f2a33c", INK),
+}
+_SIGNS = {"exact": "=", "lower": "≥", "upper": "≤"}
+_ENDINGS = {
+    "horizon": "leaf",
+    "game-over": "game over",
+    "table": "from the table",
+    "stopped": "stopped by the limit",
+}
+
+
+def role_of(node: TreeNode) -> str:
+    parent = node.parent
+    if parent is None:
+        return "plain"
+    if role_of(parent) == "wasted":
+        return "wasted"
+    if parent.ending != "cutoff":
+        return "plain"
+    return "cut" if node is parent.children[-1] else "wasted"
+
+
+def name_of(node: TreeNode) -> str:
+    return str(node.move or f"depth {node.depth}")
+
+
+def window_of(node: TreeNode) -> str:
+    alpha = "-∞" if node.alpha <= -WINDOW_END else node.alpha
+    beta = "∞" if node.beta >= WINDOW_END else node.beta
+    return f"({alpha}, {beta})"
+
+
+def value_of(node: TreeNode) -> str:
+    return "" if node.bound is None else f"{_SIGNS[node.bound]} {node.value}"
+
+
+def ending_of(node: TreeNode) -> str:
+    if node.ending == "cutoff":
+        return f"cut by #{node.tried} of {node.listed}"
+    if node.ending == "searched":
+        return f"all {node.listed} moves" if node.listed > 1 else "one move"
+    return _ENDINGS[node.ending]
+
+
+def summary_of(tree: Recording) -> str:
+    result = tree.result
+    facts = [_nodes(result.nodes), f"{tree.wasted / result.nodes:.0%} wasted"]
+    if result.probes:
+        facts.append(f"{result.probes:,} probes")
+    if result.status != "ok":
+        facts.append(f"stopped at the {result.status.replace('-', ' ')}")
+    elif result.move:
+        facts.append(f"best move {result.move}, value {result.value}")
+    return " · ".join(facts)
+
+
+def chart(tree: Recording, scale: int) -> str:
+    """The chart alone. Each bar names its node in `data-address`."""
+    parts, height = _chart(tree, scale)
+    return document(parts, (0, 0, WIDTH, height), WIDTH, f"{tree.label}: {summary_of(tree)}")
+
+
+def draw(tree: Recording, opened: TreeNode, scale: int) -> str:
+    bars, chart_height = _chart(tree, scale)
+    top = 52 + chart_height + 22
+    largest = max((child.nodes for child in tree.root.children), default=1)
+    lines = list(_outline(tree.root, opened, largest))
+    width, height = WIDTH + 2 * _PAD, top + _LINE * (len(lines) + 1) + _PAD
+    heading = [
+        text("move", 0, 0, 11, "start"),
+        text("nodes", 300, 0, 11, "end"),
+        text("value", 316, 0, 11, "start"),
+    ]
+    parts = [
+        element("rect", x=-_PAD, y=-_PAD, width=width, height=height, rx=10, fill="#fff"),
+        text(tree.label, 0, 8, min(17, 950 / len(tree.label)), "start", fill=INK, font_weight=600),
+        text(summary_of(tree), 0, 31, 13, "start", fill=_MUTED),
+        _at(52, bars),
+        _at(top, heading, fill=_MUTED),
+        *(_at(top + _LINE * row, line, fill=INK) for row, line in enumerate(lines, start=1)),
+    ]
+    return document(
+        parts, (-_PAD, -_PAD, width, height), width, f"{tree.label}: {summary_of(tree)}"
+    )
+
+
+def _nodes(count: int) -> str:
+    return "1 node" if count == 1 else f"{count:,} nodes"
+
+
+def _at(y: float, parts: Sequence[str], **attributes: object) -> str:
+    return element("g", parts, transform=f"translate(0 {y:g})", **attributes)
+
+
+def _chart(tree: Recording, scale: int) -> tuple[list[str], int]:
+    rows = max(root.depth for root in tree.passes) + 1
+    parts = [element("rect", width=WIDTH, height=rows * _ROW - 1, fill="#f6f7f8")]
+    parts += _bars(tree.passes, 0, WIDTH / scale)
+    x, y = 0.0, rows * _ROW + 13
+    for name, fill, _ in _ROLES.values():
+        parts += [
+            element("rect", x=x, y=y - 5, width=16, height=10, rx=2, fill=fill),
+            text(name, x + 21, y, 11, "start", fill=_MUTED),
+        ]
+        x += 42 + 6 * len(name)
+    parts.append(text("width is nodes; a row is a ply", WIDTH, y, 11, "end", fill=_MUTED))
+    return parts, y + 9
+
+
+def _bars(nodes: Sequence[TreeNode], x: float, unit: float) -> Iterator[str]:
+    for node in nodes:
+        width = node.nodes * unit
+        if width >= _NARROWEST:
+            yield _bar(node, x, width)
+        if width >= _NARROWEST_OPENED:
+            yield from _bars(node.children, x + unit / 2, unit)
+        x += width
+
+
+def _bar(node: TreeNode, x: float, width: float) -> str:
+    _, fill, ink = _ROLES[role_of(node)]
+    name, y = name_of(node), node.ply * _ROW
+    facts = f"{' '.join(map(str, node.line)) or name}: {_nodes(node.nodes)}, {ending_of(node)}"
+    width = max(width - 1, 0.7 * width)
+    parts = [
+        element("title", [escape(facts)]),
+        element("rect", x=x, y=y, width=width, height=_ROW - 1, fill=fill),
+        _gauge(node, x, y + _ROW - 1 - _GAUGE, width, _GAUGE),
+    ]
+    if width > 7 * len(name) + 4:
+        parts.append(text(name, x + width / 2, y + _ROW / 2 - 2, 11, fill=ink))
+    return element("g", parts, data_address=".".join(map(str, node._address)))
+
+
+def _gauge(node: TreeNode, x: float, y: float, width: float, height: float) -> str:
+    """The share of a bar that is wasted further down."""
+    if not node.wasted:
+        return ""
+    share = width * node.wasted / node.nodes
+    return element("rect", x=x, y=y, width=share, height=height, fill=_ROLES["wasted"][1])
+
+
+def _outline(node: TreeNode, opened: TreeNode, largest: int) -> Iterator[list[str]]:
+    """The lines for a node's moves, and for those of the nodes on the way to `opened`."""
+    children, indent = node.children, 14 * node.ply
+    on_the_way = [number for number, child in enumerate(children) if _leads_to(child, opened)]
+    shown = {*range(_MOST_LINES - 1), *on_the_way, len(children) - 1}
+    hidden: list[TreeNode] = []
+    for number, child in enumerate(children):
+        if number not in shown and len(children) > _MOST_LINES + 2:
+            hidden.append(child)
+            continue
+        if hidden:
+            yield [
+                text(f"… {len(hidden)} more", indent + 16, 0, 12, "start", fill=_MUTED),
+                text(f"{sum(each.nodes for each in hidden):,}", 300, 0, 12, "end", fill=_MUTED),
+            ]
+            hidden = []
+        yield _line(child, indent, largest)
+        if number in on_the_way:
+            yield from _outline(child, opened, largest)
+    if node.skipped:
+        moves = " ".join(map(str, node.skipped))
+        moves = moves if len(moves) < 56 else f"{moves[:54].rpartition(' ')[0]} …"
+        skipped = f"skipped {len(node.skipped)}: {moves}"
+        yield [text(skipped, indent + 16, 0, 12, "start", fill=_MUTED, font_style="italic")]
+
+
+def _leads_to(node: TreeNode, end: TreeNode | None) -> bool:
+    return end is not None and (node is end or _leads_to(node, end.parent))
+
+
+def _line(node: TreeNode, indent: int, largest: int) -> list[str]:
+    role = role_of(node)
+    fill, mark = _ROLES[role][1], " ✂" if role == "cut" else ""
+    width = max(1.0, 80 * node.nodes / largest)
+    return [
+        element("rect", x=indent, y=-5, width=10, height=10, rx=2, fill=fill),
+        text(f"{node.move}{mark}", indent + 16, 0, 13, "start"),
+        element("rect", x=150, y=-4, width=width, height=8, fill=fill),
+        _gauge(node, 150, -4, width, 8),
+        text(f"{node.nodes:,}", 300, 0, 13, "end"),
+        text(value_of(node), 316, 0, 13, "start"),
+        text(ending_of(node), 396, 0, 12, "start", fill=_MUTED),
+    ]

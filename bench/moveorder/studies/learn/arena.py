@@ -1,0 +1,155 @@
+"""The games that learners ask for, as jobs of the session.
+
+A learner is a function of its seed and of its games' results, and each result is stored under a
+hash of what it depends on. So the store is the checkpoint: a run that starts again finds its
+games already played, and is soon where it stopped.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from moveorder.errors import RunError
+from moveorder.games.position import Rules, game
+from moveorder.jobs.session import Session
+from moveorder.jobs.tasks import Spec, Task
+from moveorder.knowledge.weights.evaluation import Weights
+from moveorder.search.subject import specs_of
+from moveorder.studies.draws import stable_hash
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.games import FINISHED, play_game
+from moveorder.studies.playing.openings import Opening, draw_openings, seatings
+from moveorder.studies.playing.player import Player
+
+OPENINGS_IN_A_JOB = 20
+
+
+def searcher(depth: int, evaluation: str) -> Agent:
+    """The agent with which evaluations are compared and trained."""
+    return Agent(depth=depth, evaluation=evaluation, ordering="history-ads", ties="random")
+
+
+class Side(NamedTuple):
+    """An agent, and perhaps weights that take the place of its evaluation's."""
+
+    agent: Agent
+    weights: Weights | None = None
+
+    @classmethod
+    def of(cls, depth: int, weights: Weights) -> "Side":
+        return cls(searcher(depth, weights.features.name), weights)
+
+    def player(self, rules: Rules) -> Player:
+        if self.weights is None:
+            return Player(self.agent, rules)
+        evaluation = self.weights.engine()
+        evaluation.attach(rules.engine)
+        return Player(self.agent, rules, evaluation)
+
+    def specs(self) -> list[Spec]:
+        return specs_of(self.agent)
+
+    def key(self) -> int:
+        return stable_hash(str(self.agent), self.weights.text() if self.weights else "")
+
+
+class Outcome(NamedTuple):
+    """A game, for the side that was tried."""
+
+    score: float
+    margin: int
+    winner: int
+    finished: bool  # by the rules of play, not by a limit on moves or repetitions
+    codes: list[int]  # empty unless they were asked for
+
+
+@dataclass(frozen=True)
+class PlayOpenings(Task):
+    """From a side and some openings, to the outcomes of its games from each in every seating."""
+
+    game: str
+    members: tuple[Spec, ...]
+    opponent: Side | None  # without one, the side takes every seat
+    seed: int
+    keeps_moves: bool
+
+    def specs(self) -> Iterable[Spec]:
+        return [("game", self.game), *self.members]
+
+    def start(self) -> Callable[[tuple[Side, list[Opening]]], list[list[Outcome]]]:
+        return self._play
+
+    def _play(self, given: tuple[Side, list[Opening]]) -> list[list[Outcome]]:
+        side, openings = given
+        rules = game(self.game)
+        sides = [side, self.opponent] if self.opponent else [side]
+        tables = [
+            (table.index(0), [sides[who].player(rules) for who in table])
+            for table in seatings(len(sides), rules.players)
+        ]
+
+        def outcome(seat: int, players: list[Player], opening: Opening) -> Outcome:
+            played = play_game(players, opening, (self.seed, stable_hash(*opening.moves)))
+            codes = played.codes if self.keeps_moves else []
+            score, margin = played.scores[seat], played.margins[seat]
+            return Outcome(score, margin, played.winner, played.reason == FINISHED, codes)
+
+        return [[outcome(*table, opening) for table in tables] for opening in openings]
+
+
+class Arena:
+    def __init__(self, session: Session, rules: Rules, seed: int, opening_plies: int) -> None:
+        self.rules, self.seed, self.opening_plies = rules, seed, opening_plies
+        self.say = session.say
+        self._session = session
+
+    def openings(self, purpose: str, number: int) -> list[Opening]:
+        """Each purpose has a stream of its own."""
+        return draw_openings(self.rules, number, self.opening_plies, self.stream(purpose))
+
+    def stream(self, purpose: str) -> int:
+        return stable_hash("learn", self.seed, purpose)
+
+    def play(
+        self,
+        purpose: str,
+        sides: Sequence[Side],
+        opponent: Side | None,
+        openings: int,
+        *,
+        keeps_moves: bool = False,
+    ) -> list[list[list[Outcome]]]:
+        """The outcomes by side, opening and seating. All sides get the same openings."""
+        drawn = self.openings(purpose, openings)
+        starts = range(0, openings, OPENINGS_IN_A_JOB)
+        shares = {first: drawn[first : first + OPENINGS_IN_A_JOB] for first in starts}
+        everyone = [*sides, opponent] if opponent else sides
+        members = tuple(sorted({spec for side in everyone for spec in side.specs()}))
+        task = PlayOpenings(str(self.rules), members, opponent, self.stream(purpose), keeps_moves)
+        items = [
+            {stable_hash(key, first, len(share)): (side, share) for first, share in shares.items()}
+            for side, key in ((side, side.key()) for side in sides)
+        ]
+        settings = {"opponent": opponent and opponent.key(), "members": members}
+        jobs = {item: job for of_side in items for item, job in of_side.items()}
+        found = self.compute(purpose, settings, task, jobs)
+        return [
+            [[Outcome(*row) for row in rows] for item in of_side for rows in found[item]]
+            for of_side in items
+        ]
+
+    def compute(
+        self, purpose: str, settings: Mapping[str, Any], task: Task, jobs: Mapping[int, Any]
+    ) -> dict[int, Any]:
+        """The result of each job, from the store or else from the workers."""
+        shared = {
+            "purpose": purpose,
+            "game": str(self.rules),
+            "seed": self.seed,
+            "opening_plies": self.opening_plies,
+        }
+        series = self._session.series(purpose, {**shared, **settings}, task)
+        self._session.run(purpose, [(series, jobs.items())])
+        for cause in self._session.store.failures(series.id).values():
+            raise RunError(f"{purpose}: a job failed: {cause}")
+        return dict(self._session.store.records(series.id))

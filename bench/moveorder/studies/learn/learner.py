@@ -1,0 +1,150 @@
+"""What all learners share. A learner is its table in a config, and yields its progress."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field, field_validator
+
+from moveorder.config.sections import Section, Whole
+from moveorder.errors import InputError
+from moveorder.games.position import Rules
+from moveorder.knowledge.weights.evaluation import (
+    FEATURE_SETS,
+    FeatureSet,
+    Weights,
+    check_phases,
+    feature_set,
+    usual_features,
+)
+from moveorder.knowledge.weights.prior import Prior
+from moveorder.studies.learn.arena import Arena, Side
+from moveorder.studies.learn.records import Records, Split
+from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
+
+Depth = Annotated[Whole, Field(ge=1, le=DEEPEST)]
+
+MOST_PHASES = 20
+# Learned weights are rounded to this many decimals, which hides the last bits of the arithmetic.
+DECIMALS = 3
+
+
+class Step(NamedTuple):
+    """A point of a learning curve."""
+
+    games: int  # played or read so far
+    learned: Weights | Prior
+    remark: str = ""
+    accuracy: float = math.nan  # these three are measured on the held-out games
+    baseline: float = math.nan  # the accuracy that needs no learning
+    log_loss: float = math.nan
+
+
+@dataclass
+class Workshop:
+    """What the learners of one run have at hand."""
+
+    arena: Arena
+    folder: Path
+    _collected: dict[str, Split] = field(default_factory=dict)
+
+    def records(self, source: Records) -> Split:
+        key = source.model_dump_json()
+        if key not in self._collected:
+            self._collected[key] = source.collect(self.arena, self.folder)
+        return self._collected[key]
+
+
+class Learner(Section):
+    method: str
+
+    @property
+    def reads_files(self) -> bool:
+        """Other than those that its specs name."""
+        return False
+
+    def for_game(self, rules: Rules) -> Self:
+        """With the defaults that depend on the game. Raises InputError if it cannot learn it."""
+        return self
+
+    def plan(self, folder: Path) -> list[tuple[Side, int]]:
+        """Who plays about how many games, apart from records. It opens the files that it needs."""
+        return []
+
+    def steps(self, workshop: Workshop) -> Iterator[Step]:
+        """The last one is the result."""
+        raise NotImplementedError
+
+
+class RecordLearner(Learner):
+    records: Records = Records()
+
+    @property
+    def reads_files(self) -> bool:
+        return bool(self.records.files)
+
+    def for_game(self, rules: Rules) -> Self:
+        return super().for_game(rules).model_copy(update={"records": self.records.for_game(rules)})
+
+
+class WeightLearner(Learner):
+    features: str = ""
+    phases: Any = 1  # how many, of equal width; or the pieces at which each starts
+    depth: Depth = 2  # of the games that it plays
+
+    @field_validator("phases")
+    @classmethod
+    def _check_phases(cls, given: Any) -> Any:
+        if isinstance(given, list):
+            check_phases(given)
+        elif type(given) is not int or not 1 <= given <= MOST_PHASES:
+            raise ValueError(f"must be from 1 to {MOST_PHASES}, or a list such as [0, 20, 40]")
+        return given
+
+    def for_game(self, rules: Rules) -> Self:
+        features = feature_set(self.features) if self.features else usual_features(rules.name)
+        if features is None or rules.name not in features.games:
+            games = features.games if features else _games_with_features()
+            raise InputError(
+                f"{self.features or self.method} is for {', '.join(games)}, not {rules.name}"
+            )
+        return self.model_copy(update={"features": features.name})
+
+    @property
+    def feature_set(self) -> FeatureSet:
+        return FEATURE_SETS[self.features]
+
+    @property
+    def from_pieces(self) -> tuple[int, ...]:
+        if isinstance(self.phases, list):
+            return tuple(self.phases)
+        fewest, most = self.feature_set.pieces
+        later = range(1, self.phases)
+        return (0, *(fewest + (most - fewest) * phase // self.phases for phase in later))
+
+    def weights(self, by_phase: ArrayLike, terms: Sequence[str] = ()) -> Weights:
+        return rounded_weights(self.feature_set, self.from_pieces, by_phase, terms)
+
+    def hand_set_side(self) -> Side:
+        return Side.of(self.depth, self.feature_set.hand_set())
+
+
+def rounded_weights(
+    features: FeatureSet,
+    from_pieces: tuple[int, ...],
+    by_phase: ArrayLike,
+    terms: Sequence[str] = (),
+) -> Weights:
+    """From a row for each phase, with a column for each term; by default, for each feature."""
+    table = np.reshape(np.asarray(by_phase, float), (len(from_pieces), -1))
+    columns = table.clip(-LARGEST_EVALUATION, LARGEST_EVALUATION).round(DECIMALS).T.tolist()
+    rows = dict(zip(terms or features.names, map(tuple, columns), strict=True))
+    return Weights(features, from_pieces, rows)
+
+
+def _games_with_features() -> list[str]:
+    return sorted({name for found in FEATURE_SETS.values() for name in found.games})

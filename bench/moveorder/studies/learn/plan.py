@@ -1,0 +1,152 @@
+"""A config of the kind `learn`."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from moveorder.config.reading import ConfigFile
+from moveorder.config.sections import Section, Settings, Whole
+from moveorder.errors import InputError, quote, suggest
+from moveorder.games.position import Rules, game
+from moveorder.jobs.tasks import choices_of
+from moveorder.knowledge.weights.evaluation import usual_features
+from moveorder.members import spec
+from moveorder.studies.learn.arena import Side, searcher
+from moveorder.studies.learn.fitting import Discriminant, Regression
+from moveorder.studies.learn.genetic import Genetic
+from moveorder.studies.learn.learner import Depth, Learner, RecordLearner, WeightLearner
+from moveorder.studies.learn.priors import MovePrior
+from moveorder.studies.learn.records import Count, Records
+from moveorder.studies.learn.reward import Reward
+
+METHODS: dict[str, type[Learner]] = {
+    "genetic": Genetic,
+    "regression": Regression,
+    "bayes": Discriminant,
+    "reward": Reward,
+    "prior": MovePrior,
+}
+TEST_KINDS = ("match", "search")
+LEARNED_FOLDER = "learned"
+_RESERVED = (LEARNED_FOLDER, "figures")
+
+
+class Curve(Section):
+    """The games that measure each point of an evaluation's learning curve."""
+
+    opponent: str = ""  # by default, the hand-set weights
+    depth: Depth = 2
+    openings: Count = 100
+
+
+class LearnSettings(Settings):
+    game: str
+    players: Whole | None = None
+    opening_plies: Annotated[Whole, Field(ge=1, le=1000)] = 10
+    records: Records = Records()  # for each learner that has none of its own
+    curve: Curve = Curve()
+    learners: Annotated[dict[str, dict[str, Any]], Field(min_length=1)]
+    tests: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A config that has been checked."""
+
+    settings: LearnSettings
+    rules: Rules
+    learners: dict[str, Learner]
+    yardstick: Side | None  # the curve's opponent, if any learner needs one
+    games: list[tuple[Side, int]]  # who will play about how many, the curve and tests aside
+
+    @classmethod
+    def of(cls, config: ConfigFile) -> Self:
+        with config.blamed():
+            settings = LearnSettings.read(config.keys)
+        with config.blamed("game"):
+            rules = game(settings.game, players=settings.players)
+        learners: dict[str, Learner] = {}
+        games = []
+        for name, keys in settings.learners.items():
+            with config.blamed(f"learners.{name}"):
+                _check_name(name, list(learners))
+                learners[name] = _learner(name, keys, settings).for_game(rules)
+                games += _tried(learners[name].plan(config.folder), rules)
+        with config.blamed("records"):
+            for records in _sources(learners):
+                records.streams(rules, config.folder)
+                games += (
+                    [] if records.files else _tried([(records.side(), records.games or 0)], rules)
+                )
+        with config.blamed("curve.opponent"):
+            yardstick = _yardstick(settings.curve, learners, rules)
+        for number, (name, keys) in enumerate(settings.tests.items()):
+            with config.blamed(f"tests.{name}"):
+                _check_name(name, [*_RESERVED, *list(settings.tests)[:number]])
+                if keys.get("kind", "search") not in TEST_KINDS:
+                    raise InputError(f"kind: {suggest(str(keys['kind']), TEST_KINDS)}")
+        return cls(settings, rules, learners, yardstick, games)
+
+    def reads_files(self) -> bool:
+        sides = [side for side, _ in self.games] + ([self.yardstick] if self.yardstick else [])
+        choices = choices_of(member for side in sides for member in side.specs())
+        return (
+            bool(self.settings.plugins)
+            or any(choice.files() for choice in choices)
+            or any(learner.reads_files for learner in self.learners.values())
+        )
+
+    def resolved(self) -> dict[str, Any]:
+        """The config with every default written out."""
+        keys = self.settings.model_dump(exclude_none=True, exclude={"records"})
+        keys["title"] = self.settings.title or f"Learning {self.rules}"
+        keys["learners"] = {
+            name: learner.model_dump(exclude_none=True) for name, learner in self.learners.items()
+        }
+        if self.yardstick:
+            keys["curve"]["opponent"] = self.yardstick.agent.evaluation
+        return keys
+
+
+def learned_file(folder: Path, name: str) -> Path:
+    return folder / LEARNED_FOLDER / f"{name}.toml"
+
+
+def _learner(name: str, keys: dict[str, Any], settings: LearnSettings) -> Learner:
+    method = keys.get("method", name)
+    if not isinstance(method, str) or method not in METHODS:
+        raise InputError(f"unknown method {quote(method)}. {suggest(str(method), METHODS)}")
+    shared = {"records": settings.records} if issubclass(METHODS[method], RecordLearner) else {}
+    return METHODS[method].read({"method": method, **shared, **keys})
+
+
+def _sources(learners: dict[str, Learner]) -> list[Records]:
+    found = [each.records for each in learners.values() if isinstance(each, RecordLearner)]
+    return list({records.model_dump_json(): records for records in found}.values())
+
+
+def _tried(games: list[tuple[Side, int]], rules: Rules) -> list[tuple[Side, int]]:
+    """A wrong spec should be refused now, not after other learners have run."""
+    for side, _ in games:
+        side.player(rules)
+    return games
+
+
+def _yardstick(curve: Curve, learners: dict[str, Learner], rules: Rules) -> Side | None:
+    features = usual_features(rules.name)
+    if not features or not any(isinstance(each, WeightLearner) for each in learners.values()):
+        return None
+    side = Side(searcher(curve.depth, curve.opponent or features.name))
+    side.player(rules)
+    return side
+
+
+def _check_name(name: str, taken: list[str]) -> None:
+    """It names a file, perhaps where case does not count."""
+    if not re.fullmatch(spec.NAME, name) or len(name) > 100:
+        raise InputError("a name is a letter, then up to 99 letters, digits and hyphens")
+    if name.lower() in map(str.lower, taken):
+        raise InputError("that name is taken")

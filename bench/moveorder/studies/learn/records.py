@@ -1,0 +1,133 @@
+"""The finished games that are learned from: played here, or read from files."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from moveorder.config.sections import Section, Whole
+from moveorder.errors import InputError
+from moveorder.formats import GameStream, read_games
+from moveorder.games.position import DRAW, Rules
+from moveorder.knowledge.weights.evaluation import usual_features
+from moveorder.members.plugins.registering import as_spec
+from moveorder.search.subject import settings_of
+from moveorder.studies.draws import Draws
+from moveorder.studies.learn.arena import Arena, Outcome, Side, searcher
+from moveorder.studies.playing.agent import KNOWLEDGE, Agent
+
+Count = Annotated[Whole, Field(ge=1, le=10_000_000)]
+
+DEFAULT_GAMES = 5000
+CURVE_SHARES = (64, 16, 4, 1)  # a curve has a point at each of these fractions of the games
+FEWEST_FOR_A_POINT = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    start: bytes
+    codes: Sequence[int]
+    winner: int | None  # None if nobody knows
+    opening: int = 0  # this many moves were random, and teach nothing
+
+    @classmethod
+    def of(cls, outcome: Outcome, arena: Arena) -> Self:
+        start = arena.rules.engine.start()
+        return cls(start, array("Q", outcome.codes), outcome.winner, arena.opening_plies)
+
+    @classmethod
+    def of_self_play(cls, outcome: Outcome, arena: Arena) -> Self:
+        """A shallow agent often cannot finish a won game, so such a draw labels nothing."""
+        record = cls.of(outcome, arena)
+        is_cut_off = outcome.winner == DRAW and not outcome.finished
+        return replace(record, winner=None) if is_cut_off else record
+
+    def turns(self, rules: Rules) -> Iterator[tuple[bytes, int]]:
+        """Each position after the opening, with the move that was played in it."""
+        state, after = self.start, rules.engine.after
+        for ply, code in enumerate(self.codes):
+            if ply >= self.opening:
+                yield state, code
+            state = after(state, code)
+
+
+class Split(NamedTuple):
+    training: list[Record]
+    held_out: list[Record]
+
+    def sizes(self) -> list[int]:
+        """How many training games each point of a learning curve uses."""
+        sizes = [len(self.training) // share for share in CURVE_SHARES]
+        return [size for size in sizes[:-1] if size >= FEWEST_FOR_A_POINT] + sizes[-1:]
+
+
+class Records(Section):
+    """The table `records` of a config."""
+
+    files: list[str] = Field(default_factory=list)
+    skip_bad: bool = False
+    agent: str | dict[str, Any] | None = None
+    games: Count | None = None  # to play, or the most to read
+    held_out: Annotated[float, Field(gt=0, lt=1)] = 0.2
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.files and self.agent is not None:
+            raise ValueError("games come from files or from an agent, not from both")
+        return self
+
+    def for_game(self, rules: Rules) -> Self:
+        if self.files:
+            return self
+        features = usual_features(rules.name)
+        usual = searcher(2, features.name if features else "strength")
+        agent = usual if self.agent is None else Agent.of(self.agent)
+        ordering = as_spec("ordering", agent.ordering)
+        agent = replace(
+            agent, ordering=ordering, evaluation=as_spec("evaluation", agent.evaluation)
+        )
+        return self.model_copy(update={"agent": str(agent), "games": self.games or DEFAULT_GAMES})
+
+    def side(self) -> Side:
+        agent = Agent.of(self.agent or {})
+        for key in settings_of(agent).keys() & {*KNOWLEDGE, "time_limit"}:
+            raise InputError(f"agent: records must follow from the seed alone, so leave out {key}")
+        return Side(agent)
+
+    def collect(self, arena: Arena, folder: Path) -> Split:
+        if self.files:
+            return self._split(islice(self._read(arena, folder), self.games), arena.seed)
+        [played] = arena.play("records", [self.side()], None, self.games or 0, keeps_moves=True)
+        return self._split((Record.of_self_play(game, arena) for [game] in played), arena.seed)
+
+    def streams(self, rules: Rules, folder: Path) -> list[GameStream]:
+        paths = (folder / Path(name).expanduser() for name in self.files)
+        return [read_games(rules, path, skip_bad=self.skip_bad) for path in paths]
+
+    def _read(self, arena: Arena, folder: Path) -> Iterator[Record]:
+        for stream in self.streams(arena.rules, folder):
+            undecided = 0
+            for found in stream:
+                if found.winner is None:
+                    undecided += 1
+                else:
+                    codes = array("Q", [move.code for move in found.moves])
+                    yield Record(found.start.state, codes, found.winner)
+            if undecided or stream.skipped:
+                arena.say(f"Left out: {undecided:,} games with no result, {stream.skipped:,} bad.")
+
+    def _split(self, records: Iterable[Record], seed: int) -> Split:
+        """Whole games are held out, and a game that was recorded twice counts once."""
+        drawn = {Draws(seed, each.start.hex(), *each.codes).bits(): each for each in records}
+        shuffled = [drawn[key] for key in sorted(drawn)]
+        held_out = round(self.held_out * len(shuffled))
+        if not 0 < held_out < len(shuffled):
+            raise InputError(
+                f"records: {len(shuffled):,} distinct games with a result are too few to train on "
+                f"some and hold out {self.held_out:.0%}"
+            )
+        return Split(shuffled[held_out:], shuffled[:held_out])

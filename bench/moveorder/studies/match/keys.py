@@ -1,0 +1,90 @@
+"""The keys of a config of kind "match". docs/matches.md says what each means."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from moveorder.config.sections import Section, Seed, Settings, Whole
+from moveorder.studies.playing.openings import MAX_OPENING_PLIES, OPENING_PLIES
+from moveorder.studies.playing.teaching import MAX_GAMES
+
+MAX_OPENINGS = 1_000_000
+
+Label = Annotated[str, Field(min_length=1, max_length=200)]
+Openings = Annotated[Whole, Field(ge=1, le=MAX_OPENINGS)]
+Plies = Annotated[Whole, Field(ge=0, le=MAX_OPENING_PLIES)]
+Elo = Annotated[float, Field(ge=-2000, le=2000)]
+ErrorRate = Annotated[float, Field(gt=0, lt=0.5)]
+
+
+class SequentialKeys(Section):
+    elo0: Elo = 0.0
+    elo1: Elo
+    alpha: ErrorRate = 0.05
+    beta: ErrorRate = 0.05
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.elo0 >= self.elo1:
+            raise ValueError("elo1 must be above elo0")
+        return self
+
+
+class AgentDefaults(Section):
+    """What a match gives its agents, unless they say otherwise. `Agent` checks the values."""
+
+    depth: Any = None
+    node_limit: Any = None
+    time_limit: Any = None
+    ordering: Any = None
+    algorithm: Any = None
+    evaluation: Any = None
+    ties: Any = None
+    jumps: Any = None
+    memory_at: Any = None
+
+
+class SharedKeys(AgentDefaults):
+    """A match's keys that may also stand at the top of the config, for all its matches."""
+
+    game: str | None = None
+    players: Whole | None = None
+    openings: Openings | None = None
+    opening_plies: Plies = OPENING_PLIES
+    positions: str | None = None
+    ply: Annotated[Whole, Field(ge=0)] | None = None
+    seed: Seed = 1
+    sprt: SequentialKeys | None = None
+
+
+class MatchKeys(SharedKeys):
+    label: Label | None = None
+    group: Label | None = None
+    agents: Annotated[list[str], Field(min_length=2)]
+
+
+class RecipeKeys(Section):
+    """Knowledge that the run makes itself. Its kind checks `pieces`, `plies` and `min_games`."""
+
+    kind: Literal["library", "book", "memory", "endgame"]
+    game: str | None = None
+    players: Whole | None = None
+    pieces: Whole | None = None
+    plies: Whole | None = None
+    min_games: Whole | None = None
+    records: list[str] = []
+    teacher: str | None = None
+    games: Annotated[Whole, Field(ge=0, le=MAX_GAMES)] = 0
+    consult: bool = False
+    opening_plies: Plies = OPENING_PLIES
+    seed: Seed = 1
+    audit: bool = False
+
+
+class ConfigKeys(Settings, SharedKeys):
+    note: str = ""
+    trials: Openings | None = None
+    export: bool = False
+    agents: dict[str, dict[str, Any]] = {}
+    knowledge: dict[str, RecipeKeys] = {}
+    matches: Annotated[list[dict[str, Any]], Field(min_length=1)]

@@ -1,0 +1,263 @@
+"""A config's matches and knowledge, checked and spelt out before anything is played."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from pathlib import Path
+from typing import Any
+
+from moveorder.config.reading import ConfigFile
+from moveorder.errors import InputError, SpecError, quote, suggest
+from moveorder.games.position import Rules
+from moveorder.games.position import game as find_game
+from moveorder.knowledge.base import rules_text
+from moveorder.members import spec
+from moveorder.search.subject import changed
+from moveorder.studies.match.keys import (
+    AgentDefaults,
+    ConfigKeys,
+    MatchKeys,
+    RecipeKeys,
+    SequentialKeys,
+    SharedKeys,
+)
+from moveorder.studies.match.plain import SUFFIX, Plain
+from moveorder.studies.match.recipes import Recipe
+from moveorder.studies.playing.agent import KNOWLEDGE, Agent, knowledge_of, read_keys
+from moveorder.studies.playing.openings import Opening, first_openings, openings_from
+from moveorder.studies.playing.player import Player
+
+DEFAULT_OPENINGS = 100
+MAX_MATCHES = 2000
+KNOWLEDGE_FOLDER = "knowledge"
+_UNSWEPT = ("label", "group", "agents", "seed")
+
+
+@dataclass(frozen=True)
+class Match:
+    label: str
+    group: str
+    rules: Rules
+    names: tuple[str, ...]
+    agents: tuple[Agent, ...]  # their knowledge is in files, which may be still to come
+    openings: list[Opening]
+    source: dict[str, Any]  # what the openings depend on
+    seed: int
+    sprt: SequentialKeys | None
+
+    @property
+    def title(self) -> str:
+        return f"{self.label}: {' against '.join(self.names)}"
+
+
+class Plan:
+    def __init__(self, config: ConfigFile, out: Path) -> None:
+        self._config = config
+        self._folder = out.resolve() / KNOWLEDGE_FOLDER
+        self.reads_files = False
+        self.recipes: dict[str, Recipe] = {}  # by the file that each will write
+        self.matches: list[Match] = []
+        with config.blamed():
+            plain = Plain(config.keys, self._folder)
+            self.keys, self.held = plain.keys, plain.held
+            self._shared = {
+                key: self.keys[key] for key in self.keys if key in SharedKeys.model_fields
+            }
+            self.settings = ConfigKeys.read(next(_combinations(self.keys, self._shared))[0])
+        for name, recipe in self.settings.knowledge.items():
+            with config.blamed(f"knowledge.{name}"):
+                self.recipes[self._file_of(name)] = self._recipe(name, recipe)
+        is_lone = len(self.settings.matches) == 1 and not config.place
+        for number, table in enumerate(self.settings.matches, start=1):
+            with config.blamed("" if is_lone else f"matches[{number}]"):
+                self._add_matches({**self._shared, **table})
+
+    def _add_matches(self, table: dict[str, Any]) -> None:
+        room = MAX_MATCHES - len(self.matches)
+        tables = (
+            (line_up, swept)
+            for keys, swept in _combinations(table, table)
+            for line_up in _line_ups(keys)
+        )
+        spelt_out = list(islice(tables, room + 1))
+        if len(spelt_out) > room:
+            raise InputError(f"a config can have at most {MAX_MATCHES:,} matches")
+        self.matches += [self._match(MatchKeys.read(keys), swept) for keys, swept in spelt_out]
+
+    def _match(self, keys: MatchKeys, swept: dict[str, Any]) -> Match:
+        rules = _rules(keys.game, keys.players)
+        if len(keys.agents) > rules.players:
+            raise InputError(f"{rules} has {rules.players} seats, too few for {keys.agents}")
+        if keys.sprt and len(keys.agents) > 2:
+            raise InputError("sprt: a sequential test is between two agents")
+        defaults = keys.model_dump(include=set(AgentDefaults.model_fields), exclude_none=True)
+        agents = tuple(self._agent(name, defaults, rules) for name in keys.agents)
+        shown = [
+            f"{key}={spec.write_value(value)}"
+            for key, value in swept.items()
+            if not isinstance(value, dict) and (keys.label or key not in ("game", "players"))
+        ]
+        names = tuple(
+            f"{name} ({at + 1})" if name in keys.agents[:at] else name
+            for at, name in enumerate(keys.agents)
+        )
+        return Match(
+            ", ".join([keys.label or rules_text(rules), *shown]),
+            keys.group or "",
+            rules,
+            names,
+            agents,
+            *self._openings(
+                keys, rules, any(agent.random or agent.ties == "random" for agent in agents)
+            ),
+            keys.seed,
+            keys.sprt,
+        )
+
+    def _openings(
+        self, keys: MatchKeys, rules: Rules, may_repeat: bool
+    ) -> tuple[list[Opening], dict[str, Any]]:
+        number = self.settings.trials or keys.openings
+        source: dict[str, Any]
+        if keys.positions is None:
+            if keys.ply is not None:
+                raise InputError(
+                    "ply is for a file of positions; random openings take opening_plies"
+                )
+            number = number or DEFAULT_OPENINGS
+            found = first_openings(rules, number, keys.opening_plies, keys.seed)
+            source = {"plies": keys.opening_plies}
+            where, remedy = f"{rules} after {keys.opening_plies} plies", "change opening_plies"
+        else:
+            path = self._path(keys.positions)
+            found, digest = openings_from(rules, path, keys.ply)
+            number, source = number or len(found), {"positions": digest}
+            where, remedy = str(path), "give more positions"
+        if not found:
+            raise InputError(f"{where} has no position in which the game goes on: {remedy}")
+        if len(found) < number and not may_repeat:
+            raise InputError(
+                f"{where} has only {len(found):,} distinct openings, not {number:,}, and these "
+                f"agents would repeat their games: {remedy}, or set ties=random"
+            )
+        return [found[at % len(found)] for at in range(number)], source
+
+    def _agent(self, name: str, defaults: Mapping[str, Any], rules: Rules) -> Agent:
+        named = self.settings.agents
+        if name not in named and name != "random" and not re.search("[=(]", name):
+            hint = suggest(name, [*named, "random"])
+            raise InputError(f"unknown agent {quote(name)}. {hint}, or keys as in 'depth=4'")
+        try:
+            keys = named[name] if name in named else read_keys(name)
+            agent = Agent.of(keys if keys.get("random") else {**defaults, **keys})
+            files = {
+                kind: self._knowledge_file(kind, given, rules)
+                for kind in KNOWLEDGE
+                if (given := getattr(agent, kind)) is not None
+            }
+            agent = changed(agent, files)
+            Player(self.as_of_now(agent), rules)
+        except InputError as error:
+            raise InputError(f"agent {quote(name)}: {error}") from None
+        return agent
+
+    def as_of_now(self, agent: Agent) -> Agent:
+        """The agent without the knowledge that the run has still to make."""
+        return changed(
+            agent,
+            {
+                kind: None if path in self.recipes else self.held.get(path, path)
+                for kind, path in knowledge_of(agent).items()
+            },
+        )
+
+    def _knowledge_file(self, kind: str, given: str, rules: Rules) -> str:
+        if given not in self.settings.knowledge:
+            if given in self.held:
+                return given
+            path = self._path(given)
+            if self.settings.knowledge and not path.exists():
+                hint = suggest(given, self.settings.knowledge)
+                raise InputError(
+                    f"{quote(given)} is neither a file nor knowledge made here. {hint}"
+                )
+            return str(path)
+        recipe = self.recipes.get(self._file_of(given))
+        if recipe is None:
+            raise InputError(f"the knowledge {given} must stand before what it helps to teach")
+        if (recipe.kind, rules_text(find_game(recipe.game))) != (kind, rules_text(rules)):
+            raise InputError(
+                f"{given} is no {kind} for {rules}: it is {recipe.kind}, {recipe.game}"
+            )
+        return self._file_of(given)
+
+    def _recipe(self, name: str, keys: RecipeKeys) -> Recipe:
+        if not re.fullmatch(r"\w[\w-]{0,99}", name):
+            raise InputError("a name has only letters, digits, hyphens and underscores")
+        game, players = keys.game or self._shared.get("game"), keys.players
+        if not keys.game and not players:
+            players = self._shared.get("players")
+        if isinstance(game, list) or isinstance(players, list):
+            raise InputError("the config has several games: say which one this is for")
+        rules = _rules(game, players)
+        if bool(keys.teacher) != bool(keys.games):
+            raise InputError("a teacher needs a number of games, and games need a teacher")
+        recipe = Recipe(
+            name=name,
+            kind=keys.kind,
+            game=str(rules),
+            settings=keys.model_dump(include={"pieces", "plies", "min_games"}, exclude_none=True),
+            records=tuple(str(self._path(path)) for path in keys.records),
+            teacher=self._agent(keys.teacher, {}, rules) if keys.teacher else None,
+            teacher_name=keys.teacher or "",
+            games=keys.games,
+            consult=keys.consult,
+            opening_plies=keys.opening_plies,
+            seed=keys.seed if "seed" in keys.model_fields_set else self.settings.seed,
+            audit=keys.audit,
+        )
+        self.pilot_of(recipe).check()
+        return recipe
+
+    def pilot_of(self, recipe: Recipe) -> Recipe:
+        return replace(recipe, teacher=recipe.teacher and self.as_of_now(recipe.teacher))
+
+    def _file_of(self, name: str) -> str:
+        return str(self._folder / f"{name}{SUFFIX}")
+
+    def _path(self, given: str) -> Path:
+        self.reads_files = True
+        return self._config.folder / Path(given).expanduser()
+
+
+def _rules(game: str | None, players: int | None) -> Rules:
+    if game is None:
+        raise SpecError("the key 'game' is missing")
+    return find_game(game, players=players)
+
+
+def _combinations(
+    table: Mapping[str, Any], sweepable: Mapping[str, Any]
+) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """The table for each choice from its lists, and that choice."""
+    lists = {
+        key: values
+        for key, values in sweepable.items()
+        if isinstance(values, list) and key not in _UNSWEPT
+    }
+    for key in (key for key, values in lists.items() if not values):
+        raise InputError(f"{key}: a list needs at least one value")
+    for values in product(*lists.values()):
+        chosen = dict(zip(lists, values, strict=True))
+        yield {**table, **chosen}, chosen
+
+
+def _line_ups(keys: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The table for each choice from the lists among its agents."""
+    if not isinstance(keys.get("agents"), list):
+        return iter([keys])
+    options = [given if isinstance(given, list) else [given] for given in keys["agents"]]
+    if not all(options):
+        raise InputError("agents: a list needs at least one agent")
+    return ({**keys, "agents": list(names)} for names in product(*options))

@@ -1,0 +1,149 @@
+"""The results of matches: their rows, their games and their report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from moveorder.errors import InputError, StoreError, quote
+from moveorder.formats import GameRecord, suffix_for, write_games
+from moveorder.games.position import Move
+from moveorder.games.position import game as find_game
+from moveorder.jobs.folder import stored_config
+from moveorder.jobs.store import STORE_NAME, Store
+from moveorder.report.csv_files import read_csv
+from moveorder.report.results import Results, Section
+from moveorder.report.tables import Block
+from moveorder.studies.match import report
+from moveorder.studies.match.summary import (
+    TEXT_COLUMNS,
+    TRIAL_COLUMNS,
+    summary_rows,
+    trial_rows,
+    with_holm,
+)
+from moveorder.studies.match.tasks import unpack_moves
+from moveorder.studies.playing.games import FINISHED
+
+LAYOUT = "layout"  # the store's document that lists the matches and the knowledge made
+
+
+class MatchResults(Results):
+    """`summary` has a row for each match and agent, `trials` one for each opening and agent."""
+
+    def __init__(
+        self,
+        folder: Path,
+        config: Mapping[str, Any],
+        frames: Sequence[pd.DataFrame],
+        provenance: Sequence[Mapping[str, str]] = (),
+    ) -> None:
+        super().__init__(folder, config, provenance)
+        self.trials, self.summary, self.knowledge = frames
+
+    @classmethod
+    def from_store(cls, store: Store, folder: Path) -> Self:
+        layout = store.get(LAYOUT) or {"matches": [], "knowledge": []}
+        trials, rows = [], []
+        for number, match in enumerate(layout["matches"], start=1):
+            played = trial_rows(number, match, store.records(match["series"]))
+            trials += [played] if len(played) else []
+            rows += summary_rows(number, match, played)
+        if not rows:
+            raise StoreError(f"{folder} holds no finished games")
+        frames = [
+            pd.concat(trials, ignore_index=True),
+            with_holm(pd.DataFrame(rows)),
+            pd.DataFrame(layout["knowledge"]),
+        ]
+        return cls(folder, store.get("config"), frames, store.versions("provenance"))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        if (folder / STORE_NAME).exists():
+            with Store(folder) as store:
+                return cls.from_store(store, folder)
+
+        def first_of(*names: str) -> pd.DataFrame:
+            for path in (folder / f"{name}.csv" for name in names):
+                if path.exists():
+                    return read_csv(path, TEXT_COLUMNS)
+            return pd.DataFrame()
+
+        frames = [first_of("trials"), first_of("timings", "summary"), first_of("knowledge")]
+        for column in sorted({*report.COLUMNS} - {*frames[1].columns}):
+            raise StoreError(f"{folder} has no store, nor a summary with the column {column!r}")
+        return cls(folder, stored_config(folder), frames)
+
+    def games(self, match: int = 1) -> Iterator[GameRecord]:
+        """The games of a match, which is numbered as in `summary`. They come from the store."""
+        if match not in set(self.summary["match"]):
+            raise InputError(f"there is no match {quote(match)}")
+        if not (self.folder / STORE_NAME).exists():
+            raise StoreError(f"{self.folder} has no store, and so no games: run its config again")
+        with Store(self.folder) as store:
+            described = store.get(LAYOUT)["matches"][match - 1]
+            records = dict(store.records(described["series"]))
+        rules, names = find_game(described["game"]), described["agents"]
+        seats = rules.engine.seat_names()
+        tags = seats if rules.players == 2 and len(seats[0]) > 1 else [f"Seat{s}" for s in seats]
+        for trial in self.trials.trial[self.trials["match"] == match].unique():
+            record = records[trial - 1]
+            start = rules.parse(record["start"]) if record["start"] else rules.start()
+            for turn, game in enumerate(record["games"], start=1):
+                notes = {"Event": described["label"], "Round": f"{trial}.{turn}"}
+                notes |= {tag: names[at] for tag, at in zip(tags, game["seats"], strict=True)}
+                if game["reason"] != FINISHED:
+                    notes["Termination"] = game["reason"]
+                moves = [Move(rules, code) for code in unpack_moves(game["moves"])]
+                yield GameRecord(start, moves, game["winner"], notes)
+
+    def write(self, folder: str | Path | None = None) -> None:
+        super().write(folder)
+        if self.config.get("export") and (self.folder / STORE_NAME).exists():
+            for match, game in self.summary.groupby("match").game.first().items():
+                path = Path(folder or self.folder, "games", f"match-{match}{suffix_for(game)}")
+                write_games(path, self.games(int(str(match))))
+
+    @cached_property
+    def _rounded(self) -> pd.DataFrame:
+        """The summary with the digits of a CSV file, so that tables rebuilt from one are equal."""
+        floats = self.summary.select_dtypes(float).map(lambda value: float(f"{value:.6g}"))
+        return self.summary.assign(**dict(floats))
+
+    @cached_property
+    def _repeatable(self) -> pd.DataFrame:
+        return self._rounded[~self.summary.timed]
+
+    def _frames(self) -> dict[str, pd.DataFrame]:
+        frames = {"summary": self._repeatable.drop(columns="seconds_per_move", errors="ignore")}
+        if "seconds_per_move" in self.summary:
+            frames["timings"] = self._rounded
+        if len(self.trials):
+            kept = self.trials[self.trials["match"].isin(self._repeatable["match"])]
+            frames["trials"] = kept[[name for name in TRIAL_COLUMNS if name != "seconds"]]
+        if len(self.knowledge):
+            frames["knowledge"] = self.knowledge
+        return frames
+
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [self.config["note"]] if self.config.get("note") else []
+        blocks += report.match_blocks(self._repeatable)
+        if self.summary.timed.any():
+            blocks.append("Matches with a time limit depend on the machine: see timings.md.")
+        return blocks + report.knowledge_blocks(self.knowledge)
+
+    def _timings(self) -> list[Block]:
+        timed = report.match_blocks(self._rounded[self.summary.timed])
+        return timed + report.time_blocks(self._rounded)
+
+    def _sections(self) -> list[Section]:
+        return [
+            Section("", [*self._blocks(), *report.pictures(self._repeatable, "scores")]),
+            Section(
+                "CPU time",
+                [*self._timings(), *report.pictures(self._rounded[self.summary.timed], "timings")],
+            ),
+        ]

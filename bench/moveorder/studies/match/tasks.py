@@ -1,0 +1,119 @@
+"""The job of a match: all the games from one opening."""
+
+import base64
+import struct
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from moveorder.errors import RunError
+from moveorder.games.position import game as find_game
+from moveorder.jobs.tasks import Spec, Task
+from moveorder.knowledge import storage
+from moveorder.search.subject import settings_of, specs_of, spellings_of
+from moveorder.studies.playing.agent import Agent, knowledge_of
+from moveorder.studies.playing.games import PlayedGame, play_game
+from moveorder.studies.playing.openings import Opening, seatings
+from moveorder.studies.playing.player import Effort, Player
+
+# It changes whenever the same agents would play other games.
+REVISION = 1
+# What a stored game says of each agent.
+MEASURES = ("score", "margin", "moves", *(field.name for field in fields(Effort)))
+
+
+def members_of(game: str, agents: Iterable[Agent]) -> Iterator[Spec]:
+    yield "game", game
+    for agent in agents:
+        yield from specs_of(agent)
+
+
+def identity(agent: Agent) -> dict[str, Any]:
+    """Its keys, with specs in their one spelling and knowledge by its content."""
+    checksums = {
+        kind: storage.checksum_of(Path(path)) for kind, path in knowledge_of(agent).items()
+    }
+    return {**settings_of(agent), **spellings_of(agent), **checksums, "revision": REVISION}
+
+
+@dataclass(frozen=True)
+class Games(Task):
+    """Its input is an opening's number and the opening."""
+
+    game: str
+    agents: tuple[Agent, ...]
+    seed: int
+    identities: Sequence[dict[str, Any]] = ()  # as they were where the run started
+
+    def specs(self) -> Iterator[Spec]:
+        return members_of(self.game, self.agents)
+
+    def start(self) -> Callable[[tuple[int, Opening]], Any]:
+        for agent, expected in zip(self.agents, self.identities, strict=False):
+            if identity(agent) != expected:
+                raise RunError(f"a worker has other knowledge for {agent}. Did a file change?")
+        rules = find_game(self.game)
+        tables = seatings(len(self.agents), rules.players)
+        # An agent with several seats has a player for each, so that they share no tables.
+        benches = [
+            [Player(agent, rules) for _ in range(max(table.count(at) for table in tables))]
+            for at, agent in enumerate(self.agents)
+        ]
+
+        def play(given: tuple[int, Opening]) -> dict[str, Any]:
+            number, opening = given
+            games = []
+            # A seat has the same dice in each game, so that luck cancels as the opening does.
+            for table in tables:
+                players = [benches[at][table[:seat].count(at)] for seat, at in enumerate(table)]
+                games.append(_stored(play_game(players, opening, (self.seed, number)), table))
+            is_usual = opening.start == rules.engine.start()
+            return {
+                "start": "" if is_usual else rules.engine.format(opening.start),
+                "games": games,
+            }
+
+        return play
+
+
+def _stored(game: PlayedGame, table: tuple[int, ...]) -> dict[str, Any]:
+    scores, margins = game.scores, game.margins
+    strengths = game.rules.engine.strengths(game.states[-1])
+    movers = [
+        code >> 24 & 0xFF
+        for code, source in zip(game.codes, game.sources, strict=True)
+        if source not in ("opening", "forced")
+    ]
+    measures = []
+    for agent in range(max(table) + 1):
+        own = [seat for seat, sitter in enumerate(table) if sitter == agent]
+        others = [strength for seat, strength in enumerate(strengths) if seat not in own]
+        lead = fmean(strengths[seat] for seat in own) - fmean(others)
+        efforts = zip(*(astuple(game.efforts[seat]) for seat in own), strict=True)
+        measures.append(
+            [
+                sum(scores[seat] for seat in own),
+                margins[own[0]] if len(table) == 2 else lead,
+                sum(movers.count(seat) for seat in own),
+                *map(sum, efforts),
+            ]
+        )
+    return {
+        "seats": table,
+        "winner": game.winner,
+        "reason": game.reason,
+        "plies": len(game.codes),
+        "moves": pack_moves(game.codes),
+        "agents": measures,
+    }
+
+
+def pack_moves(codes: Sequence[int]) -> str:
+    return base64.b64encode(zlib.compress(struct.pack(f"<{len(codes)}Q", *codes), 1)).decode()
+
+
+def unpack_moves(text: str) -> list[int]:
+    return [code for (code,) in struct.iter_unpack("<Q", zlib.decompress(base64.b64decode(text)))]

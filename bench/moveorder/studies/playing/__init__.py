@@ -1,0 +1,1 @@
+"""Agents at the board, for matches, learners and the page."""

@@ -1,0 +1,78 @@
+"""The agent: a subject with knowledge and a rule for ties, alike in Python, configs and flags."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from moveorder.errors import SpecError, quote
+from moveorder.members import spec
+from moveorder.members.parameters import whole_number
+from moveorder.members.plugins.registering import label_of
+from moveorder.search.subject import MEMBERS, Subject, settings_of
+from moveorder_engines.core import DEEPEST
+
+KNOWLEDGE = ("library", "book", "memory", "endgame")
+
+
+@dataclass(frozen=True, init=False)
+class Agent(Subject):
+    """How to choose moves: by a search within a depth or a budget for each move, or at random.
+
+    With `node_limit` or `time_limit` the search deepens, even up to a `depth`, so that it always
+    has a move. Each kind of knowledge is a file or an object, and is consulted but never changed.
+    """
+
+    ties: Literal["first", "random"] = "first"
+    jumps: Literal["search", "evaluation"] = "search"
+    library: Any = None
+    book: Any = None
+    memory: Any = None
+    memory_at: Literal["root", "leaves", "both"] = "both"
+    endgame: Any = None
+    random: bool = False
+
+    def __init__(self, /, **given: Any) -> None:
+        super().__init__(**given)
+        if self.random:
+            for key in sorted(settings_of(self).keys() - {"random", "library", "book", "endgame"}):
+                raise SpecError(f"a random agent does not search, so it has no use for {key}")
+        elif self.depth is not None:
+            whole_number("depth", self.depth, 1, DEEPEST)
+        elif not (self.node_limit or self.time_limit):
+            raise SpecError("an agent needs a depth, a node_limit or a time_limit, or is random")
+
+    @classmethod
+    def of(cls, given: "Agent | str | Mapping[str, Any]") -> "Agent":
+        """From an agent, a table of its keys, `random`, or text such as `depth=4, ties=random`."""
+        if isinstance(given, Agent):
+            return given
+        return cls(**given if isinstance(given, Mapping) else read_keys(given))
+
+    def __str__(self) -> str:
+        shown = {key: _shown(key, value) for key, value in settings_of(self).items()}
+        if shown.pop("random", False):
+            return str(spec.Call("random", shown))
+        return ", ".join(f"{key}={spec.write_value(value)}" for key, value in shown.items())
+
+
+def read_keys(text: str) -> dict[str, Any]:
+    """The keys in an agent's text, not yet checked."""
+    if not isinstance(text, str):
+        raise SpecError(f"expected an agent, such as 'depth=4' or 'random', not {quote(text)}")
+    if re.match(rf"\s*{spec.NAME}\s*=", text):
+        return spec.parse_arguments(text)
+    call, *others = spec.parse(text)
+    if others or call.name not in ("search", "random"):
+        raise SpecError(f"{quote(text)} is no agent: write 'random', or keys as in 'depth=4'")
+    return {"random": call.name == "random", **call.arguments}
+
+
+def knowledge_of(agent: Agent) -> dict[str, Any]:
+    return {key: value for key, value in settings_of(agent).items() if key in KNOWLEDGE}
+
+
+def _shown(key: str, value: Any) -> spec.Value:
+    if isinstance(value, spec.Value):
+        return value
+    return label_of(value) if key in MEMBERS else type(value).__name__

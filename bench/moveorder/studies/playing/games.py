@@ -1,0 +1,85 @@
+"""One game between players, from an opening to its end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from moveorder.errors import InputError
+from moveorder.games.position import DRAW, Move, Position, Rules
+from moveorder.studies.playing.openings import Opening
+from moveorder.studies.playing.player import Effort, Player
+from moveorder_engines import playing
+
+FINISHED = "finished"
+MOVE_LIMIT = "move limit"
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    rules: Rules
+    states: list[bytes]  # one more than the moves
+    codes: list[int]  # the moves, with those of the opening
+    sources: list[str]  # of each move: "opening", or as in Decision
+    winner: int  # a seat or DRAW
+    reason: str  # FINISHED, MOVE_LIMIT or the rule that drew it
+    efforts: list[Effort]  # of the player in each seat
+
+    @property
+    def positions(self) -> list[Position]:
+        return [Position(self.rules, state) for state in self.states]
+
+    @property
+    def moves(self) -> list[Move]:
+        return [Move(self.rules, code) for code in self.codes]
+
+    @property
+    def scores(self) -> list[float]:
+        """For each seat: 1 for the win, and equal shares of a draw."""
+        seats = range(self.rules.players)
+        return [1 / len(seats) if self.winner == DRAW else float(self.winner == s) for s in seats]
+
+    @property
+    def margins(self) -> list[int]:
+        """Each seat's final lead in strength over the strongest other; in Othello, the margin."""
+        return playing.margins(self.rules.engine, self.states[-1])
+
+
+def ending(rules: Rules, states: list[bytes]) -> tuple[int, str] | None:
+    """The winner (or DRAW) of a game with these positions and why, or None while it goes on."""
+    game = rules.engine
+    winner = game.winner(states[-1])
+    if winner is not None:
+        return winner, FINISHED
+    if rule := game.drawn_by(states):
+        return DRAW, rule
+    if len(states) > rules.move_limit * rules.players:
+        return game.winner_at_limit(states[-1]), MOVE_LIMIT
+    return None
+
+
+def play_game(
+    players: Sequence[Player], opening: Opening | None = None, seed: Sequence[int] = ()
+) -> PlayedGame:
+    """Play with `players[s]` in seat s. Each seat needs a player of its own."""
+    rules = players[0].rules
+    game = rules.engine
+    if len(set(players)) != len(players) or len(players) != rules.players:
+        raise InputError(f"{rules} needs {rules.players} players, one for each seat")
+    for seat, player in enumerate(players):
+        player.start_game(*seed, seat)
+    start, given = opening or Opening(game.start())
+    states, codes, sources = [start], list(given), ["opening"] * len(given)
+    for code in given:
+        states.append(game.after(states[-1], code))
+
+    state, longest = states[-1], rules.move_limit * rules.players
+    legal_moves, drawn_by, turn, after = game.legal_moves, game.drawn_by, game.turn, game.after
+    while (legal := legal_moves(state)) and len(codes) < longest and not drawn_by(states):
+        player = players[turn(state)]
+        code = player.choose_code(state, legal)
+        state = after(state, code)
+        states.append(state)
+        codes.append(code)
+        sources.append(player.source)
+    result = ending(rules, states)
+    assert result is not None
+    return PlayedGame(rules, states, codes, sources, *result, [each.effort for each in players])

@@ -1,0 +1,62 @@
+"""Filling a library, a book or a memory from an agent's games against itself."""
+
+from collections.abc import Callable, Iterator
+
+from moveorder.errors import InputError, SpecError, quote
+from moveorder.knowledge.base import GameKnowledge, Knowledge, MoveKnowledge
+from moveorder.knowledge.memory import PositionMemory
+from moveorder.members.parameters import whole_number
+from moveorder.search.subject import changed
+from moveorder.studies.playing.agent import Agent
+from moveorder.studies.playing.games import PlayedGame, play_game
+from moveorder.studies.playing.openings import MAX_OPENING_PLIES, OPENING_PLIES, random_opening
+from moveorder.studies.playing.player import Player
+
+MAX_GAMES = 10**9
+_STREAM = 0x7EAC  # so that no match with the same seed replays these games
+
+
+def teach(
+    knowledge: Knowledge,
+    teacher: Agent | str,
+    games: int,
+    *,
+    opening_plies: int = OPENING_PLIES,
+    consult: bool = False,
+    seed: int = 1,
+    on_game: Callable[[int], None] | None = None,
+) -> None:
+    """Let `teacher` play itself from random openings, while `knowledge` learns from each game.
+
+    With `consult`, the teacher also uses what has been learned so far. `on_game` is told how many
+    games are finished.
+    """
+    players = teachers(knowledge, Agent.of(teacher), consult)
+    plies = whole_number("opening_plies", opening_plies, 0, MAX_OPENING_PLIES)
+    seed = whole_number("seed", seed, 0, 2**63 - 1)
+    games = whole_number("games", games, 0, MAX_GAMES)
+    for done, game in enumerate(self_play(players, games, plies, seed), start=1):
+        if isinstance(knowledge, GameKnowledge):
+            knowledge.learn_codes(game.states, game.codes, game.winner)
+        if on_game:
+            on_game(done)
+
+
+def self_play(players: list[Player], games: int, plies: int, seed: int) -> Iterator[PlayedGame]:
+    for number in range(games):
+        keys = _STREAM, seed, number
+        yield play_game(players, random_opening(players[0].rules, plies, *keys), keys)
+
+
+def teachers(knowledge: Knowledge, agent: Agent, consult: bool) -> list[Player]:
+    if not isinstance(knowledge, MoveKnowledge):
+        raise InputError(f"only a library, a book or a memory is taught, not {quote(knowledge)}")
+    if consult:
+        agent = changed(agent, {knowledge.kind: knowledge})
+    players = [Player(agent, knowledge.game) for _ in range(knowledge.game.players)]
+    if isinstance(knowledge, PositionMemory):
+        if agent.random:
+            raise SpecError("a random agent does not search, so it cannot teach a memory")
+        for player in players:
+            player.remember_in(knowledge)
+    return players

@@ -1,0 +1,1 @@
+"""The study of search: what variants spend on the same trials."""

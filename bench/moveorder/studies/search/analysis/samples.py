@@ -1,0 +1,162 @@
+"""One variant's measurements in one case, and the comparison of two."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moveorder.report import statistics
+from moveorder.report.statistics import Estimate, Floats
+from moveorder.studies.search.analysis.rows import CASE, UNFINISHED
+
+_METRICS = {
+    "nodes+probes": ["nodes", "probes", "quiescence_nodes"],
+    "nodes": ["nodes"],
+    "seconds": ["nanoseconds"],
+}
+# By whether the variant and the baseline were stopped by a limit.
+BOUNDS = {
+    (False, False): "",
+    (True, False): "at least",
+    (False, True): "at most",
+    (True, True): "undecided",
+}
+
+
+class Sample:
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.facts: dict[Any, Any] = rows.iloc[0].to_dict()
+        self.label: str = self.facts["variant"]
+        self.planned = len(rows)
+        is_unfinished = rows["status"].isin(UNFINISHED)
+        self.rows = rows[~is_unfinished] if is_unfinished.any() else rows
+        self.keys = pd.Index(self.rows["key"].to_numpy(dtype=object))
+        self.stopped = (self.rows["status"] != "ok").to_numpy()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def column(self, name: str) -> Floats:
+        return self.rows[name].to_numpy(dtype=float, na_value=math.nan)
+
+    def work(self, metric: str) -> Floats:
+        parts = [np.nan_to_num(self.column(name)) for name in _METRICS[metric]]
+        return statistics.floats(np.maximum(np.sum(parts, axis=0), 1))
+
+    def summed_lists(self, name: str) -> Floats:
+        """The total of a column whose cells list counts, by ply or by rank."""
+        by_length: dict[int, list[str]] = {}
+        for text in filter(None, self.rows[name].tolist()):
+            by_length.setdefault(text.count(" ") + 1, []).append(text)
+        total = np.zeros(max(by_length, default=0))
+        for length, texts in by_length.items():
+            total[:length] += np.loadtxt(texts, ndmin=2).sum(axis=0)
+        return total
+
+
+@dataclass(frozen=True)
+class CaseSamples:
+    group: str
+    label: str
+    split: str
+    samples: dict[str, Sample]  # the first is the baseline
+    is_paired: bool
+
+    @property
+    def names(self) -> dict[str, str]:
+        return dict(zip(CASE, (self.group, self.label, self.split), strict=True))
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, self.names.values()))
+
+    @property
+    def baseline(self) -> Sample:
+        return next(iter(self.samples.values()))
+
+
+def by_case(trials: pd.DataFrame) -> list[CaseSamples]:
+    found: dict[tuple[str, ...], dict[str, pd.DataFrame]] = {}
+    numbers = trials.groupby([*CASE, "variant"], sort=False).ngroup().to_numpy()
+    order = np.argsort(numbers, kind="stable")
+    for at in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+        # A variant's rows are adjacent, unless someone has sorted the file; a slice is no copy.
+        rows = trials.iloc[at[0] : at[-1] + 1] if at[-1] - at[0] < len(at) else trials.iloc[at]
+        *names, variant = rows[[*CASE, "variant"]].iloc[0]
+        found.setdefault(tuple(names), {})[variant] = rows
+    cases = []
+    for (group, label, split), samples in found.items():
+        keys = pd.concat([planned["key"] for planned in samples.values()])
+        is_paired = len(samples) == 1 or not keys.is_unique
+        sampled = {variant: Sample(rows) for variant, rows in samples.items()}
+        cases.append(CaseSamples(group, label, split, sampled, is_paired))
+    return cases
+
+
+class Comparison:
+    """`sample` against `baseline`, on the trials that both have finished if they are paired."""
+
+    def __init__(self, sample: Sample, baseline: Sample, metric: str, is_paired: bool) -> None:
+        self.sample, self.baseline, self.is_paired = sample, baseline, is_paired
+        own, other = np.arange(len(sample)), np.arange(len(baseline))
+        if is_paired:
+            other = baseline.keys.get_indexer(sample.keys)
+            own, other = own[other >= 0], other[other >= 0]
+        self.keys = sample.keys[own]
+        self.values, self.base_values = sample.work(metric)[own], baseline.work(metric)[other]
+        self.is_empty = not (len(own) and len(other))
+        stopped = sample.stopped[own], baseline.stopped[other]
+        self.bound = (
+            "" if sample is baseline else BOUNDS[bool(stopped[0].any()), bool(stopped[1].any())]
+        )
+        self.incomplete = int((stopped[0] | stopped[1]).sum() if is_paired else stopped[0].sum())
+        self.logs = (
+            statistics.log_ratios(self.values, self.base_values) if is_paired else np.zeros(0)
+        )
+
+    @cached_property
+    def ratio(self) -> Estimate:
+        if self.is_empty:
+            return Estimate(math.nan)
+        if self.sample is self.baseline:
+            return Estimate(1, 1, 1)
+        if self.is_paired:
+            return statistics.mean_interval(self.logs).exp()
+        return statistics.difference_interval(np.log(self.values), np.log(self.base_values)).exp()
+
+    @cached_property
+    def p_wilcoxon(self) -> float:
+        return statistics.wilcoxon(self.logs)
+
+    @cached_property
+    def mann_whitney(self) -> tuple[float, float]:
+        return statistics.mann_whitney(self.values, self.base_values)
+
+    @property
+    def p(self) -> float:
+        return self.p_wilcoxon if self.is_paired else self.mann_whitney[0]
+
+    @property
+    def lean(self) -> float:
+        """Negative if the test behind `p` favours the sample."""
+        return statistics.signed_rank_lean(self.logs) if self.is_paired else self.mann_whitney[1]
+
+    def columns(self) -> dict[str, Any]:
+        tallies = {"wins": self.logs < 0, "ties": self.logs == 0, "losses": self.logs > 0}
+        return {
+            "pairs": len(self.logs) if self.is_paired else None,
+            **dict(zip(("ratio", "ratio_low", "ratio_high"), self.ratio, strict=True)),
+            "bound": self.bound,
+            "incomplete": self.incomplete,
+            "ratio_of_totals": math.nan
+            if self.is_empty
+            else self.values.mean() / self.base_values.mean(),
+            **{
+                name: int(found.sum()) if self.is_paired else None
+                for name, found in tallies.items()
+            },
+            "p_wilcoxon": self.p_wilcoxon,
+        }

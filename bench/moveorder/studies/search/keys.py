@@ -1,0 +1,67 @@
+"""The keys of an experiment's config. docs/config.md says what each means."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from moveorder.config.sections import Depth, Label, Section, Seed, Settings, SubjectKeys, Whole
+from moveorder_engines.core import DEEPEST
+
+MAX_TRIALS = 1_000_000
+MAX_ROUNDS = 1000
+
+
+class SearchKeys(SubjectKeys):
+    """How positions are searched: a variant's keys, which a case gives defaults for."""
+
+    extra_depth: Annotated[Whole, Field(ge=-DEEPEST, le=DEEPEST)] = 0
+    reset: Literal["trial", "turn"] = "trial"
+    tie_break: str | None = None
+    repeats: Annotated[Whole, Field(ge=1, le=100)] = 1
+
+
+class VariantKeys(SearchKeys):
+    label: Label | None = None
+    family: Label | None = None
+
+
+class GeneratorKeys(Section):
+    seed: Seed = 1
+    turns: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 1
+    lead_in: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS)] = 0
+    guide_depth: Depth = 3
+    seat: Annotated[Whole, Field(ge=0)] = 0
+    opponents: Literal["random", "search"] = "random"
+    lead_in_depth: Depth = 2
+    lead_in_random: Annotated[float, Field(ge=0, le=1)] = 0.25
+
+
+class FileKeys(Section):
+    positions: str | None = None
+    format: str | None = None
+    ply: Annotated[Whole, Field(ge=0)] | None = None
+    skip_bad: bool = False
+
+
+class CaseKeys(SearchKeys, FileKeys, GeneratorKeys):
+    label: Label | None = None
+    group: Label | None = None
+    game: str | None = None
+    players: Whole | None = None
+    trials: Annotated[Whole, Field(ge=1, le=MAX_TRIALS)] | None = None
+    paired: bool = True
+    split: Literal["all", "tune", "test", "both"] | None = None
+    paper_table: Annotated[Whole, Field(ge=1, le=6)] | None = None
+    orderings: list[Any] = []
+    variants: list[dict[str, Any]] = []
+
+
+class ExperimentKeys(Settings):
+    note: str = ""
+    metric: Literal["nodes+probes", "nodes", "seconds"] = "nodes+probes"
+    claims: list[Annotated[list[str], Field(min_length=2, max_length=2)]] | None = None
+    select: bool = False
+    diagnostics: bool = True
+    leaders: bool = False
+    cases: Annotated[list[dict[str, Any]], Field(min_length=1)]
+    conditions: list[dict[str, Any]] = []

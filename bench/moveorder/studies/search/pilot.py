@@ -1,0 +1,147 @@
+"""`--dry-run`: what a run would do, and its time, from a few trials in a temporary folder."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from moveorder.config.reading import ConfigFile
+from moveorder.jobs.progress import duration
+from moveorder.jobs.session import RunOptions, Session, open_session
+from moveorder.jobs.store import STORE_NAME, Store
+from moveorder.jobs.tasks import Spec, Task, choices_of, revisions_of
+from moveorder.report import tables
+from moveorder.studies.search.from_files import read_file_trials
+from moveorder.studies.search.plan import Case, read_experiment
+from moveorder.studies.search.running import gather, planned
+from moveorder.studies.search.tasks import SearchTask
+from moveorder.studies.search.trials import TrialSet
+from moveorder.studies.search.variants import Variant
+
+PILOT_TRIALS = 3
+PILOT_VARIANTS = 8  # of a case; the others are taken to cost what these do
+PILOT_SECONDS = 1.0  # for one search
+
+
+@dataclass(frozen=True)
+class _Timed(Task):
+    """From (task, inputs) to the mean CPU seconds, and whether the pilot's limit was reached."""
+
+    tasks: tuple[Task, ...]
+
+    def specs(self) -> Iterable[Spec]:
+        return [spec for task in self.tasks for spec in task.specs()]
+
+    def start(self) -> Callable[[Any], Any]:
+        return self._time
+
+    def _time(self, job: tuple[int, list[Any]]) -> tuple[float, bool]:
+        task, seconds, cut_short = self.tasks[job[0]], [], False
+        is_capped = isinstance(task, SearchTask) and task.subject.time_limit == PILOT_SECONDS
+        function = task.start()
+        for given in job[1]:
+            started = time.thread_time()
+            rows = function(given)
+            seconds.append(time.thread_time() - started)
+            cut_short |= is_capped and any(row[0] == "time-limit" for row in rows)
+            if sum(seconds) > PILOT_SECONDS:
+                break
+        return fmean(seconds), cut_short
+
+
+def describe_run(config: ConfigFile, options: RunOptions) -> str:
+    experiment = read_experiment(config)
+    files = read_file_trials(config, experiment.cases)
+    rows, total, is_bound = [], 0.0, False
+    with ExitStack() as held:
+        scratch = replace(options, out=Path(held.enter_context(tempfile.TemporaryDirectory())))
+        session = held.enter_context(open_session(config, scratch))
+        has_store = (options.out / STORE_NAME).exists()
+        store = held.enter_context(Store(options.out)) if has_store else None
+        sets = gather(session, [_shortened(case) for case in experiment.cases], files)
+        cases = {(case.keys.group, case.label): case for case in experiment.cases}
+        for found, (making, searching, was_cut) in zip(sets, _pilot(session, sets), strict=True):
+            case = cases[found.case.keys.group, found.case.label]
+            trials = case.keys.trials or len(found.trials)
+            variants = planned(experiment, found)
+            if experiment.keys.select and found.split == "test":
+                variants = list({variant.family: variant for variant in variants}.values())
+            left = [
+                (variant, trials - _stored(store, variant, repeat, found, trials))
+                for variant in variants
+                for repeat in range(variant.repeats)
+            ]
+            typical = fmean(searching.values())
+            seconds = sum(count * searching.get(variant.label, typical) for variant, count in left)
+            seconds += making * min(count for _, count in left)
+            cut_short = was_cut and seconds > 0
+            total, is_bound = total + seconds, is_bound or cut_short
+            name = ", ".join(
+                filter(None, [case.keys.group, case.label, found.split * (found.split != "all")])
+            )
+            counts = trials, len(variants), sum(count for _, count in left)
+            rows.append([name, *(f"{n:,}" for n in counts), f"{'>' * cut_short}{seconds:,.1f}"])
+        workers = session.workers.count()
+    columns = ["Case", "Trials", "Variants", "Left to run", "CPU seconds"]
+    return tables.terminal(
+        [
+            tables.Table("Estimate, from a short pilot", columns, rows),
+            f"{'At least' if is_bound else 'About'} {duration(total / workers)} on {workers} "
+            f"worker{'s' * (workers > 1)} ({duration(total)} of CPU), and then the report."
+            + f" Some searches outlasted the pilot's {PILOT_SECONDS:g} s."
+            * is_bound,
+        ]
+    )
+
+
+def _shortened(case: Case) -> Case:
+    if not case.generator:
+        return case
+    trials = min(case.keys.trials or PILOT_TRIALS, PILOT_TRIALS)
+    return replace(case, keys=case.keys.model_copy(update={"trials": trials, "paired": True}))
+
+
+def _pilot(session: Session, sets: list[TrialSet]) -> list[tuple[float, dict[str, float], bool]]:
+    """For each set: the seconds to make a trial, those to search one, and if any was cut short."""
+    tasks: list[Task] = []
+    jobs: dict[tuple[int, str | None], tuple[int, list[Any]]] = {}
+    for number, found in enumerate(sets):
+        case = found.case
+        trials = found.trials[:: max(1, len(found.trials) // PILOT_TRIALS)][:PILOT_TRIALS]
+        states = [[case.game.engine.parse(text) for text in trial.positions] for trial in trials]
+        if case.generator:
+            jobs[number, None] = len(tasks), list(range(PILOT_TRIALS))
+            tasks.append(case.generator)
+        for variant in case.variants[:: -(-len(case.variants) // PILOT_VARIANTS)]:
+            jobs[number, variant.label] = len(tasks), states
+            limit = min(variant.task.subject.time_limit or PILOT_SECONDS, PILOT_SECONDS)
+            tasks.append(
+                replace(variant.task, subject=replace(variant.task.subject, time_limit=limit))
+            )
+    timed = dict(zip(jobs, session.map("Pilot", _Timed(tuple(tasks)), jobs.values()), strict=True))
+    return [
+        (
+            timed.get((number, None), [0.0])[0],
+            {label: found[0] for (at, label), found in timed.items() if at == number and label},
+            any(found[1] for (at, _), found in timed.items() if at == number),
+        )
+        for number in range(len(sets))
+    ]
+
+
+def _stored(store: Store | None, variant: Variant, repeat: int, found: TrialSet, most: int) -> int:
+    """How many of a set's trials the folder already has, by the plan of its last run."""
+    if store is None:
+        return 0
+    revisions = revisions_of(choices_of(variant.task.specs()))
+    series = store.live(variant.task.settings(repeat), revisions)
+    if series is None:
+        return 0
+    items, first = store.items(series), found.trials[0].key
+    planned = [[trial[0] for trial in case["trials"]] for case in store.get("plan") or []]
+    keys = next((keys for keys in planned if first in keys[:1]), [])
+    return len(items.intersection(keys[:most]))

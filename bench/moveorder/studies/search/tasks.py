@@ -1,0 +1,73 @@
+"""One variant's searches of a trial."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from moveorder.games.position import Position, Rules, game
+from moveorder.jobs.tasks import Spec, Task
+from moveorder.search.building import AnySearcher, build_searcher
+from moveorder.search.subject import Subject, limits_of, settings_of, specs_of
+
+# Stores of the first format name these even where they are not set.
+_ALWAYS_NAMED = ("depth", "node_limit", "time_limit")
+
+
+@dataclass(frozen=True)
+class SearchTask(Task):
+    """From a trial's positions to a row for each search, as `analysis.rows` reads it."""
+
+    game: str
+    subject: Subject  # with its specs in their one spelling
+    reset: str
+    diagnostics: bool
+    leaders: bool
+
+    def specs(self) -> Iterable[Spec]:
+        return [("game", self.game), *specs_of(self.subject)]
+
+    def settings(self, repeat: int) -> dict[str, Any]:
+        """The key of its series in a store."""
+        own = {key: value for key, value in vars(self).items() if key != "subject"}
+        subject = dict.fromkeys(_ALWAYS_NAMED) | dict(self.specs()) | settings_of(self.subject)
+        return {"searches": 1, "repeat": repeat, **own, **subject}
+
+    def start(self) -> Callable[[Sequence[bytes]], Any]:
+        rules = game(self.game)
+        searcher = build_searcher(self.subject, rules, diagnostics=self.diagnostics)
+        return partial(self._search, rules, searcher)
+
+    def _search(self, rules: Rules, searcher: AnySearcher, states: Sequence[bytes]) -> list[Any]:
+        rows, limits = [], limits_of(self.subject)
+        searcher.warm_up()
+        for turn, state in enumerate(states):
+            if turn == 0 or self.reset == "turn":
+                searcher.reset()
+            found = searcher.search(position := Position(rules, state), limits)
+            counts = found.diagnostics
+            rows.append(
+                [
+                    found.status,
+                    found.nodes,
+                    found.probes,
+                    found.quiescence_nodes,
+                    found.researches,
+                    round(found.seconds * 1e9),
+                    found.depth or 0,
+                    found.value,
+                    found.move and str(found.move),
+                    counts and (counts.nodes_by_ply, counts.cutoffs_by_rank),
+                    _leader(searcher, position.turn) if self.leaders else None,
+                ]
+            )
+        return rows
+
+
+def _leader(searcher: AnySearcher, seat: int) -> tuple[str, int, int] | None:
+    """The root seat's top move in the ordering's only table, its score, and the runner-up's."""
+    tables = list(searcher.learned().values())
+    own = [entry for table in tables for entry in table if entry[0].seat == seat]
+    if len(tables) != 1 or len(own) < 2:
+        return None
+    return "-".join(own[0][0].path), own[0][1], own[1][1]

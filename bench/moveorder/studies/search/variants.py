@@ -1,0 +1,104 @@
+"""Variants: the ways in which a case's trials are searched."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from moveorder.config.sweeps import SPEC_KEYS, Keys, expand, shown
+from moveorder.errors import InputError, quote
+from moveorder.games.position import Rules
+from moveorder.members import registry, spec
+from moveorder.search.subject import (
+    MEMBERS,
+    Subject,
+    algorithm_of,
+    changed,
+    keys_of,
+    limits_of,
+    overlay,
+    spellings_of,
+)
+from moveorder.studies.search.keys import VariantKeys
+from moveorder.studies.search.tasks import SearchTask
+from moveorder_engines.core import DEEPEST
+
+_NAMED_BY = ("preset", *MEMBERS)
+
+
+@dataclass(frozen=True)
+class Variant:
+    label: str
+    family: str  # `select` keeps the best of each
+    parameters: dict[str, spec.Value]  # what it took from a sweep
+    task: SearchTask
+    repeats: int
+    tree: str | None  # variants with one tree, evaluation and depth must find one value
+
+
+def make_variants(
+    table: Keys, defaults: Keys, game: Rules, *, diagnostics: bool, leaders: bool
+) -> Iterator[Variant]:
+    for single, swept in expand(table):
+        keys = VariantKeys.model_validate(overlay(defaults, single))
+        subject = _subject(keys)
+        task = SearchTask(str(game), subject, keys.reset, diagnostics, leaders)
+        label = _label(single, swept)
+        family = keys.family or (_family(table) if swept else label)
+        tree = algorithm_of(subject).build().tree(game.players)
+        yield Variant(label, family, swept, task, keys.repeats, tree)
+
+
+def _subject(keys: VariantKeys) -> Subject:
+    subject = Subject(**keys.model_dump(include=set(keys_of(Subject)), exclude_unset=True))
+    limits_of(subject)
+    depth = None if subject.depth is None else subject.depth + keys.extra_depth
+    if depth is not None and not 1 <= depth <= DEEPEST:
+        raise InputError(f"depth + extra_depth must be from 1 to {DEEPEST}, not {depth}")
+    ordering = "+".join(filter(None, [subject.ordering, keys.tie_break]))
+    subject = replace(subject, depth=depth, ordering=ordering, algorithm=str(algorithm_of(subject)))
+    return changed(subject, spellings_of(subject))
+
+
+def refuse_repeated_labels(labels: list[str], things: str) -> None:
+    seen = set()
+    for label in labels:
+        if label in seen:
+            raise InputError(f"two {things} are called {quote(label)}: give each its own label")
+        seen.add(label)
+
+
+def warnings_about(subject: Subject) -> Iterator[str]:
+    """Orderings that can do nothing under this algorithm, or whose tables outlast a trial."""
+    search = algorithm_of(subject).build()
+    members = [choice.member for choice in registry.resolve_stack("ordering", subject.ordering)]
+    names = {member.name for member in members}
+    for plugin in (member.plugin for member in members if member.plugin is not None):
+        owner = plugin if isinstance(plugin, type) else type(plugin)
+        for name, value in vars(owner).items():
+            if isinstance(value, dict | list | set) and not value and not name.startswith("__"):
+                yield (
+                    f"all trials on a worker share {owner.__name__}.{name}, so the counts may "
+                    f"depend on --jobs: set self.{name} in __init__."
+                )
+    if "tt" in names and not getattr(search, "has_table", False):
+        yield f"tt does nothing under {subject.algorithm}, which has no table: add table=true."
+    if "refutation" in names and not search.deepening:
+        yield f"refutation does nothing under {subject.algorithm}: add deepening=true."
+
+
+def _label(single: Keys, swept: dict[str, spec.Value]) -> str:
+    if "label" in single:
+        return ", ".join([single["label"], *(f"{key}={shown(swept[key])}" for key in swept)])
+    parts = [shown(single[key]) for key in _NAMED_BY if key in single]
+    others = [key for key in single if key not in (*_NAMED_BY, "family", "repeats")]
+    return " / ".join([*parts, *(f"{key}={shown(single[key])}" for key in others)]) or "none"
+
+
+def _family(table: Keys) -> str:
+    if "label" in table:
+        return str(table["label"])
+    names = [
+        "+".join(call.name for call in spec.parse(given))
+        for key, given in table.items()
+        if key in SPEC_KEYS and isinstance(given, str)
+    ]
+    return " / ".join(names) or "sweep"

@@ -1,0 +1,116 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import moveorder as mo
+from moveorder.cli import main
+from moveorder.report.figures import Picture
+from support.runs import RECENT, command, saved, small
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Picture, "write", lambda self, folder: b"")
+
+    def call(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([*map(str, arguments)])
+        return stopped.value.code, *capsys.readouterr()
+
+    return call
+
+
+def test_search_agrees_with_python(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(RECENT)
+    start = mo.game("othello").start()
+    arguments = [
+        "--position",
+        start,
+        "--moves",
+        "f5 d6",
+        "--ordering",
+        "recent",
+        "--plugin",
+        "mine.py",
+    ]
+    code, out, _ = cli("search", "othello", "--depth", 5, *arguments, "--json")
+    found, printed = mo.search(start.play("f5 d6"), 5, ordering="history-ads"), json.loads(out)
+    assert (code, printed["value"], printed["move"], printed["nodes"]) == (
+        0,
+        found.value,
+        str(found.move),
+        found.nodes,
+    )
+
+
+def test_perft_divides(cli):
+    assert cli("perft", "othello", "--depth", 2, "--divide")[1] == "d3 3\nc4 3\nf5 3\ne6 3\n12\n"
+
+
+def test_list_shows_parameters_and_experiments(cli):
+    assert all(text in cli("list")[1] for text in ("slots=2", "= probe-recall", "six tables"))
+    assert "killer" not in cli("list", "games")[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("search otello --depth 1", "Did you mean 'othello'?"),
+        ("search othello --depth 99", "from 0 to 64"),
+        ("search othello --depth 1 --moves f5f5", "move 2: f5 is illegal"),
+        ("search othello --depth 1 --position XO", "expected 64 squares"),
+        ("search focus --depth 1 --players 5", "players cannot be 5"),
+        ("search othello --depth 1 --plugin absent.py", "cannot read the plug-in"),
+        ("search othello --depth 1 --algorithm pvs(quiescence=true)", "no quiescence"),
+        ("run absent.toml", "neither a file nor a shipped experiment"),
+        ("run quick --jobs 0", "jobs must be"),
+        ("run quick --trials 0", "trials: must be greater"),
+        ("report .", "holds no results"),
+        ("list gmaes", "Did you mean 'games'?"),
+        ("new ordering killer", "already exists"),
+        ("new ordering ../x", "a name is"),
+    ],
+)
+def test_bad_input_exits_with_one_message(cli, tmp_path, arguments, message):
+    code, out, said = cli(*arguments.split())
+    assert (code, out, said.count("\n")) == (2, "", 1)
+    assert message in said
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_run_report_and_compare(cli, tmp_path):
+    saved(tmp_path, small(), "mine.toml")
+    assert "Left to run" in cli("run", "mine.toml", "--dry-run")[1]
+    assert not (tmp_path / "results").exists()
+    code, out, _ = cli("run", "mine.toml", "--jobs", 1)
+    assert (code, out) == cli("report", "results/mine")[:2]
+    assert cli("run", "mine.toml", "--dry-run", "--trials", 10)[1].splitlines()[3].split()[
+        -4:-1
+    ] == ["10", "2", "8"]
+    saved(tmp_path, small({"depth": 2}), "other.toml")
+    cli("run", "other.toml")
+    assert cli("compare", "results/mine", "results/mine", "--check")[0] == 0
+    assert cli("compare", "results/mine", "results/other", "--check")[0] == 1
+
+
+@pytest.mark.parametrize(
+    "arguments", ["search othello --depth 1", "perft chess --depth 1", "--help"]
+)
+def test_quick_commands_import_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "moveorder", *arguments.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert imported & {"typer", "numpy", "pandas", "scipy", "matplotlib", "pydantic", "rich"} == {
+        "typer"
+    }
+
+
+def test_a_label_prints_in_any_locale(tmp_path):
+    (tmp_path / "mine.py").write_text(RECENT.replace("    name =", '    "Café."\n    name ='))
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    done = command("list", "orderings", "--plugin", tmp_path / "mine.py", env=environment)
+    assert r"Caf\xe9." in done.stdout
