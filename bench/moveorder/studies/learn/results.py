@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, LogFormatter, PercentFormatter
 
 from moveorder.errors import StoreError
+from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.knowledge.weights.evaluation import FeatureSet, Weights
 from moveorder.members import spec
@@ -21,8 +22,9 @@ from moveorder.report.csv_files import read_csv
 from moveorder.report.figures import MARKERS, Picture, colours
 from moveorder.report.results import Results, Section
 from moveorder.report.tables import Block, Table
-from moveorder.studies import running
 from moveorder.studies.learn.plan import learned_file
+from moveorder.studies.match.results import MatchResults
+from moveorder.studies.search.results import SearchResults
 
 MEASURES = ("score", "score_low", "score_high", "accuracy", "baseline_accuracy", "log_loss")
 COLUMNS = ("learner", "games", *MEASURES, "remark")
@@ -47,6 +49,10 @@ class LearnResults(Results):
         self.trials = rows
         self.summary = rows.drop_duplicates("learner", keep="last").reset_index(drop=True)
 
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(folder, stored_config(folder))
+
     @property
     def specs(self) -> dict[str, str]:
         """For each learner, the evaluation or the ordering that uses its file."""
@@ -63,7 +69,7 @@ class LearnResults(Results):
         done = (
             name for name in self.config["tests"] if (self.folder / name / "summary.csv").exists()
         )
-        return {name: running.load(self.folder / name) for name in done}
+        return {name: _load_test(self.folder / name) for name in done}
 
     def _features(self, name: str) -> str | None:
         features: str | None = self.config["learners"][name].get("features")
@@ -176,6 +182,11 @@ class LearnResults(Results):
 
         caption = f"Learning curves; dots mark 50% and the baselines. {self._note()}"
         return Picture("learning-curves", caption, (1.6 + sum(widths), 3.6), draw)
+
+
+def _load_test(folder: Path) -> Results:
+    is_match = stored_config(folder).get("kind") == "match"
+    return MatchResults.load(folder) if is_match else SearchResults.load(folder)
 
 
 def _draw_curves(axes: Axes, points: pd.DataFrame, key: str, styles: dict[str, Any]) -> None:

@@ -39,7 +39,7 @@ class SearchResults(Results):
         self._analysis = Analysis(found, config)
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def load(cls, folder: Path) -> Self:
         if (folder / STORE_NAME).exists():
             with Store(folder) as store:
                 if plan := store.get("plan"):

@@ -47,7 +47,7 @@ def estimate(config: ConfigFile, options: RunOptions) -> str:
 def load(folder: Path) -> "SearchResults":
     from moveorder.studies.search.results import SearchResults
 
-    return SearchResults.read(folder)
+    return SearchResults.load(folder)
 
 
 def gather(session: Session, cases: Sequence[Case], files: FileTrials) -> list[TrialSet]:
