@@ -26,11 +26,10 @@ from .search.recording import TreeNode
 from .search.result import Diagnostics, SearchResult
 from .search.searcher import Searcher, perft, search
 from .search.tree import SearchTree, search_tree
-from .studies.learn.running import train
-from .studies.match.quick import play_match
+from .studies.kinds import load, run
 from .studies.playing.agent import Agent
 from .studies.playing.teaching import teach
-from .studies.running import load, run
+from .studies.shortcuts import play_match, train
 
 __all__ = [
     "DRAW",

@@ -72,7 +72,7 @@ def test_imports_point_one_way():
     def rank(module):
         return PARTS.index(module.split(".")[1]) if module in INNER else len(PARTS)
 
-    assert "moveorder.studies.running" in IMPORTS["moveorder.cli.run"]
+    assert "moveorder.studies.kinds" in IMPORTS["moveorder.cli.run"]
     assert [(a, b) for a in INNER for b in IMPORTS[a] if rank(b) > rank(a)] == []
 
 

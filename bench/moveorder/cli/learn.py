@@ -55,7 +55,7 @@ def learn(
     plugins: Plugins = None,
 ) -> None:
     """Learn an evaluation's weights or a move prior, or go on after an interruption."""
-    from moveorder.studies.learn.running import train
+    from moveorder.studies.shortcuts import train
 
     load_plugins(plugins)
     with resumable():

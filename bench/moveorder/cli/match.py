@@ -65,7 +65,7 @@ def match(
 ) -> None:
     """Play agents against each other, from shared openings with the seats rotated."""
     from moveorder.formats import write_games
-    from moveorder.studies.match.quick import play_match
+    from moveorder.studies.shortcuts import play_match
 
     if export:
         load_plugins(plugins)

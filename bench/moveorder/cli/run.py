@@ -28,17 +28,19 @@ def run(
     plugins: Plugins = None,
 ) -> None:
     """Run an experiment, or finish one that was interrupted."""
+    from moveorder.config.reading import prepare
     from moveorder.jobs.session import RunOptions
-    from moveorder.studies import running
+    from moveorder.studies import kinds
+    from moveorder.studies.study import study_of
 
     keys = {} if trials is None else {"trials": trials}
     if dry_run:
-        source = running.prepare(config, plugins or [], keys)
-        options = RunOptions(out or running.default_folder(source), jobs, scheduler, recompute)
-        print(running.estimate(source, options))
+        source = prepare(config, plugins or [], keys)
+        options = RunOptions(out or kinds.default_folder(source), jobs, scheduler, recompute)
+        print(study_of(source, kinds.KINDS).estimate(source, options))
         return
     with resumable():
-        results = running.run(
+        results = kinds.run(
             config,
             out,
             jobs=jobs,
@@ -58,10 +60,10 @@ def report(
     plugins: Plugins = None,
 ) -> None:
     """Rebuild a folder's tables, figures and report from its stored rows."""
-    from moveorder.studies import running
+    from moveorder.studies import kinds
 
     load_plugins(plugins)
-    results = running.load(folder)
+    results = kinds.load(folder)
     results.write()
     print(results)
 
@@ -76,11 +78,11 @@ def compare(
     plugins: Plugins = None,
 ) -> None:
     """Compare two runs trial by trial, as after changing an engine."""
-    from moveorder.studies import running
+    from moveorder.studies import kinds
     from moveorder.studies.search.analysis.differences import differences
 
     load_plugins(plugins)
-    found = differences(running.load(first), running.load(second))
+    found = differences(kinds.load(first), kinds.load(second))
     print(found)
     if check and found.frame[["changed", "values_changed"]].any(axis=None):
         raise typer.Exit(1)

@@ -3,19 +3,21 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from moveorder.errors import ConfigError, InputError, quote, suggest
 from moveorder.formats.files import read_text
+from moveorder.members.plugins.loading import load_files
 
 MAX_CONFIG_BYTES = 1_000_000
 
-Config = str | os.PathLike[str] | Mapping[str, Any]
+Location = str | os.PathLike[str]
+Config = Location | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -74,3 +76,39 @@ def _find(given: str) -> Path:
         hint = suggest(Path(given).stem, shipped_names())
         raise ConfigError(f"{quote(given)} is neither a file nor a shipped experiment. {hint}")
     return Path(given)
+
+
+def prepare(
+    config: Config | ConfigFile, plugins: Iterable[Location], keys: dict[str, Any]
+) -> ConfigFile:
+    """Read a config, replace some of its keys, and load its plug-ins and those given."""
+    source = config if isinstance(config, ConfigFile) else read_config(config)
+    merged = {**source.keys, **keys}
+    for given, replaced in ("orderings", "variants"), ("variants", "orderings"):
+        if given in keys and replaced not in keys:
+            merged.pop(replaced, None)
+    if "trials" in keys and isinstance(merged.get("cases"), list):
+        merged["cases"] = [
+            {**case, "trials": keys["trials"]} if isinstance(case, dict) else case
+            for case in merged["cases"]
+        ]
+    with source.blamed("folder"):
+        start = merged.pop("folder", ".")
+        if not isinstance(start, str):
+            raise InputError(f"must be a path, not {quote(start)}")
+        folder = (source.folder / start).resolve()
+    named = [*_paths(merged.pop("plugins", []), source)]
+    named += [os.path.relpath(path, folder) for path in _paths(plugins, source)]
+    load_files(folder / path for path in named)
+    if named:
+        merged["plugins"] = list(dict.fromkeys(named))
+    return replace(source, folder=folder, keys=merged)
+
+
+def _paths(given: Any, source: ConfigFile) -> list[str]:
+    is_list = isinstance(given, Iterable) and not isinstance(given, str)
+    paths = list(given) if is_list else [given]
+    with source.blamed("plugins"):
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputError(f"must be a list of files, not {quote(given)}")
+    return [os.fspath(path) for path in paths]

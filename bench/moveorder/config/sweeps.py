@@ -8,19 +8,16 @@ from typing import Any
 
 from moveorder.config.sections import Section
 from moveorder.errors import InputError
+from moveorder.games.position import Rules
 from moveorder.members import registry, spec
 from moveorder.members.plugins.registering import as_spec, label_of
+from moveorder.search.subject import MEMBERS
 
 MAX_SWEEP = 2000
 
-SPEC_KEYS: dict[str, registry.Kind] = {
-    "game": "game",
-    "ordering": "ordering",
-    "tie_break": "ordering",
-    "algorithm": "algorithm",
-    "evaluation": "evaluation",
-}
-_UNSWEPT = ("orderings", "variants", "label", "family", "group")
+SPEC_KEYS: dict[str, registry.Kind] = {"game": "game", "tie_break": "ordering"}
+SPEC_KEYS |= {kind: kind for kind in MEMBERS}
+_UNSWEPT = ("orderings", "variants", "agents", "label", "family", "group")
 
 Keys = dict[str, Any]
 
@@ -35,9 +32,7 @@ def checked(section: type[Section], table: Mapping[str, Any]) -> Keys:
     """The table with plug-ins replaced by their specs, once each value has been validated."""
     keys = {}
     for key, given in table.items():
-        values = [_as_text(key, value) for value in _values(key, given)]
-        if not 1 <= len(values) <= MAX_SWEEP:
-            raise InputError(f"{key}: a list must have 1 to {MAX_SWEEP:,} values")
+        values = [as_text(key, value) for value in _values(key, given)]
         for at, value in enumerate(values):
             valid = getattr(section.read({key: value}), key)
             values[at] = value if isinstance(value, Named) else valid
@@ -68,30 +63,36 @@ def _is_swept(key: str, given: Any) -> bool:
 
 
 def _values(key: str, given: Any) -> list[Any]:
-    return list(given[: MAX_SWEEP + 1]) if _is_swept(key, given) else [given]
+    values = list(given[: MAX_SWEEP + 1]) if _is_swept(key, given) else [given]
+    if not 1 <= len(values) <= MAX_SWEEP:
+        raise InputError(f"{key}: a list must have 1 to {MAX_SWEEP:,} values")
+    return values
 
 
-def _as_text(key: str, value: Any) -> Any:
+def as_text(key: str, value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if key not in SPEC_KEYS or isinstance(value, str | int | float | dict | list | None):
         return value
-    if hasattr(value, "move_limit") and hasattr(value, "parse"):  # from moveorder.game
+    if isinstance(value, Rules):
         return str(value)
     named = Named(as_spec(SPEC_KEYS[key], value))
     named.label = label_of(value)
     return named
 
 
+def _is_spec(key: str, value: Any) -> bool:
+    return key in SPEC_KEYS and isinstance(value, str) and not isinstance(value, Named)
+
+
 def _size(key: str, value: Any) -> int:
-    return spec.sweep_size(value) if key in SPEC_KEYS else 1
+    return spec.sweep_size(value) if _is_spec(key, value) else 1
 
 
 def _options(key: str, given: Any) -> list[tuple[Any, dict[str, spec.Value]]]:
     options = []
     for value in _values(key, given):
-        is_spec = key in SPEC_KEYS and not isinstance(value, Named)
-        for single, taken in spec.sweep(value) if is_spec else [(value, {})]:
+        for single, taken in spec.sweep(value) if _is_spec(key, value) else [(value, {})]:
             listed = {key: shown(single) if key in SPEC_KEYS else single}
             options.append((single, {**listed, **taken} if _is_swept(key, given) else taken))
     return options

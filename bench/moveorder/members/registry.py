@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,17 +20,24 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
-_folder: ContextVar[Path] = ContextVar("folder")
+_place: ContextVar[tuple[Path, Mapping[Path, Path]]] = ContextVar("place")
 
 
 @contextmanager
-def relative_to(folder: Path) -> Iterator[None]:
-    """Meanwhile, files that specs name are looked for from this folder."""
-    token = _folder.set(folder)
+def relative_to(folder: Path, stand_ins: Mapping[Path, Path] | None = None) -> Iterator[None]:
+    """Meanwhile, files are looked for from this folder, and some are replaced by `stand_ins`."""
+    token = _place.set((folder, stand_ins or {}))
     try:
         yield
     finally:
-        _folder.reset(token)
+        _place.reset(token)
+
+
+def locate(given: str) -> Path:
+    """The file that a spec or a config names."""
+    folder, stand_ins = _place.get((Path(), {}))
+    path = folder / os.path.expanduser(given)  # noqa: PTH111  Unlike Path's, it never raises.
+    return stand_ins.get(path.resolve(), path.resolve()) if stand_ins else path
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +93,7 @@ class Choice:
     def files(self) -> dict[str, Path]:
         """The arguments of the parameters that are annotated as `Path`."""
         return {
-            key: _folder.get(Path()) / Path(str(value)).expanduser()
+            key: locate(str(value))
             for key, value in self.arguments.items()
             if self.member.parameters[key].is_file
         }

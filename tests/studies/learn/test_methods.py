@@ -13,13 +13,13 @@ import moveorder as mo
 from moveorder.knowledge.weights.evaluation import FEATURE_SETS
 from moveorder.studies.draws import Draws
 from moveorder.studies.learn import fitting
-from moveorder.studies.learn.arena import Outcome
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic, offspring, roulette
 from moveorder.studies.learn.priors import Choices
 from moveorder.studies.learn.records import Record
 from moveorder.studies.learn.reward import Habits, Reward
 from moveorder.studies.learn.samples import Sample
+from moveorder.studies.learn.tasks import Outcome
 
 CHECKERS = mo.game("checkers")
 OTHELLO = mo.game("othello")

@@ -12,12 +12,13 @@ import tomli_w
 
 import moveorder as mo
 from moveorder import cli
+from moveorder.config.reading import prepare
 from moveorder.formats import GameRecord, write_games
 from moveorder.jobs.session import RunOptions, Session
 from moveorder.knowledge.weights.evaluation import FEATURE_SETS, Weights
-from moveorder.studies import running
 from moveorder.studies.learn.plan import Plan
 from moveorder.studies.learn.records import Record, Records
+from moveorder.studies.learn.running import LEARN
 from support import ROOT, playout
 
 OTHELLO = mo.game("othello")
@@ -185,7 +186,10 @@ def test_whole_games_are_held_out_and_none_twice():
         ({"records": {"agent": "time_limit=0.1"}}, "leave out time_limit"),
         ({"curve": {"opponent": "samuel-features"}}, "curve.opponent: .* not othello"),
         ({"tests": {"learned": {}}}, "tests.learned: that name is taken"),
-        ({"tests": {"a": {"kind": "learn"}}}, "tests.a: kind: Choose from: match, search"),
+        (
+            {"tests": {"a": {"kind": "learn"}}},
+            "tests.a: kind: it cannot be 'learn'. Choose from: match, search",
+        ),
         ({"tests": {"a": {**DUEL, "opennings": 2}}}, "tests.a: unknown key 'opennings'"),
         ({"tests": {"a": {**DUEL, "game": "checkers"}}}, "tests.a: .* not checkers"),
         ({"learners": {"reward": {}}, "tests": {"a": DUEL}}, "tests.a: .*out/learned/bayes.toml"),
@@ -256,16 +260,16 @@ def test_a_test_may_name_files_that_no_learner_makes(tmp_path, path):
 
 
 def test_a_dry_run_counts_the_games(tmp_path):
-    config = running.prepare(
+    config = prepare(
         {**EVERYTHING, "learners": {"reward": {}, "bayes": {}}}, [], {"tests": {"a": DUEL}}
     )
-    assert "about 2,300 games" in running.estimate(config, RunOptions(tmp_path / "out"))
+    assert "about 2,300 games" in LEARN.estimate(config, RunOptions(tmp_path / "out"))
     assert not (tmp_path / "out").exists()
 
 
 def test_the_committed_experiment_is_that_of_the_shipped_config():
     committed = mo.load(ROOT / "results" / "learning")
-    assert Plan.of(running.prepare("learning", [], {})).resolved() == committed.config
+    assert Plan.of(prepare("learning", [], {}), Path("unused")).resolved() == committed.config
     assert committed.tests.keys() == committed.config["tests"].keys()
     for name, learned in committed.specs.items():
         kind = "ordering" if name == "prior" else "evaluation"

@@ -7,18 +7,18 @@ import pytest
 
 import moveorder as mo
 from moveorder.cli import main
-from moveorder.config.reading import read_config, shipped_names
+from moveorder.config.reading import prepare, read_config, shipped_names
 from moveorder.formats import read_games, write_positions
 from moveorder.jobs.session import RunOptions
 from moveorder.knowledge.book import OpeningBook
 from moveorder.knowledge.library import MoveLibrary
 from moveorder.report.figures import Picture
-from moveorder.studies import running
 from moveorder.studies.match.plan import Plan
-from moveorder.studies.match.quick import play_match
+from moveorder.studies.match.running import MATCH
 from moveorder.studies.match.statistics import sequential_test
 from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.teaching import teach
+from moveorder.studies.shortcuts import play_match
 
 QUIET = {"progress": False, "jobs": 1}
 CONFIG = """
@@ -153,8 +153,8 @@ def test_the_tables_are_rebuilt_without_the_store(results, tmp_path):
 
 
 def test_a_dry_run_counts_the_games_and_writes_nothing(results, tmp_path):
-    source = running.prepare(results.folder.parent / "mine.toml", [], {"trials": 2})
-    said = running.estimate(source, RunOptions(tmp_path / "out"))
+    source = prepare(results.folder.parent / "mine.toml", [], {"trials": 2})
+    said = MATCH.estimate(source, RunOptions(tmp_path / "out"))
     assert said.startswith("8 matches of at most 36 games in all, after 120 games of teaching")
     assert not (tmp_path / "out").exists()
 
@@ -213,11 +213,12 @@ LIBRARY = {"kind": "library", "game": "checkers", "teacher": "random", "games": 
         ({"agents": ["a", "random"]}, {"agents": {"a": {"dept": 2}}}, "agent 'a': .*'depth'"),
         ({"agents": ["random"]}, {}, "agents: must have at least 2"),
         ({"agents": ["random"] * 3}, {}, "has 2 seats"),
-        ({"agents": [[], "random"]}, {}, "at least one agent"),
+        ({"agents": [[], "random"]}, {}, "agents.1.: must have at least 1"),
         ({"agents": None}, {}, "'agents' is missing"),
         ({"game": None}, {}, "'game' is missing"),
-        ({"depth": []}, {}, "at least one value"),
-        ({"depth": list(range(1, 61)), "openings": [1] * 60}, {}, "at most 2,000 matches"),
+        ({"depth": []}, {}, "depth: a list must have 1 to"),
+        ({"depth": list(range(1, 61)), "openings": [1] * 60}, {}, "the limit is 2,000"),
+        ({"agents": [["depth=1"] * 60] * 2}, {}, "at most 2,000 matches"),
         ({"opening_plies": 1}, {}, "only 4 distinct openings, not 100"),
         ({"opening_plies": 200}, {}, "no position in which the game goes on"),
         ({"sprt": {"elo1": -5}}, {}, "elo1 must be above elo0"),
@@ -270,7 +271,7 @@ def test_an_error_in_a_command_s_arguments_blames_no_config(capsys):
     "name", [name for name in shipped_names() if read_config(name).keys.get("kind") == "match"]
 )
 def test_a_shipped_config_is_valid(name, tmp_path):
-    assert Plan(running.prepare(name, [], {"trials": 1}), tmp_path).matches
+    assert Plan(prepare(name, [], {"trials": 1}), tmp_path).matches
 
 
 @pytest.mark.parametrize(

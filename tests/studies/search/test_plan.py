@@ -1,16 +1,16 @@
-import codecs
 import re
+from pathlib import Path
 
 import pytest
 
 import moveorder as mo
 from moveorder.config.reading import read_config, shipped_names
-from moveorder.studies.search.plan import read_experiment
+from moveorder.studies.search.plan import Plan
 from support.runs import contents, run, saved, small
 
 
 def read(config):
-    return read_experiment(read_config(config))
+    return Plan(read_config(config), Path("unused"))
 
 
 @pytest.mark.parametrize(
@@ -56,36 +56,6 @@ def test_a_wrong_config_is_refused_before_anything_is_written(tmp_path, config, 
     with pytest.raises(mo.ConfigError, match=re.escape(message)):
         run(config, tmp_path / "out")
     assert not (tmp_path / "out").exists()
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [("trials =\xa05", r"line 1.*'trials =\\xa05'"), ("#" * 2_000_000, "too large")],
-)
-def test_a_wrong_file_is_named(tmp_path, content, message):
-    (tmp_path / "mine.toml").write_text(content)
-    with pytest.raises(mo.ConfigError, match=rf"mine\.toml.*({message})"):
-        mo.run(tmp_path / "mine.toml")
-
-
-def test_a_missing_config_suggests_a_shipped_one():
-    with pytest.raises(mo.ConfigError, match="Did you mean 'paper'"):
-        mo.run("papr")
-
-
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda text: codecs.BOM_UTF8 + text.replace("\n", " \r\n").encode(),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.encode("latin-1"),
-    ],
-)
-def test_a_config_reads_the_same_however_it_was_saved(tmp_path, save):
-    path = saved(tmp_path, small(title="Café"))
-    clean = read(path).resolved
-    path.write_bytes(save(path.read_text()))
-    assert read(path).resolved == clean
 
 
 def test_a_whole_float_is_an_integer():
@@ -138,7 +108,7 @@ def test_conditions_change_every_case():
 @pytest.mark.parametrize("name", [n for n in shipped_names() if "kind" not in read_config(n).keys])
 def test_a_shipped_config_resolves_to_one_that_means_the_same(name):
     first = read(name)
-    again = read(first.resolved)
+    again = read(first.resolved())
     assert [(c.label, c.generator, c.variants) for c in again.cases] == [
         (c.label, c.generator, c.variants) for c in first.cases
     ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -12,10 +11,10 @@ from moveorder.config.sections import Whole
 from moveorder.errors import InputError, import_extra
 from moveorder.games.position import Rules
 from moveorder.knowledge.weights.evaluation import Weights
-from moveorder.studies.learn.arena import Side, searcher
 from moveorder.studies.learn.learner import RecordLearner, Step, WeightLearner, Workshop
 from moveorder.studies.learn.records import Count, Record
 from moveorder.studies.learn.samples import SCALE, Floats, Sample
+from moveorder.studies.learn.tasks import Side, searcher
 
 # With fewer won or lost positions than this, a phase takes the fit of the whole game.
 FEWEST_POSITIONS = 50
@@ -33,7 +32,7 @@ class Fitter(RecordLearner, WeightLearner):
         ready = super().for_game(rules)
         return ready.model_copy(update={"opponent": self.opponent or ready.features})
 
-    def plan(self, folder: Path) -> list[tuple[Side, int]]:
+    def plan(self) -> list[tuple[Side, int]]:
         return [(self._opponent(), 2 * self.refits * self.refit_openings)]
 
     def steps(self, workshop: Workshop) -> Iterator[Step]:

@@ -4,7 +4,6 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Literal
 
@@ -12,9 +11,9 @@ from pydantic import Field
 
 from moveorder.config.sections import Whole
 from moveorder.studies.draws import Draws
-from moveorder.studies.learn.arena import Arena, Side, searcher
 from moveorder.studies.learn.learner import Step, WeightLearner, Workshop
 from moveorder.studies.learn.records import Count
+from moveorder.studies.learn.tasks import Arena, Side, searcher
 
 Genes = tuple[int, ...]  # the weights, phase by phase
 
@@ -59,7 +58,7 @@ class Genetic(WeightLearner):
     every: Count = 10  # generations between points of the curve
     title_openings: Count = 50
 
-    def plan(self, folder: Path) -> list[tuple[Side, int]]:
+    def plan(self) -> list[tuple[Side, int]]:
         bouts = self.generations * (1 / self.every + 1 / self.patience)
         openings = self.generations * self.population * self.openings + bouts * self.title_openings
         return [(self._first_opponent(), 0), (self.hand_set_side(), 2 * round(openings))]

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
-from moveorder.config.sections import Section, Whole
+from moveorder.config.sections import Depth, Section
 from moveorder.errors import InputError
 from moveorder.games.position import Rules
 from moveorder.knowledge.weights.evaluation import (
@@ -22,11 +21,9 @@ from moveorder.knowledge.weights.evaluation import (
     usual_features,
 )
 from moveorder.knowledge.weights.prior import Prior
-from moveorder.studies.learn.arena import Arena, Side
 from moveorder.studies.learn.records import Records, Split
-from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
-
-Depth = Annotated[Whole, Field(ge=1, le=DEEPEST)]
+from moveorder.studies.learn.tasks import Arena, Side
+from moveorder_engines.core import LARGEST_EVALUATION
 
 MOST_PHASES = 20
 # Learned weights are rounded to this many decimals, which hides the last bits of the arithmetic.
@@ -49,13 +46,12 @@ class Workshop:
     """What the learners of one run have at hand."""
 
     arena: Arena
-    folder: Path
     _collected: dict[str, Split] = field(default_factory=dict)
 
     def records(self, source: Records) -> Split:
         key = source.model_dump_json()
         if key not in self._collected:
-            self._collected[key] = source.collect(self.arena, self.folder)
+            self._collected[key] = source.collect(self.arena)
         return self._collected[key]
 
 
@@ -71,9 +67,13 @@ class Learner(Section):
         """With the defaults that depend on the game. Raises InputError if it cannot learn it."""
         return self
 
-    def plan(self, folder: Path) -> list[tuple[Side, int]]:
+    def plan(self) -> list[tuple[Side, int]]:
         """Who plays about how many games, apart from records. It opens the files that it needs."""
         return []
+
+    def untrained(self, rules: Rules) -> Weights | Prior:
+        """Something of the kind that it learns."""
+        return Prior(str(rules), str(rules.start()), ())
 
     def steps(self, workshop: Workshop) -> Iterator[Step]:
         """The last one is the result."""
@@ -128,6 +128,9 @@ class WeightLearner(Learner):
 
     def weights(self, by_phase: ArrayLike, terms: Sequence[str] = ()) -> Weights:
         return rounded_weights(self.feature_set, self.from_pieces, by_phase, terms)
+
+    def untrained(self, rules: Rules) -> Weights:
+        return self.feature_set.hand_set()
 
     def hand_set_side(self) -> Side:
         return Side.of(self.depth, self.feature_set.hand_set())

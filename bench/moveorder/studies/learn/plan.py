@@ -1,26 +1,27 @@
-"""A config of the kind `learn`."""
+"""A study of learning, checked and spelt out before anything is played."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Self
-
-from pydantic import Field
+from typing import Any, Self
 
 from moveorder.config.reading import ConfigFile
-from moveorder.config.sections import Section, Settings, Whole
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import FileError, InputError, quote, suggest
 from moveorder.games.position import Rules, game
+from moveorder.jobs.store import STORE_NAME
 from moveorder.jobs.tasks import choices_of
 from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import spec
-from moveorder.studies.learn.arena import Side, searcher
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic
-from moveorder.studies.learn.learner import Depth, Learner, RecordLearner, WeightLearner
+from moveorder.studies.learn.keys import LEARNED_FOLDER, Curve, LearnSettings, learned_file
+from moveorder.studies.learn.learner import Learner, RecordLearner, WeightLearner
 from moveorder.studies.learn.priors import MovePrior
-from moveorder.studies.learn.records import Count, Records
+from moveorder.studies.learn.records import Records
 from moveorder.studies.learn.reward import Reward
+from moveorder.studies.learn.tasks import Side, searcher
+from moveorder.studies.learn.testing import check_tests
 
 METHODS: dict[str, type[Learner]] = {
     "genetic": Genetic,
@@ -29,27 +30,7 @@ METHODS: dict[str, type[Learner]] = {
     "reward": Reward,
     "prior": MovePrior,
 }
-TEST_KINDS = ("match", "search")
-LEARNED_FOLDER = "learned"
 _RESERVED = (LEARNED_FOLDER, "figures")
-
-
-class Curve(Section):
-    """The games that measure each point of an evaluation's learning curve."""
-
-    opponent: str = ""  # by default, the hand-set weights
-    depth: Depth = 2
-    openings: Count = 100
-
-
-class LearnSettings(Settings):
-    game: str
-    players: Whole | None = None
-    opening_plies: Annotated[Whole, Field(ge=1, le=1000)] = 10
-    records: Records = Records()  # for each learner that has none of its own
-    curve: Curve = Curve()
-    learners: Annotated[dict[str, dict[str, Any]], Field(min_length=1)]
-    tests: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,7 +44,7 @@ class Plan:
     games: list[tuple[Side, int]]  # who will play about how many, the curve and tests aside
 
     @classmethod
-    def of(cls, config: ConfigFile) -> Self:
+    def of(cls, config: ConfigFile, out: Path) -> Self:
         with config.blamed():
             settings = LearnSettings.read(config.keys)
         with config.blamed("game"):
@@ -74,20 +55,21 @@ class Plan:
             with config.blamed(f"learners.{name}"):
                 _check_name(name, list(learners))
                 learners[name] = _learner(name, keys, settings).for_game(rules)
-                games += _tried(learners[name].plan(config.folder), rules)
+                games += _tried(learners[name].plan(), rules)
         with config.blamed("records"):
             for records in _sources(learners):
-                records.streams(rules, config.folder)
+                records.streams(rules)
                 games += (
                     [] if records.files else _tried([(records.side(), records.games or 0)], rules)
                 )
         with config.blamed("curve.opponent"):
             yardstick = _yardstick(settings.curve, learners, rules)
-        for number, (name, keys) in enumerate(settings.tests.items()):
+        for number, name in enumerate(settings.tests):
             with config.blamed(f"tests.{name}"):
                 _check_name(name, [*_RESERVED, *list(settings.tests)[:number]])
-                if keys.get("kind", "search") not in TEST_KINDS:
-                    raise InputError(f"kind: {suggest(str(keys['kind']), TEST_KINDS)}")
+        _refuse_to_overwrite(learners, rules, out)
+        untrained = {name: learner.untrained(rules).text() for name, learner in learners.items()}
+        check_tests(config, settings, untrained, out)
         return cls(settings, rules, learners, yardstick, games)
 
     def reads_files(self) -> bool:
@@ -109,10 +91,6 @@ class Plan:
         if self.yardstick:
             keys["curve"]["opponent"] = self.yardstick.agent.evaluation
         return keys
-
-
-def learned_file(folder: Path, name: str) -> Path:
-    return folder / LEARNED_FOLDER / f"{name}.toml"
 
 
 def _learner(name: str, keys: dict[str, Any], settings: LearnSettings) -> Learner:
@@ -150,3 +128,18 @@ def _check_name(name: str, taken: list[str]) -> None:
         raise InputError("a name is a letter, then up to 99 letters, digits and hyphens")
     if name.lower() in map(str.lower, taken):
         raise InputError("that name is taken")
+
+
+def _refuse_to_overwrite(learners: dict[str, Learner], rules: Rules, folder: Path) -> None:
+    is_ours = (folder / STORE_NAME).exists() or (folder / "trials.csv").exists()
+    for name, learner in learners.items():
+        if not os.path.exists(path := learned_file(folder, name)):  # noqa: PTH110  It never raises.
+            continue
+        if not is_ours:
+            raise FileError(
+                f"a run would overwrite {path}, which it did not write; use another --out"
+            )
+        try:
+            type(learner.untrained(rules)).read(path)
+        except InputError as error:
+            raise FileError(f"{error}. It is left as it is: move it away, and run again") from None

@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -14,10 +13,11 @@ from moveorder.errors import InputError
 from moveorder.formats import GameStream, read_games
 from moveorder.games.position import DRAW, Rules
 from moveorder.knowledge.weights.evaluation import usual_features
+from moveorder.members import registry
 from moveorder.members.plugins.registering import as_spec
 from moveorder.search.subject import settings_of
 from moveorder.studies.draws import Draws
-from moveorder.studies.learn.arena import Arena, Outcome, Side, searcher
+from moveorder.studies.learn.tasks import Arena, Outcome, Side, searcher
 from moveorder.studies.playing.agent import KNOWLEDGE, Agent
 
 Count = Annotated[Whole, Field(ge=1, le=10_000_000)]
@@ -98,18 +98,18 @@ class Records(Section):
             raise InputError(f"agent: records must follow from the seed alone, so leave out {key}")
         return Side(agent)
 
-    def collect(self, arena: Arena, folder: Path) -> Split:
+    def collect(self, arena: Arena) -> Split:
         if self.files:
-            return self._split(islice(self._read(arena, folder), self.games), arena.seed)
+            return self._split(islice(self._read(arena), self.games), arena.seed)
         [played] = arena.play("records", [self.side()], None, self.games or 0, keeps_moves=True)
         return self._split((Record.of_self_play(game, arena) for [game] in played), arena.seed)
 
-    def streams(self, rules: Rules, folder: Path) -> list[GameStream]:
-        paths = (folder / Path(name).expanduser() for name in self.files)
+    def streams(self, rules: Rules) -> list[GameStream]:
+        paths = (registry.locate(name) for name in self.files)
         return [read_games(rules, path, skip_bad=self.skip_bad) for path in paths]
 
-    def _read(self, arena: Arena, folder: Path) -> Iterator[Record]:
-        for stream in self.streams(arena.rules, folder):
+    def _read(self, arena: Arena) -> Iterator[Record]:
+        for stream in self.streams(arena.rules):
             undecided = 0
             for found in stream:
                 if found.winner is None:

@@ -22,7 +22,7 @@ from moveorder.report.csv_files import read_csv
 from moveorder.report.figures import MARKERS, Picture, colours
 from moveorder.report.results import Results, Section
 from moveorder.report.tables import Block, Table
-from moveorder.studies.learn.plan import learned_file
+from moveorder.studies.learn.keys import learned_file
 from moveorder.studies.match.results import MatchResults
 from moveorder.studies.search.results import SearchResults
 

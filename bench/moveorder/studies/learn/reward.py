@@ -6,7 +6,6 @@ each as far as the result came as a surprise. A weight that has often been corre
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -16,11 +15,12 @@ from moveorder.errors import InputError
 from moveorder.games.position import game
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.knowledge.weights.evaluation import Weights
+from moveorder.members import registry
 from moveorder.studies.draws import stable_hash
-from moveorder.studies.learn.arena import Side, searcher
 from moveorder.studies.learn.learner import DECIMALS, Step, WeightLearner, Workshop
 from moveorder.studies.learn.records import Count, Record
 from moveorder.studies.learn.samples import Sample
+from moveorder.studies.learn.tasks import Side, searcher
 from moveorder.studies.playing.games import play_game
 from moveorder.studies.playing.openings import Opening
 
@@ -44,12 +44,12 @@ class Reward(WeightLearner):
     def reads_files(self) -> bool:
         return self.start not in ("zero", "hand-set")
 
-    def plan(self, folder: Path) -> list[tuple[Side, int]]:
-        side = Side.of(self.depth, self.weights(self._first_habits(folder).weights))
+    def plan(self) -> list[tuple[Side, int]]:
+        side = Side.of(self.depth, self.weights(self._first_habits().weights))
         return [(self.rival(side), self.games)]
 
     def steps(self, workshop: Workshop) -> Iterator[Step]:
-        arena, habits = workshop.arena, self._first_habits(workshop.folder)
+        arena, habits = workshop.arena, self._first_habits()
         task = Practise(str(arena.rules), self, arena.stream("practice"))
         openings = arena.openings("practice", self.games)
         settings = self.model_dump(exclude={"games", "start"})
@@ -75,7 +75,7 @@ class Reward(WeightLearner):
     def rival(self, itself: Side) -> Side:
         return Side(searcher(self.depth, self.opponent)) if self.opponent else itself
 
-    def _first_habits(self, folder: Path) -> Habits:
+    def _first_habits(self) -> Habits:
         features = self.feature_set
         zeros = [[0.0] * len(features.names) for _ in self.from_pieces]
         if self.start == "zero":
@@ -83,7 +83,7 @@ class Reward(WeightLearner):
         if self.start == "hand-set":
             given = features.hand_set()
         else:
-            given = Weights.read(folder / Path(self.start).expanduser(), features)
+            given = Weights.read(registry.locate(self.start), features)
         if given.has_products:
             raise InputError(f"start: {self.start} has products, which {self.method} cannot learn")
         if given.from_pieces not in ((0,), self.from_pieces):

@@ -1,19 +1,24 @@
 """The keys of a config of kind "match". docs/matches.md says what each means."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from moveorder.config.sections import Section, Seed, Settings, Whole
+from moveorder.config.sections import Label, Section, Seed, Settings, Whole, section_for
+from moveorder.studies.playing.agent import KNOWLEDGE, Agent
 from moveorder.studies.playing.openings import MAX_OPENING_PLIES, OPENING_PLIES
 from moveorder.studies.playing.teaching import MAX_GAMES
 
 MAX_OPENINGS = 1_000_000
 
-Label = Annotated[str, Field(min_length=1, max_length=200)]
 Openings = Annotated[Whole, Field(ge=1, le=MAX_OPENINGS)]
 Plies = Annotated[Whole, Field(ge=0, le=MAX_OPENING_PLIES)]
 Elo = Annotated[float, Field(ge=-2000, le=2000)]
+Contenders = Annotated[
+    list[str],
+    Field(min_length=1),
+    BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
+]
 ErrorRate = Annotated[float, Field(gt=0, lt=0.5)]
 
 
@@ -30,18 +35,11 @@ class SequentialKeys(Section):
         return self
 
 
-class AgentDefaults(Section):
-    """What a match gives its agents, unless they say otherwise. `Agent` checks the values."""
-
-    depth: Any = None
-    node_limit: Any = None
-    time_limit: Any = None
-    ordering: Any = None
-    algorithm: Any = None
-    evaluation: Any = None
-    ties: Any = None
-    jumps: Any = None
-    memory_at: Any = None
+# What a match gives its agents, unless they say otherwise.
+if TYPE_CHECKING:
+    AgentDefaults = Section
+else:
+    AgentDefaults = section_for(Agent, without=(*KNOWLEDGE, "random"))
 
 
 class SharedKeys(AgentDefaults):
@@ -60,7 +58,7 @@ class SharedKeys(AgentDefaults):
 class MatchKeys(SharedKeys):
     label: Label | None = None
     group: Label | None = None
-    agents: Annotated[list[str], Field(min_length=2)]
+    agents: Annotated[list[Contenders], Field(min_length=2)]
 
 
 class RecipeKeys(Section):

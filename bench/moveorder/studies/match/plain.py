@@ -1,14 +1,12 @@
 """From a config written in Python, with objects in it, to one that TOML can hold."""
 
 import hashlib
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from moveorder.games.position import game as find_game
+from moveorder.config.sweeps import as_text
 from moveorder.knowledge.base import Knowledge
-from moveorder.members.plugins.registering import as_spec
 from moveorder.search.subject import settings_of
 from moveorder.studies.playing.agent import Agent
 
@@ -41,18 +39,15 @@ class Plain:
             return self._name(value) if key == "teacher" else self._table(settings_of(value))
         if isinstance(value, Mapping):
             return self._table(value)
-        if isinstance(value, os.PathLike):
-            return os.fspath(value)
         if isinstance(value, Knowledge):
             digest = hashlib.sha256(bytes(value)).hexdigest()[:12]
             path = str(self._folder / f"{value.kind}-{digest}{SUFFIX}")
             self.held[path] = value
             return path
-        if key == "game":
-            return str(find_game(value))
-        if key in ("ordering", "evaluation"):
-            return as_spec("ordering" if key == "ordering" else "evaluation", value)
-        return value.item() if hasattr(value, "dtype") and value.size == 1 else value
+        if hasattr(value, "dtype") and value.size == 1:
+            return value.item()
+        text = as_text(key, value)
+        return str(text) if isinstance(text, str) else text
 
     def _name(self, agent: Agent) -> str:
         name, keys = str(agent), self._table(settings_of(agent))

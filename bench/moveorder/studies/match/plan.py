@@ -1,19 +1,22 @@
 """A config's matches and knowledge, checked and spelt out before anything is played."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from moveorder.config.reading import ConfigFile
+from moveorder.config.sweeps import MAX_SWEEP, Keys, expand
 from moveorder.errors import InputError, SpecError, quote, suggest
 from moveorder.games.position import Rules
 from moveorder.games.position import game as find_game
 from moveorder.knowledge.base import rules_text
-from moveorder.members import spec
-from moveorder.search.subject import changed
+from moveorder.members import registry, spec
+from moveorder.search.subject import changed, overlay
 from moveorder.studies.match.keys import (
     AgentDefaults,
     ConfigKeys,
@@ -24,14 +27,12 @@ from moveorder.studies.match.keys import (
 )
 from moveorder.studies.match.plain import SUFFIX, Plain
 from moveorder.studies.match.recipes import Recipe
-from moveorder.studies.playing.agent import KNOWLEDGE, Agent, knowledge_of, read_keys
+from moveorder.studies.playing.agent import Agent, knowledge_of, read_keys
 from moveorder.studies.playing.openings import Opening, first_openings, openings_from
 from moveorder.studies.playing.player import Player
 
 DEFAULT_OPENINGS = 100
-MAX_MATCHES = 2000
 KNOWLEDGE_FOLDER = "knowledge"
-_UNSWEPT = ("label", "group", "agents", "seed")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,6 @@ class Match:
 
 class Plan:
     def __init__(self, config: ConfigFile, out: Path) -> None:
-        self._config = config
         self._folder = out.resolve() / KNOWLEDGE_FOLDER
         self.reads_files = False
         self.recipes: dict[str, Recipe] = {}  # by the file that each will write
@@ -64,43 +64,44 @@ class Plan:
             self._shared = {
                 key: self.keys[key] for key in self.keys if key in SharedKeys.model_fields
             }
-            self.settings = ConfigKeys.read(next(_combinations(self.keys, self._shared))[0])
+            self.settings = ConfigKeys.read(self.keys | next(expand(self._shared))[0])
         for name, recipe in self.settings.knowledge.items():
             with config.blamed(f"knowledge.{name}"):
                 self.recipes[self._file_of(name)] = self._recipe(name, recipe)
         is_lone = len(self.settings.matches) == 1 and not config.place
         for number, table in enumerate(self.settings.matches, start=1):
             with config.blamed("" if is_lone else f"matches[{number}]"):
-                self._add_matches({**self._shared, **table})
+                self._add_matches(overlay(self._shared, table))
 
-    def _add_matches(self, table: dict[str, Any]) -> None:
-        room = MAX_MATCHES - len(self.matches)
-        tables = (
-            (line_up, swept)
-            for keys, swept in _combinations(table, table)
-            for line_up in _line_ups(keys)
-        )
-        spelt_out = list(islice(tables, room + 1))
-        if len(spelt_out) > room:
-            raise InputError(f"a config can have at most {MAX_MATCHES:,} matches")
-        self.matches += [self._match(MatchKeys.read(keys), swept) for keys, swept in spelt_out]
+    def _add_matches(self, table: Keys) -> None:
+        for single, swept in expand(table):
+            keys = MatchKeys.read(single)
+            rules = _rules(keys.game, keys.players)
+            if len(keys.agents) > rules.players:
+                raise InputError(
+                    f"{rules} has {rules.players} seats, too few for {single['agents']}"
+                )
+            if keys.sprt and len(keys.agents) > 2:
+                raise InputError("sprt: a sequential test is between two agents")
+            seats = [
+                [found for name in names for found in self._versions(name)] for names in keys.agents
+            ]
+            if len(self.matches) + math.prod(map(len, seats)) > MAX_SWEEP:
+                raise InputError(f"a config can have at most {MAX_SWEEP:,} matches")
+            self.matches += [
+                self._match(keys, swept, rules, line_up) for line_up in product(*seats)
+            ]
 
-    def _match(self, keys: MatchKeys, swept: dict[str, Any]) -> Match:
-        rules = _rules(keys.game, keys.players)
-        if len(keys.agents) > rules.players:
-            raise InputError(f"{rules} has {rules.players} seats, too few for {keys.agents}")
-        if keys.sprt and len(keys.agents) > 2:
-            raise InputError("sprt: a sequential test is between two agents")
-        defaults = keys.model_dump(include=set(AgentDefaults.model_fields), exclude_none=True)
-        agents = tuple(self._agent(name, defaults, rules) for name in keys.agents)
-        shown = [
-            f"{key}={spec.write_value(value)}"
-            for key, value in swept.items()
-            if not isinstance(value, dict) and (keys.label or key not in ("game", "players"))
-        ]
+    def _match(
+        self, keys: MatchKeys, swept: Keys, rules: Rules, line_up: Sequence[tuple[str, Keys]]
+    ) -> Match:
+        defaults = keys.model_dump(include=set(AgentDefaults.model_fields), exclude_unset=True)
+        agents = tuple(self._agent(name, own, defaults, rules) for name, own in line_up)
+        given = [name for name, _ in line_up]
+        hidden = () if keys.label else ("game", "players")
+        shown = _written({key: value for key, value in swept.items() if key not in hidden})
         names = tuple(
-            f"{name} ({at + 1})" if name in keys.agents[:at] else name
-            for at, name in enumerate(keys.agents)
+            f"{name} ({at + 1})" if name in given[:at] else name for at, name in enumerate(given)
         )
         return Match(
             ", ".join([keys.label or rules_text(rules), *shown]),
@@ -143,23 +144,27 @@ class Plan:
             )
         return [found[at % len(found)] for at in range(number)], source
 
-    def _agent(self, name: str, defaults: Mapping[str, Any], rules: Rules) -> Agent:
+    def _versions(self, name: str) -> list[tuple[str, Keys]]:
+        """The name and the keys of each agent that a name or a text stands for."""
         named = self.settings.agents
         if name not in named and name != "random" and not re.search("[=(]", name):
             hint = suggest(name, [*named, "random"])
             raise InputError(f"unknown agent {quote(name)}. {hint}, or keys as in 'depth=4'")
-        try:
-            keys = named[name] if name in named else read_keys(name)
-            agent = Agent.of(keys if keys.get("random") else {**defaults, **keys})
+        with _naming(name):
+            found = list(expand(named[name] if name in named else read_keys(name)))
+        if name in named:
+            return [(", ".join([name, *_written(swept)]), keys) for keys, swept in found]
+        return [(", ".join(_written(keys)) if swept else name, keys) for keys, swept in found]
+
+    def _agent(self, name: str, keys: Keys, defaults: Keys, rules: Rules) -> Agent:
+        with _naming(name):
+            agent = Agent.of(keys if keys.get("random") else overlay(defaults, keys))
             files = {
                 kind: self._knowledge_file(kind, given, rules)
-                for kind in KNOWLEDGE
-                if (given := getattr(agent, kind)) is not None
+                for kind, given in knowledge_of(agent).items()
             }
             agent = changed(agent, files)
             Player(self.as_of_now(agent), rules)
-        except InputError as error:
-            raise InputError(f"agent {quote(name)}: {error}") from None
         return agent
 
     def as_of_now(self, agent: Agent) -> Agent:
@@ -203,13 +208,16 @@ class Plan:
         rules = _rules(game, players)
         if bool(keys.teacher) != bool(keys.games):
             raise InputError("a teacher needs a number of games, and games need a teacher")
+        teachers = self._versions(keys.teacher) if keys.teacher else []
+        if len(teachers) > 1:
+            raise InputError("teacher: knowledge has one teacher, so its keys cannot be lists")
         recipe = Recipe(
             name=name,
             kind=keys.kind,
             game=str(rules),
             settings=keys.model_dump(include={"pieces", "plies", "min_games"}, exclude_none=True),
             records=tuple(str(self._path(path)) for path in keys.records),
-            teacher=self._agent(keys.teacher, {}, rules) if keys.teacher else None,
+            teacher=self._agent(*teachers[0], {}, rules) if teachers else None,
             teacher_name=keys.teacher or "",
             games=keys.games,
             consult=keys.consult,
@@ -228,7 +236,7 @@ class Plan:
 
     def _path(self, given: str) -> Path:
         self.reads_files = True
-        return self._config.folder / Path(given).expanduser()
+        return registry.locate(given)
 
 
 def _rules(game: str | None, players: int | None) -> Rules:
@@ -237,27 +245,14 @@ def _rules(game: str | None, players: int | None) -> Rules:
     return find_game(game, players=players)
 
 
-def _combinations(
-    table: Mapping[str, Any], sweepable: Mapping[str, Any]
-) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """The table for each choice from its lists, and that choice."""
-    lists = {
-        key: values
-        for key, values in sweepable.items()
-        if isinstance(values, list) and key not in _UNSWEPT
-    }
-    for key in (key for key, values in lists.items() if not values):
-        raise InputError(f"{key}: a list needs at least one value")
-    for values in product(*lists.values()):
-        chosen = dict(zip(lists, values, strict=True))
-        yield {**table, **chosen}, chosen
+def _written(keys: Keys) -> list[str]:
+    shown = {key: value for key, value in keys.items() if not isinstance(value, dict)}
+    return [f"{key}={spec.write_value(value)}" for key, value in shown.items()]
 
 
-def _line_ups(keys: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The table for each choice from the lists among its agents."""
-    if not isinstance(keys.get("agents"), list):
-        return iter([keys])
-    options = [given if isinstance(given, list) else [given] for given in keys["agents"]]
-    if not all(options):
-        raise InputError("agents: a list needs at least one agent")
-    return ({**keys, "agents": list(names)} for names in product(*options))
+@contextmanager
+def _naming(agent: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"agent {quote(agent)}: {error}") from None

@@ -1,33 +1,24 @@
-"""Knowledge that a run makes for its agents, in jobs like any other."""
+"""A recipe: knowledge that a run is to make for its agents."""
 
-import base64
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from moveorder.errors import InputError, SpecError
-from moveorder.formats import read_games
 from moveorder.formats.files import read_bytes
 from moveorder.games.position import game as find_game
-from moveorder.jobs.tasks import Spec, Task
 from moveorder.knowledge import storage
 from moveorder.knowledge.base import (
     CHECKERS,
     GameKnowledge,
-    Knowledge,
-    MoveKnowledge,
     check_settings,
 )
 from moveorder.knowledge.endgame import EndgameTable
 from moveorder.knowledge.kinds import KINDS
-from moveorder.studies.match.tasks import identity, members_of
+from moveorder.studies.match.tasks import identity
 from moveorder.studies.playing.agent import Agent
-from moveorder.studies.playing.teaching import self_play, teachers
-
-_solved = lru_cache(maxsize=1)(EndgameTable)
+from moveorder.studies.playing.teaching import teachers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,54 +81,3 @@ class Recipe:
     def _record_digests(self) -> list[str]:
         contents = (read_bytes(Path(path), storage.MAX_BYTES) for path in self.records)
         return [hashlib.sha256(content).hexdigest() for content in contents]
-
-
-@dataclass(frozen=True)
-class Lesson(Task):
-    """Its result has, for each recipe, the file and what to report of it."""
-
-    recipes: tuple[Recipe, ...]
-
-    @property
-    def games(self) -> int:
-        return max(recipe.games for recipe in self.recipes)
-
-    def specs(self) -> Iterator[Spec]:
-        first = self.recipes[0]
-        return members_of(first.game, [first.teacher] if first.teacher else [])
-
-    def start(self) -> Callable[[Any], Any]:
-        return lambda _: [_result(*taught) for taught in self.give()]
-
-    def give(self) -> list[tuple[Recipe, Knowledge, int]]:
-        """Each recipe with its knowledge, and the number of games behind it."""
-        pupils = []
-        for recipe in self.recipes:
-            knowledge = recipe.empty()
-            read = sum(knowledge.learn(read_games(recipe.game, path)) for path in recipe.records)
-            pupils.append((recipe, knowledge, read + recipe.games))
-        first, knowledge, _ = pupils[0]
-        if first.teacher:
-            players = teachers(knowledge, first.teacher, first.consult)
-            games = self_play(players, self.games, first.opening_plies, first.seed)
-            for number, game in enumerate(games):
-                for recipe, knowledge, _ in pupils:
-                    if number < recipe.games and isinstance(knowledge, GameKnowledge):
-                        knowledge.learn_codes(game.states, game.codes, game.winner)
-        return pupils
-
-
-def lessons_for(recipes: Iterable[Recipe]) -> list[Lesson]:
-    """The longest first, so that it is not left until last."""
-    classes: dict[object, list[Recipe]] = {}
-    for recipe in recipes:
-        classes.setdefault(recipe.lesson(), []).append(recipe)
-    return sorted((Lesson(tuple(found)) for found in classes.values()), key=lambda it: -it.games)
-
-
-def _result(recipe: Recipe, knowledge: Knowledge, games: int) -> dict[str, Any]:
-    facts = knowledge.facts()
-    counts = {"games": games, "positions": facts["positions"], "moves": facts.get("moves")}
-    if recipe.audit and isinstance(knowledge, MoveKnowledge):
-        counts |= _solved(recipe.game).audit(knowledge)._asdict()
-    return {"counts": counts, "file": base64.b64encode(bytes(knowledge)).decode()}

@@ -9,8 +9,9 @@ from typing import Any
 from moveorder.config.reading import ConfigFile
 from moveorder.errors import InputError
 from moveorder.formats import Problem, read_positions
+from moveorder.members import registry
+from moveorder.studies.search.cases import Case
 from moveorder.studies.search.keys import MAX_TRIALS
-from moveorder.studies.search.plan import Case
 from moveorder.studies.search.trials import SOURCES, Trial, TrialSet
 from moveorder_engines.core import WIN_VALUE
 
@@ -32,7 +33,7 @@ def read_file_trials(config: ConfigFile, cases: Sequence[Case]) -> FileTrials:
     for case in cases:
         if case.keys.positions is not None and _reading(case) not in files:
             with config.blamed(case.place):
-                path = config.folder / Path(case.keys.positions).expanduser()
+                path = registry.locate(case.keys.positions)
                 files[_reading(case)] = _read(case, path)
     return files
 

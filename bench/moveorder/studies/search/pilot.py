@@ -9,15 +9,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from moveorder.config.reading import ConfigFile
 from moveorder.jobs.progress import duration
 from moveorder.jobs.session import RunOptions, Session, open_session
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.jobs.tasks import Spec, Task, choices_of, revisions_of
 from moveorder.report import tables
-from moveorder.studies.search.from_files import read_file_trials
-from moveorder.studies.search.plan import Case, read_experiment
-from moveorder.studies.search.running import gather, planned
+from moveorder.studies.search.cases import Case
+from moveorder.studies.search.plan import Plan, gather
 from moveorder.studies.search.tasks import SearchTask
 from moveorder.studies.search.trials import TrialSet
 from moveorder.studies.search.variants import Variant
@@ -53,22 +51,20 @@ class _Timed(Task):
         return fmean(seconds), cut_short
 
 
-def describe_run(config: ConfigFile, options: RunOptions) -> str:
-    experiment = read_experiment(config)
-    files = read_file_trials(config, experiment.cases)
+def pilot(plan: Plan, options: RunOptions) -> str:
     rows, total, is_bound = [], 0.0, False
     with ExitStack() as held:
         scratch = replace(options, out=Path(held.enter_context(tempfile.TemporaryDirectory())))
-        session = held.enter_context(open_session(config, scratch))
+        session = held.enter_context(open_session(plan.config, scratch))
         has_store = (options.out / STORE_NAME).exists()
         store = held.enter_context(Store(options.out)) if has_store else None
-        sets = gather(session, [_shortened(case) for case in experiment.cases], files)
-        cases = {(case.keys.group, case.label): case for case in experiment.cases}
-        for found, (making, searching, was_cut) in zip(sets, _pilot(session, sets), strict=True):
+        sets = gather(session, [_shortened(case) for case in plan.cases], plan.files)
+        cases = {(case.keys.group, case.label): case for case in plan.cases}
+        for found, (making, searching, was_cut) in zip(sets, _timings(session, sets), strict=True):
             case = cases[found.case.keys.group, found.case.label]
             trials = case.keys.trials or len(found.trials)
-            variants = planned(experiment, found)
-            if experiment.keys.select and found.split == "test":
+            variants = plan.variants_for(found)
+            if plan.keys.select and found.split == "test":
                 variants = list({variant.family: variant for variant in variants}.values())
             left = [
                 (variant, trials - _stored(store, variant, repeat, found, trials))
@@ -105,7 +101,7 @@ def _shortened(case: Case) -> Case:
     return replace(case, keys=case.keys.model_copy(update={"trials": trials, "paired": True}))
 
 
-def _pilot(session: Session, sets: list[TrialSet]) -> list[tuple[float, dict[str, float], bool]]:
+def _timings(session: Session, sets: list[TrialSet]) -> list[tuple[float, dict[str, float], bool]]:
     """For each set: the seconds to make a trial, those to search one, and if any was cut short."""
     tasks: list[Task] = []
     jobs: dict[tuple[int, str | None], tuple[int, list[Any]]] = {}

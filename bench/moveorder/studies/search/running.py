@@ -1,90 +1,35 @@
 """Running an experiment: trials, then searches, then the report."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from moveorder.config.reading import ConfigFile
-from moveorder.errors import RunError
-from moveorder.jobs.session import RunOptions, Series, Session, open_session
-from moveorder.studies.search.from_files import FileTrials, fill_from_file, read_file_trials
-from moveorder.studies.search.plan import Case, Experiment, read_experiment
-from moveorder.studies.search.trials import TrialSet, declare_candidates, generate
+from moveorder.jobs.session import Series, Session
+from moveorder.studies.search.cases import Case
+from moveorder.studies.search.pilot import pilot
+from moveorder.studies.search.plan import Plan, gather
+from moveorder.studies.search.results import SearchResults
+from moveorder.studies.search.trials import TrialSet, declare_candidates
 from moveorder.studies.search.variants import Variant, warnings_about
-
-if TYPE_CHECKING:
-    from moveorder.studies.search.results import SearchResults
+from moveorder.studies.study import Study
 
 # The variants that search a set of trials.
 Part = tuple[TrialSet, Sequence[Variant]]
 
 
-def run(config: ConfigFile, options: RunOptions) -> "SearchResults":
-    experiment = read_experiment(config)
-    files = read_file_trials(config, experiment.cases)
-    with open_session(config, options) as session:
-        _declare_all(session, experiment)
-        _compute(session, experiment, files)
-        session.say_computed()
-        results = load(session.folder)
-        if options.writes_report:
-            results.write()
-        session.conclude()
-    if disagreement := results.disagreement():
-        raise RunError(disagreement)
-    return results
+def compute(plan: Plan, session: Session) -> None:
+    _declare_all(session, plan)
+    sets = gather(session, plan.cases, plan.files)
+    parts: list[Part] = [(found, plan.variants_for(found)) for found in sets]
+    if plan.keys.select:
+        _search(session, plan, [part for part in parts if part[0].split == "tune"])
+        chosen = SearchResults.load(session.folder).chosen()
+        parts = [(found, _kept(found, variants, chosen)) for found, variants in parts]
+    _search(session, plan, parts)
 
 
-def estimate(config: ConfigFile, options: RunOptions) -> str:
-    from moveorder.studies.search.pilot import describe_run
-
-    return describe_run(config, options)
-
-
-def load(folder: Path) -> "SearchResults":
-    from moveorder.studies.search.results import SearchResults
-
-    return SearchResults.load(folder)
-
-
-def gather(session: Session, cases: Sequence[Case], files: FileTrials) -> list[TrialSet]:
-    """`test` is made first and stays whole; `tune` then leaves out every position of it."""
-    halves = {"all": ["all"], "test": ["test"]}
-    sets = [
-        TrialSet(c, half)
-        for c in cases
-        for half in halves.get(c.keys.split or "", ["tune", "test"])
-    ]
-    reserved: dict[str, set[str]] = {}
-    for is_tune in False, True:
-        wanted = [found for found in sets if (found.split == "tune") == is_tune]
-        generate(session, [found for found in wanted if found.case.generator], reserved)
-        for found in wanted:
-            if not found.case.generator:
-                with session.config.blamed(found.case.place):
-                    fill_from_file(found, files, reserved.get(found.case.game.name, set()))
-                if found.wanted and not found.is_full:
-                    session.say(
-                        f"warning: {found.case.label} has only {len(found.trials):,} trials."
-                    )
-        for found in (found for found in wanted if found.split == "test"):
-            positions = (text for trial in found.trials for text in trial.positions)
-            reserved.setdefault(found.case.game.name, set()).update(positions)
-    return [found for found in sets if (found.case.keys.split, found.split) != ("tune", "test")]
-
-
-def planned(experiment: Experiment, found: TrialSet) -> list[Variant]:
-    """When selecting, `tune` has only the baseline and the families that offer a choice."""
-    baseline, *others = found.case.variants
-    if experiment.keys.select and found.split == "tune":
-        sizes = Counter(variant.family for variant in found.case.variants)
-        rivals = [baseline, *(variant for variant in others if sizes[variant.family] > 1)]
-        is_timed = experiment.keys.metric == "seconds"
-        return [variant if is_timed else replace(variant, repeats=1) for variant in rivals]
-    return [baseline, *others]
+SEARCH = Study(Plan, compute, pilot, SearchResults.load, SearchResults.disagreement)
 
 
 def _declare(session: Session, case: Case, variant: Variant) -> list[Series]:
@@ -95,10 +40,10 @@ def _declare(session: Session, case: Case, variant: Variant) -> list[Series]:
     ]
 
 
-def _declare_all(session: Session, experiment: Experiment) -> None:
+def _declare_all(session: Session, plan: Plan) -> None:
     """Find any stale results before the first search."""
     warnings: list[str] = []
-    for case in experiment.cases:
+    for case in plan.cases:
         if case.generator:
             declare_candidates(session, case)
         for variant in case.variants:
@@ -106,17 +51,6 @@ def _declare_all(session: Session, experiment: Experiment) -> None:
             warnings += warnings_about(variant.task.subject)
     for warning in dict.fromkeys(warnings):
         session.say(f"warning: {warning}")
-
-
-def _compute(session: Session, experiment: Experiment, files: FileTrials) -> None:
-    """Apart from `run`, so that the trials are freed before the report reads them again."""
-    sets = gather(session, experiment.cases, files)
-    parts: list[Part] = [(found, planned(experiment, found)) for found in sets]
-    if experiment.keys.select:
-        _search(session, experiment, [part for part in parts if part[0].split == "tune"])
-        chosen = load(session.folder).chosen()
-        parts = [(found, _kept(found, variants, chosen)) for found, variants in parts]
-    _search(session, experiment, parts)
 
 
 def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) -> list[Variant]:
@@ -127,9 +61,9 @@ def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) 
     return [baseline, *others]
 
 
-def _search(session: Session, experiment: Experiment, parts: Sequence[Part]) -> None:
+def _search(session: Session, plan: Plan, parts: Sequence[Part]) -> None:
     """Store the plan, so that even a partial run can be read, then compute what it lacks."""
-    plan, work = [], []
+    layout, work = [], []
     for found, variants in parts:
         parse = lru_cache(1024)(found.case.game.engine.parse)
         jobs = [(trial.key, [parse(text) for text in trial.positions]) for trial in found.trials]
@@ -140,10 +74,10 @@ def _search(session: Session, experiment: Experiment, parts: Sequence[Part]) -> 
             share = slice(number % step, (found.case.keys.trials or len(jobs)) * step, step)
             work += [(series, jobs if step == 1 else jobs[share]) for series in repeats]
             described.append(_describe_variant(variant, repeats, share))
-        plan.append({**_describe_trials(found, [key for key, _ in jobs]), "variants": described})
-    reads_files = not all(case.generator for case in experiment.cases)
-    session.save_config(experiment.resolved, reads_files=reads_files)
-    session.store.put("plan", plan)
+        layout.append({**_describe_trials(found, [key for key, _ in jobs]), "variants": described})
+    reads_files = not all(case.generator for case in plan.cases)
+    session.save_config(plan.resolved(), reads_files=reads_files)
+    session.store.put("plan", layout)
     session.run("Searching", work)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from moveorder.errors import InputError, RunError
 from moveorder.jobs.session import Series, Session
 from moveorder.studies.draws import stable_hash
-from moveorder.studies.search.plan import Case
+from moveorder.studies.search.cases import Case
 
 GENERATOR_REVISION = 1
 LARGEST_ROUND = 10_000  # candidates, to bound the memory

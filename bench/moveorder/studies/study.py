@@ -1,0 +1,51 @@
+"""The shape of every study: config -> plan -> tasks -> jobs and store -> results -> report."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from moveorder.config.reading import ConfigFile
+from moveorder.errors import InputError, RunError, quote, suggest
+from moveorder.jobs.session import RunOptions, Session, open_session
+from moveorder.members import registry
+from moveorder.report.results import Results
+
+Plan = TypeVar("Plan")
+Found = TypeVar("Found", bound=Results)
+
+
+@dataclass(frozen=True)
+class Study(Generic[Plan, Found]):
+    plan: Callable[[ConfigFile, Path], Plan]  # finds all bad input, and writes nothing
+    compute: Callable[[Plan, Session], None]  # runs the tasks that the store lacks
+    pilot: Callable[[Plan, RunOptions], str]  # says how long that would take
+    load: Callable[[Path], Found]
+    fault: Callable[[Found], str | None] = lambda _: None  # why results cannot be trusted
+
+    def run(self, config: ConfigFile, options: RunOptions) -> Found:
+        with registry.relative_to(config.folder):
+            plan = self.plan(config, options.out)
+            with open_session(config, options) as session:
+                self.compute(plan, session)
+                session.say_computed()
+                del plan  # its trials are freed before the report reads them again
+                results = self.load(session.folder)
+                if options.writes_report:
+                    results.write()
+                session.conclude()
+        if fault := self.fault(results):
+            raise RunError(fault)
+        return results
+
+    def estimate(self, config: ConfigFile, options: RunOptions) -> str:
+        with registry.relative_to(config.folder):
+            return self.pilot(self.plan(config, options.out), options)
+
+
+def study_of(config: ConfigFile, kinds: Mapping[str, Study[Any, Any]]) -> Study[Any, Any]:
+    kind = config.keys.get("kind", "search")
+    with config.blamed("kind"):
+        if not isinstance(kind, str) or kind not in kinds:
+            raise InputError(f"it cannot be {quote(kind)}. {suggest(str(kind), kinds)}")
+    return kinds[kind]

@@ -1,0 +1,123 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import moveorder as mo
+from moveorder.search.subject import PRESETS, with_preset
+from support import all_games
+from support.runs import run, small
+
+START = mo.game("othello").start()
+DEEPENING = "alpha-beta(deepening=true)"
+
+
+def counts(result):
+    return replace(result, seconds=0)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_is_its_keys_in_every_game(name):
+    keys = with_preset({"preset": name})
+    assert mo.Agent(preset=name, depth=3) == mo.Agent(**keys, depth=3)
+    for game in all_games():
+        found = mo.search(game.start(), 3, preset=name)
+        assert counts(found) == counts(mo.search(game.start(), 3, **keys))
+
+
+def test_a_key_overrides_the_preset_even_with_its_default_value():
+    found = mo.search(START, 5, preset="classic", ordering="none")
+    assert counts(found) == counts(mo.search(START, 5, algorithm="pvs(deepening=true)"))
+    assert found.nodes != mo.search(START, 5, preset="classic").nodes
+
+
+def test_a_variants_preset_overrides_its_case_and_survives_the_resolved_config(tmp_path):
+    variants = [{"preset": "classic"}, {"preset": "classic", "ordering": "killer"}]
+    config = small({"algorithm": "scout"}, orderings=["none"], variants=variants)
+    for given in config, tmp_path / "config.toml":
+        summary = run(given, tmp_path).summary
+        assert summary[["variant", "algorithm", "ordering"]].to_numpy().tolist() == [
+            ["none", "scout", "none"],
+            ["classic", "pvs(deepening=true)", "tt+killer+history"],
+            ["classic / killer", "pvs(deepening=true)", "killer"],
+        ]
+
+
+def test_a_budget_without_a_depth_deepens_everywhere():
+    expected = counts(mo.search(START, node_limit=3000, algorithm=DEEPENING))
+    assert expected.depth > 3
+    assert counts(mo.search(START, node_limit=3000)) == expected
+    assert counts(mo.Searcher(START.game).search(START, node_limit=3000)) == expected
+    assert counts(mo.Searcher(START.game, node_limit=3000).search(START)) == expected
+    assert counts(mo.search_tree(START, node_limit=3000).result) == expected
+    case = {"game": "othello", "node_limit": 3000, "trials": 1}
+    [row] = run({"orderings": ["none"], "cases": [case]}).trials.itertuples()
+    assert (row.algorithm, row.values) == (DEEPENING, str(expected.value))
+
+
+def test_a_budget_with_a_depth_only_stops_the_search():
+    searcher = mo.Searcher(START.game)
+    searcher.search(START, node_limit=100)
+    assert counts(searcher.search(START, 4, node_limit=10**6)) == counts(mo.search(START, 4))
+
+
+def test_a_stop_that_came_early_outlasts_the_turn_to_deepening():
+    searcher = mo.Searcher(START.game)
+    searcher.stop()
+    assert searcher.search(START, node_limit=10**7).status == "stopped"
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({}, "give a depth, a node_limit or a time_limit"),
+        ({"depth": 2, "orderng": "killer"}, "Did you mean 'ordering'"),
+        ({"depth": 2, "preset": "clasic"}, "Did you mean 'classic'"),
+        ({"time_limit": 0}, "time_limit must be above 0"),
+        ({"node_limit": 0.5}, "node_limit must be an integer"),
+        ({"depth": 2, "ordering": None}, "ordering must be a spec"),
+    ],
+)
+def test_a_wrong_key_is_explained(keys, cause):
+    with pytest.raises(mo.InputError, match=cause):
+        mo.search(START, **keys)
+
+
+USES_A_NEW_KEY = """
+import inspect, json, pathlib, typer
+import moveorder as mo
+from moveorder.cli.app import app
+from moveorder.config.reading import read_config
+from moveorder.studies.kinds import KINDS
+
+def plan(kind, **keys):
+    config = read_config({"kind": kind, "game": "othello", "depth": 2, "contempt": 7, **keys})
+    return KINDS[kind].plan(config, pathlib.Path("unused"))
+
+mo.search(mo.game("othello").start(), 1, contempt=7)
+flags = {flag.opts[0]: flag.help for flag in typer.main.get_command(app).commands["search"].params}
+print(json.dumps([
+    "contempt" in inspect.signature(mo.search).parameters,
+    plan("search", orderings=["none"], cases=[{}]).cases[0].variants[0].task.settings(0)["contempt"],
+    plan("match", matches=[{"agents": ["ties=random", "random"]}]).matches[0].agents[0].contempt,
+    str(mo.Agent.of("depth=1, contempt=7")),
+    flags["--contempt"],
+]))
+"""
+
+
+def test_a_new_key_is_one_edit(tmp_path):
+    shutil.copytree(Path(mo.__file__).parent, tmp_path / "moveorder")
+    source = tmp_path / "moveorder" / "search" / "subject.py"
+    field = '    contempt: Annotated[int, Between(0, 9), "For draws."] = 0\n'
+    source.write_text(source.read_text().replace("    ordering: A", f"{field}    ordering: A", 1))
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    printed = subprocess.check_output(
+        [sys.executable, "-c", USES_A_NEW_KEY], cwd=tmp_path, env={**os.environ, "PYTHONPATH": path}
+    )
+    assert json.loads(printed) == [True, 7, 7, "depth=1, contempt=7", "For draws.  [default: 0]"]
