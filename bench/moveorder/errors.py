@@ -6,25 +6,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
-from moveorder_engines.adapters.answers import PluginError
-
-__all__ = [
-    "ConfigError",
-    "FileError",
-    "IllegalMoveError",
-    "InputError",
-    "MalformedMoveError",
-    "MissingExtraError",
-    "PluginError",
-    "PositionError",
-    "RunError",
-    "SpecError",
-    "StoreError",
-    "import_extra",
-    "quote",
-    "shorten",
-    "suggest",
-]
+from moveorder_engines.adapters.answers import PluginError as PluginError
 
 
 class InputError(ValueError):

@@ -20,6 +20,7 @@ from support.runs import (
     CRASHER,
     RECENT,
     contents,
+    first_positions,
     run,
     saved,
     small,
@@ -122,8 +123,8 @@ def test_the_bytes_survive_a_killed_worker_and_a_killed_client(cluster, tmp_path
 def test_a_worker_of_another_build_is_left_out(cluster, tmp_path, capsys):
     for package in mo, moveorder_engines:
         shutil.copytree(Path(package.__file__).parent, tmp_path / package.__name__)
-    with (tmp_path / "moveorder" / "draws.py").open("a") as file:
-        file.write("_MASK = 2**63 - 1\n")
+    with (tmp_path / "moveorder" / "errors.py").open("a") as file:
+        file.write("# another build\n")
     cluster.add_worker("--no-nanny", PYTHONPATH=str(tmp_path))
     with pytest.raises(mo.RunError, match="another build"):
         run(small(), client=cluster.client)
@@ -136,11 +137,11 @@ def test_a_worker_of_another_build_is_left_out(cluster, tmp_path, capsys):
 
 def test_a_trial_that_keeps_crashing_becomes_an_error_row(cluster, tmp_path):
     cluster.add_worker()
-    [(_, trials)] = run(small())._rows.positions.values()
+    trials = first_positions(tmp_path / "plain")
     (tmp_path / "crasher.py").write_text(CRASHER)
     config = saved(
         tmp_path,
-        small(plugins=["crasher.py"], trials=2, orderings=[f"crasher(on='{trials[0][0]}')"]),
+        small(plugins=["crasher.py"], trials=2, orderings=[f"crasher(on='{trials[0]}')"]),
     )
     with pytest.raises(mo.RunError, match="crashed its worker"):
         run(config, tmp_path / "out", client=cluster.client)

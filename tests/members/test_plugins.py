@@ -7,7 +7,7 @@ import pytest
 import moveorder as mo
 from moveorder.cli.scaffolding import scaffold
 from moveorder.members import registry
-from support.runs import CRASHER, RECENT, command, run, saved, small
+from support.runs import CRASHER, RECENT, command, first_positions, run, saved, small
 
 START = mo.game("othello").start()
 
@@ -148,9 +148,9 @@ def test_different_values_fail_loudly(tmp_path):
 
 
 def test_a_trial_that_crashes_its_worker_becomes_an_error_row(tmp_path):
-    [(_, trials)] = run(small())._rows.positions.values()
+    trials = first_positions(tmp_path / "plain")
     (tmp_path / "crasher.py").write_text(CRASHER)
-    variants = [{"label": "crasher", "ordering": f"crasher(on='{trials[3][0]}')"}]
+    variants = [{"label": "crasher", "ordering": f"crasher(on='{trials[3]}')"}]
     config = saved(tmp_path, small(plugins=["crasher.py"], variants=variants))
     with pytest.raises(mo.RunError, match="crashed its worker 3 times"):
         run(config, tmp_path / "out", jobs=2)

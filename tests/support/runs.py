@@ -58,6 +58,13 @@ def run(config, out=None, **options):
     return mo.run(config, out, **{"jobs": 1, **options})
 
 
+def first_positions(out):
+    """The text of each trial's first position in `small()`."""
+    run(small(), out)
+    [path] = (out / "positions").iterdir()
+    return [trial.splitlines()[0] for trial in path.read_text().split("\n\n")[1:]]
+
+
 def saved(folder, config, name="experiment.toml"):
     (folder / name).write_text(tomli_w.dumps(config))
     return folder / name

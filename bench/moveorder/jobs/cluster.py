@@ -8,7 +8,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from moveorder.errors import InputError, RunError, import_extra, quote
-from moveorder.jobs.tasks import Batch, Finished, Refused, fingerprint
+from moveorder.jobs.progress import say
+from moveorder.jobs.tasks import Batch, Finished, fingerprint
 from moveorder.jobs.workers import Crashed
 
 CONNECT_SECONDS = 10
@@ -16,7 +17,7 @@ NO_WORKERS_SECONDS = 120
 CENSUS_SECONDS = 1
 
 
-def _entry() -> Callable[[str, bytes], tuple[str, Any]]:
+def _portable_runner() -> Callable[[str, bytes], tuple[str, Any]]:
     """A closure travels by value, so it also runs where moveorder is missing or different."""
 
     def run(wanted: str, batch: bytes) -> tuple[str, Any]:
@@ -37,33 +38,32 @@ def _entry() -> Callable[[str, bytes], tuple[str, Any]]:
 
 
 class ClusterWorkers:
-    def __init__(self, scheduler: Any, say: Callable[[str], None]) -> None:
+    def __init__(self, scheduler: Any) -> None:
         self._dask = import_extra("distributed", "cluster", "A scheduler")
-        self._say = say
         self._owns_client = isinstance(scheduler, str)
         self._client = self._connect(scheduler) if self._owns_client else scheduler
         if not isinstance(self._client, self._dask.Client):
             raise InputError(f"a scheduler is an address or a Dask client, not {quote(scheduler)}")
-        self._run = _entry()
+        self._run = _portable_runner()
         self._busy: dict[str, tuple[Any, int, Batch]] = {}
         self._suspects: deque[tuple[int, Batch]] = deque()
-        self._alone = False  # whether a suspect has the cluster to itself
+        self._isolating = False  # a suspect has the cluster to itself
         self._ended: SimpleQueue[str] = SimpleQueue()
-        self._threads: dict[str, int] = {}  # of the workers that may be used
+        self._usable: dict[str, int] = {}  # the threads at each address
         self._refused: dict[str, str] = {}
         self._counted = self._last_staffed = time.monotonic()
         self._take_census()
 
     def count(self) -> int:
-        return max(1, sum(self._threads.values()))
+        return max(1, sum(self._usable.values()))
 
     def has_room(self) -> bool:
-        if self._suspects or self._alone:
+        if self._suspects or self._isolating:
             return False
         return len(self._busy) < 2 * self.count()  # one waits, to hide the network
 
     def submit(self, ticket: int, batch: Batch) -> None:
-        preferred = list(self._threads) if self._refused and self._threads else None
+        preferred = list(self._usable) if self._refused and self._usable else None
         future = self._client.submit(
             self._run,
             fingerprint(),
@@ -80,7 +80,7 @@ class ClusterWorkers:
             self._take_census()
         if self._suspects and not self._busy:
             self.submit(*self._suspects.popleft())
-            self._alone = True
+            self._isolating = True
         try:
             future, ticket, batch = self._busy.pop(self._ended.get(timeout=0.25))
         except Empty:
@@ -90,11 +90,11 @@ class ClusterWorkers:
             self._take_census()
             self.submit(ticket, batch)
             return []
-        if isinstance(outcome, Crashed) and len(batch.inputs) == 1 and not self._alone:
+        if isinstance(outcome, Crashed) and len(batch.inputs) == 1 and not self._isolating:
             # Dask blames all that a dead worker held, so only a crash alone is this trial's own.
             self._suspects.append((ticket, batch))
             return []
-        self._alone = False
+        self._isolating = False
         return [(ticket, outcome)]
 
     def close(self) -> None:
@@ -115,8 +115,8 @@ class ClusterWorkers:
         if isinstance(outcome, Finished):
             return outcome
         if address not in self._refused:
-            self._refused[address] = outcome.cause if isinstance(outcome, Refused) else outcome
-            self._say(f"Leaving out the worker {address}: {self._refused[address]}.")
+            self._refused[address] = outcome
+            say(f"Leaving out the worker {address}: {outcome}.")
         return None
 
     def _connect(self, address: str) -> Any:
@@ -132,9 +132,9 @@ class ClusterWorkers:
             present: dict[str, int] = self._client.nthreads()
         except OSError as error:
             raise RunError(f"lost the scheduler ({error}); run the same command again") from None
-        self._threads = {at: count for at, count in present.items() if at not in self._refused}
+        self._usable = {at: count for at, count in present.items() if at not in self._refused}
         self._counted = time.monotonic()
-        if present and not self._threads:
+        if present and not self._usable:
             address = next(iter(present))
             raise RunError(f"no worker can run this. For {address}, {self._refused[address]}")
         if present:

@@ -1,11 +1,10 @@
 """A result folder: whose it is, who is using it, and what it held before."""
 
-import fcntl
-import os
+import filecmp
 import shutil
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -51,26 +50,20 @@ def stored_config(folder: Path) -> dict[str, Any]:
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Meanwhile no other run can use the folder. The claim dies with the process."""
+    import filelock  # slow to import, and a reader needs none
+
     lock = folder / ".lock"
-    try:
-        _refuse_foreign(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        file = lock.open("a")
-    except OSError as error:
-        raise StoreError(f"cannot write results to {folder}: {error.strerror}") from None
-    with file:
+    with ExitStack() as held:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if not os.path.samestat(os.fstat(file.fileno()), lock.stat()):
-                raise BlockingIOError
-        except (BlockingIOError, FileNotFoundError):
+            _refuse_foreign(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(filelock.FileLock(lock, blocking=False, fallback_to_soft=False))
+        except filelock.Timeout:
             raise StoreError(f"{folder} is in use by another run") from None
         except OSError as error:
-            raise StoreError(f"cannot lock {folder}: {error.strerror}") from None
-        try:
-            yield
-        finally:
-            lock.unlink(missing_ok=True)
+            raise StoreError(f"cannot write results to {folder}: {error.strerror}") from None
+        held.callback(lock.unlink, missing_ok=True)
+        yield
 
 
 def set_aside(folder: Path) -> str | None:
@@ -86,11 +79,9 @@ def set_aside(folder: Path) -> str | None:
 
 def changes_since(folder: Path, name: str) -> list[str]:
     """The files that differ from those set aside. If none does, the copies are removed."""
-    changed = [
-        old.name
-        for old in _repeatable_files(folder / name)
-        if not (folder / old.name).exists() or old.read_bytes() != (folder / old.name).read_bytes()
-    ]
+    files = [path.name for path in _repeatable_files(folder / name)]
+    equal, _, _ = filecmp.cmpfiles(folder / name, folder, files, shallow=False)
+    changed = [file for file in files if file not in equal]
     if not changed:
         shutil.rmtree(folder / name, ignore_errors=True)
     return changed

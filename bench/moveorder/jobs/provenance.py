@@ -2,6 +2,7 @@
 
 import platform
 import re
+import shutil
 import subprocess
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -31,13 +32,10 @@ def provenance() -> dict[str, str]:
 def _commit() -> str:
     """Known only where the package runs from its checkout."""
     checkout = Path(__file__).resolve().parents[3]
-    if not (checkout / ".git").exists():
+    if not (checkout / ".git").exists() or not shutil.which("git"):
         return ""
-    try:
-        command = ["git", "describe", "--always", "--dirty"]
-        return subprocess.run(command, cwd=checkout, capture_output=True, text=True).stdout.strip()
-    except OSError:
-        return ""
+    command = ["git", "describe", "--always", "--dirty"]
+    return subprocess.run(command, cwd=checkout, capture_output=True, text=True).stdout.strip()
 
 
 def _processor() -> str:

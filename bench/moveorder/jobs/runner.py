@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from moveorder.jobs.progress import Progress
-from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Setting, Task
+from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Task, WorkerSetup
 from moveorder.jobs.workers import Crashed, Workers
 
 LARGEST_BATCH = 4000
@@ -26,7 +26,7 @@ class Queue:
     waiting: deque[Job]
     keep: Callable[[Iterable[tuple[int, str]]], None]
     fail: Callable[[list[int], str], None]
-    total: int = 0
+    total: int = field(init=False)
     done: int = 0
     failed: int = 0
     seconds: float = 0
@@ -65,7 +65,7 @@ class Queue:
 
 
 def run_queues(
-    queues: Sequence[Queue], setting: Setting, workers: Workers, progress: Progress
+    queues: Sequence[Queue], setup: WorkerSetup, workers: Workers, progress: Progress
 ) -> None:
     """The queue that is furthest behind goes next, so tasks interleave and advance together."""
     tickets = count()
@@ -85,7 +85,7 @@ def run_queues(
             if queue.waiting:
                 jobs = queue.take(workers.count())
                 running[ticket] = queue, jobs
-                workers.submit(ticket, Batch(setting, queue.task, [given for _, given in jobs]))
+                workers.submit(ticket, Batch(setup, queue.task, [given for _, given in jobs]))
                 line_up(queue)
 
     for queue in queues:

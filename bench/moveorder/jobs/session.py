@@ -14,10 +14,11 @@ from moveorder.config.reading import ConfigFile
 from moveorder.errors import RunError, StoreError
 from moveorder.jobs import folder as folders
 from moveorder.jobs import progress
+from moveorder.jobs.cluster import ClusterWorkers
 from moveorder.jobs.provenance import provenance
 from moveorder.jobs.runner import Job, Queue, run_queues
 from moveorder.jobs.store import Store
-from moveorder.jobs.tasks import Setting, Task, choices_of, revisions_of
+from moveorder.jobs.tasks import Task, WorkerSetup, choices_of, revisions_of
 from moveorder.jobs.workers import LocalWorkers, Workers, count_jobs
 from moveorder.members import registry
 
@@ -70,8 +71,8 @@ class Session:
         self._reads_files |= any(choice.files() or choice.member.plugin for choice in choices)
         revisions = revisions_of(choices)
         stale = self.store.stale(settings, revisions)
-        if stale and not self.options.recompute:
-            changed = [name for name in revisions if stale.revisions.get(name) != revisions[name]]
+        if stale is not None and not self.options.recompute:
+            changed = [name for name in revisions if stale.get(name) != revisions[name]]
             raise StoreError(
                 f"{self.folder} has results for {title} from another revision of the "
                 f"{' and the '.join(changed) or 'code'}. --recompute (recompute=True in Python) "
@@ -134,19 +135,17 @@ class Session:
         if self.options.scheduler is None:
             workers: Workers = LocalWorkers(count_jobs(self.options.jobs))
         else:
-            from moveorder.jobs.cluster import ClusterWorkers
-
-            workers = ClusterWorkers(self.options.scheduler, progress.say)
+            workers = ClusterWorkers(self.options.scheduler)
         self._resources.callback(workers.close)
         return workers
 
     def _run(self, title: str, queues: Sequence[Queue]) -> None:
         queues = [queue for queue in queues if queue.waiting]
         if queues:
-            setting = Setting.of((queue.task for queue in queues), self.config.folder)
+            setup = WorkerSetup.of((queue.task for queue in queues), self.config.folder)
             total = sum(queue.total for queue in queues)
             with progress.Progress(title, total, self.options.progress) as shown:
-                run_queues(queues, setting, self.workers, shown)
+                run_queues(queues, setup, self.workers, shown)
 
     def _fail(self, series: Series, items: list[int], cause: str) -> None:
         self.store.fail(series.id, items, cause)

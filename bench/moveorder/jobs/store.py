@@ -7,9 +7,9 @@ result for one numbered item. *Documents* hold the rest. Nothing that succeeded 
 import json
 import sqlite3
 from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 from moveorder.errors import RunError, StoreError
 
@@ -41,12 +41,7 @@ COMMIT;
 encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
 
-class Stale(NamedTuple):
-    series: int
-    revisions: dict[str, str]
-
-
-class Store:
+class Store(AbstractContextManager["Store"]):
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.path = folder / STORE_NAME
         with self._guarded():
@@ -58,9 +53,6 @@ class Store:
             except BaseException:
                 self.close()
                 raise
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -84,12 +76,12 @@ class Store:
         with self._guarded():
             return [json.loads(content) for (content,) in self._read(query, name)]
 
-    def stale(self, settings: Mapping[str, Any], revisions: Mapping[str, str]) -> Stale | None:
-        """The live series with these settings, if it has records under other revisions."""
-        query = """SELECT id, revisions FROM series WHERE settings = ? AND revisions != ?
+    def stale(self, settings: Mapping[str, Any], revisions: Mapping[str, str]) -> Any:
+        """The other revisions under which these settings have live records, or None."""
+        query = """SELECT revisions FROM series WHERE settings = ? AND revisions != ?
             AND NOT archived AND EXISTS (SELECT 1 FROM records WHERE series = id)"""
         rows = list(self._read(query, encode(settings), encode(revisions)))
-        return Stale(rows[0][0], json.loads(rows[0][1])) if rows else None
+        return json.loads(rows[0][0]) if rows else None
 
     def live(self, settings: Mapping[str, Any], revisions: Mapping[str, str]) -> int | None:
         query = "SELECT id FROM series WHERE settings = ? AND revisions = ? AND NOT archived"

@@ -1,6 +1,5 @@
 """What a worker is sent, and what it does with it. Workers import this, so it stays light."""
 
-import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -15,8 +14,10 @@ from moveorder.errors import InputError
 from moveorder.jobs.store import encode
 from moveorder.members import registry
 from moveorder.members.plugins import loading
+from moveorder.members.plugins.revision import digest
 
 BATCH_SECONDS = 0.2  # so that an interruption loses no more
+_SOURCE_SUFFIXES = ".py", ".pyx", ".pxd", ".h"
 
 Spec = tuple[registry.Kind, str]
 
@@ -49,37 +50,32 @@ def revisions_of(choices: Iterable[registry.Choice]) -> dict[str, str]:
 @cache
 def fingerprint() -> str:
     """A hash of this installation's source. Two builds that share it count alike."""
-    total = hashlib.sha256()
-    for package in Path(__file__).parents[1], Path(moveorder_engines.__file__).parent:
-        for path in sorted(package.rglob("*")):
-            if path.suffix in (".py", ".pyx", ".pxd", ".h"):
-                total.update(path.read_bytes())
-    return total.hexdigest()[:12]
+    packages = Path(__file__).parents[1], Path(moveorder_engines.__file__).parent
+    paths = [path for package in packages for path in sorted(package.rglob("*"))]
+    return digest(*(path.read_bytes() for path in paths if path.suffix in _SOURCE_SUFFIXES))
 
 
 @dataclass(frozen=True)
-class Setting:
-    """All that a worker needs before it can run some tasks."""
-
+class WorkerSetup:
     folder: Path
-    parcels: tuple[loading.Parcel, ...]
+    plugins: tuple[loading.PackedPlugin, ...]
     specs: tuple[Spec, ...]  # those that a worker reads from files, its own or sent
     revisions: dict[str, str]
     token: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
-    def of(cls, tasks: Iterable[Task], folder: Path) -> "Setting":
+    def of(cls, tasks: Iterable[Task], folder: Path) -> "WorkerSetup":
         choices = choices_of(spec for task in tasks for spec in task.specs())
-        parcels = loading.pack(dict.fromkeys(choice.member for choice in choices))
-        pickled = {parcel.name for parcel in parcels}
+        plugins = loading.pack(dict.fromkeys(choice.member for choice in choices))
+        pickled = {plugin.name for plugin in plugins}
         checked = [choice for choice in choices if choice.member.name not in pickled]
         specs = tuple((choice.member.kind, str(choice)) for choice in checked)
-        return cls(folder, parcels, specs, revisions_of(checked))
+        return cls(folder, plugins, specs, revisions_of(checked))
 
 
 @dataclass(frozen=True)
 class Batch:
-    setting: Setting
+    setup: WorkerSetup
     task: Task
     inputs: Sequence[Any]
 
@@ -90,23 +86,19 @@ class Finished:
     seconds: float
 
 
-@dataclass(frozen=True)
-class Refused:
-    cause: str
-
-
 _setting_up = threading.Lock()
 _ready: set[str] = set()
 
 
-def run_batch(batch: Batch) -> Finished | Refused:
-    with registry.relative_to(batch.setting.folder):
+def run_batch(batch: Batch) -> Finished | str:
+    """The results, or else the reason why this worker's might differ."""
+    with registry.relative_to(batch.setup.folder):
         with _setting_up:
-            if batch.setting.token not in _ready:
+            if batch.setup.token not in _ready:
                 _ready.clear()
-                if cause := _set_up(batch.setting):
-                    return Refused(cause)
-                _ready.add(batch.setting.token)
+                if refusal := _set_up(batch.setup):
+                    return refusal
+                _ready.add(batch.setup.token)
             function = batch.task.start()
         started, results = time.perf_counter(), []
         for given in batch.inputs:
@@ -116,12 +108,11 @@ def run_batch(batch: Batch) -> Finished | Refused:
         return Finished(results, time.perf_counter() - started)
 
 
-def _set_up(setting: Setting) -> str | None:
-    """The reason why this worker's results might differ, if there is one."""
+def _set_up(setup: WorkerSetup) -> str | None:
     try:
-        loading.unpack(setting.parcels)
-        found = revisions_of(choices_of(setting.specs))
+        loading.unpack(setup.plugins)
+        found = revisions_of(choices_of(setup.specs))
     except InputError as error:
         return str(error)
-    differing = [name for name, revision in setting.revisions.items() if found[name] != revision]
+    differing = [name for name, revision in setup.revisions.items() if found[name] != revision]
     return f"its {differing[0]} differs from the one here" if differing else None

@@ -11,7 +11,7 @@ from typing import Protocol
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from moveorder.errors import InputError, RunError, quote
-from moveorder.jobs.tasks import Batch, Finished, Refused, run_batch
+from moveorder.jobs.tasks import Batch, Finished, run_batch
 
 MAX_JOBS = 1024
 
@@ -51,7 +51,7 @@ class LocalWorkers:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
         self._idle: list[ProcessPoolExecutor] = []
-        self._busy: dict[Future[Finished | Refused], tuple[int, ProcessPoolExecutor]] = {}
+        self._busy: dict[Future[Finished | str], tuple[int, ProcessPoolExecutor]] = {}
 
     def count(self) -> int:
         return self._jobs
@@ -77,8 +77,8 @@ class LocalWorkers:
                 continue
             self._idle.append(pool)
             outcome = future.result()
-            if isinstance(outcome, Refused):
-                raise RunError(f"a worker cannot run this, as {outcome.cause}. Did a file change?")
+            if isinstance(outcome, str):
+                raise RunError(f"a worker cannot run this, as {outcome}. Did a file change?")
             ended.append((ticket, outcome))
         return ended
 

@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import platform
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -16,22 +17,9 @@ from moveorder.members.plugins.revision import digest
 
 CORE = Path(moveorder_engines.__file__).parent
 SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
-
-_SETUP = """
-import sys
-from Cython.Build import cythonize
-from setuptools import Extension, setup
-
-name, source, root = sys.argv[1:]
-flags = ["-O3", "-g0", "-fno-strict-aliasing", "-Wno-psabi"]
-extension = Extension(name, [source], include_dirs=[root], extra_compile_args=flags)
-directives = {
-    "language_level": 3, "auto_pickle": False, "boundscheck": False, "wraparound": False,
-    "cdivision": True,
-}
-modules = cythonize([extension], include_path=[root], compiler_directives=directives, quiet=True)
-setup(ext_modules=modules, script_args=["-q", "build_ext", "--inplace"])
-"""
+_CYTHONIZE = [sys.executable, "-m", "Cython.Build.Cythonize", "--inplace", "--quiet", "-3"]
+_DIRECTIVES = "auto_pickle=False,boundscheck=False,wraparound=False,cdivision=True"
+_C_FLAGS = f"-O3 -g0 -fno-strict-aliasing -Wno-psabi -I{shlex.quote(str(CORE.parent))}"
 
 
 def import_cython(path: Path, content: bytes) -> ModuleType:
@@ -55,11 +43,15 @@ def _compile(path: Path, content: bytes, name: str, library: Path) -> None:
     for tool in ("Cython", "setuptools"):
         import_extra(tool, "cython", f"The plug-in {path.name}")
     library.parent.mkdir(parents=True, exist_ok=True)
+    environment = os.environ | {
+        "CPPFLAGS": f"{os.environ.get('CPPFLAGS', '')} {_C_FLAGS}",
+        "PYTHONPATH": os.pathsep.join([str(CORE.parent), *sys.path]),  # for the contracts
+    }
     with tempfile.TemporaryDirectory(dir=library.parent) as folder:
-        Path(folder, "plugin.pyx").write_bytes(content)
-        command = [sys.executable, "-c", _SETUP, name, "plugin.pyx", str(CORE.parent)]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        Path(folder, source := f"{name}.pyx").write_bytes(content)
+        command = [*_CYTHONIZE, "-X", _DIRECTIVES, source]
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
         if done.returncode:
             said = done.stderr.split("Traceback (most recent")[0].strip() or done.stderr
-            raise InputError(f"{path} does not compile:\n{said.replace('plugin.pyx', path.name)}")
+            raise InputError(f"{path} does not compile:\n{said.replace(source, path.name)}")
         Path(folder, library.name).replace(library)

@@ -1,6 +1,5 @@
 """Plug-ins from files and entry points, and their way to other processes."""
 
-import hashlib
 import importlib.util
 import linecache
 import os
@@ -14,22 +13,22 @@ from types import ModuleType
 from moveorder.errors import InputError
 from moveorder.members import registry
 from moveorder.members.plugins.registering import kind_of, register
-from moveorder.members.plugins.revision import is_users_module
+from moveorder.members.plugins.revision import digest, is_users_module
 
 ENTRY_POINT_GROUP = "moveorder.plugins"
 MAX_PLUGIN_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """A plug-in as a worker gets it: its file's source, or else the pickled class or object."""
+class PackedPlugin:
+    """A file's path and source, or else a pickled class or object and its name."""
 
     path: str = ""
     content: bytes = b""
     name: str = ""
 
 
-_files: dict[str, Parcel] = {}  # by the name of the module that each became
+_files: dict[str, PackedPlugin] = {}  # by the name of the module that each became
 
 
 def load_plugins(*paths: str | os.PathLike[str]) -> None:
@@ -40,7 +39,7 @@ def load_plugins(*paths: str | os.PathLike[str]) -> None:
 def load_files(paths: Iterable[Path]) -> None:
     defined: dict[tuple[str, str], Path] = {}
     for path in dict.fromkeys(path.resolve() for path in paths):
-        for member in _run_file(Parcel(str(path), _read(path))):
+        for member in _run_file(PackedPlugin(str(path), _read(path))):
             other = defined.setdefault((member.kind, member.name), path)
             if other != path:
                 raise InputError(f"{other} and {path} both define the {member.kind} {member.name}")
@@ -60,18 +59,17 @@ def load_entry_points() -> None:
 registry.discoverers.append(load_entry_points)
 
 
-def pack(members: Iterable[registry.Member]) -> tuple[Parcel, ...]:
+def pack(members: Iterable[registry.Member]) -> tuple[PackedPlugin, ...]:
     """What a process with an empty registry needs to know these members."""
-    parcels = [_parcel(member) for member in members if member.plugin is not None]
-    return tuple(dict.fromkeys(parcels))
+    return tuple(dict.fromkeys(_pack(member) for member in members if member.plugin is not None))
 
 
-def unpack(parcels: Iterable[Parcel]) -> None:
-    for parcel in parcels:
-        if parcel.path:
-            _run_file(parcel)
+def unpack(plugins: Iterable[PackedPlugin]) -> None:
+    for packed in plugins:
+        if packed.path:
+            _run_file(packed)
         else:
-            register(pickle.loads(parcel.content), parcel.name)
+            register(pickle.loads(packed.content), packed.name)
 
 
 def _read(path: Path) -> bytes:
@@ -85,15 +83,15 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read the plug-in {path}: {error.strerror}") from None
 
 
-def _run_file(parcel: Parcel) -> list[registry.Member]:
-    path = Path(parcel.path)
+def _run_file(packed: PackedPlugin) -> list[registry.Member]:
+    path = Path(packed.path)
     if path.suffix == ".pyx":
         from moveorder.members.plugins.compiling import import_cython
 
-        module = import_cython(path, parcel.content)
+        module = import_cython(path, packed.content)
     else:
-        module = _import_python(path, parcel.content)
-    _files[module.__name__] = parcel
+        module = _import_python(path, packed.content)
+    _files[module.__name__] = packed
     found = _register_classes(module)
     if not found:
         raise InputError(
@@ -104,7 +102,7 @@ def _run_file(parcel: Parcel) -> list[registry.Member]:
 
 
 def _import_python(path: Path, content: bytes) -> ModuleType:
-    module = ModuleType(f"moveorder_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module = ModuleType(f"moveorder_plugin_{digest(bytes(path))}")
     module.__file__ = str(path)
     code = compile(content, path, "exec")
     # Tracebacks show this very source, even where the file is absent or has changed.
@@ -125,7 +123,7 @@ def _register_classes(module: ModuleType) -> list[registry.Member]:
     ]
 
 
-def _parcel(member: registry.Member) -> Parcel:
+def _pack(member: registry.Member) -> PackedPlugin:
     import cloudpickle
 
     is_class = isinstance(member.plugin, type)
@@ -137,7 +135,7 @@ def _parcel(member: registry.Member) -> Parcel:
     if by_value:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return Parcel(content=cloudpickle.dumps(member.plugin), name=member.name)
+        return PackedPlugin(content=cloudpickle.dumps(member.plugin), name=member.name)
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
             f"the {member.kind} {member.name} cannot go to a worker: {error}"

@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from importlib.util import find_spec
+from inspect import getmodule
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -66,12 +67,12 @@ def _describe_object(value: Any, seen: Seen) -> Iterator[str]:
     elif isinstance(value, ModuleType):
         yield value.__name__
         yield from _describe_import(value.__name__, seen)
+    elif isinstance(value, type | FunctionType) and not is_users_module(getmodule(value)):
+        yield value.__qualname__
     elif isinstance(value, type):
-        own = is_users_module(sys.modules.get(value.__module__))
-        yield from _describe_class(value, seen) if own else [value.__qualname__]
+        yield from _describe_class(value, seen)
     elif isinstance(value, FunctionType):
-        own = is_users_module(sys.modules.get(value.__module__))
-        yield from _describe_function(value, seen) if own else [value.__qualname__]
+        yield from _describe_function(value, seen)
     elif isinstance(value, property):
         yield from _describe(value.fget, seen)
     elif hasattr(value, "__wrapped__"):
@@ -80,10 +81,10 @@ def _describe_object(value: Any, seen: Seen) -> Iterator[str]:
         yield from _describe(value.tolist(), seen)
     else:
         yield from _describe(type(value), seen)
-        yield from _describe(_contents(value), seen)
+        yield from _describe(_pickled_state(value), seen)
 
 
-def _contents(value: Any) -> Any:
+def _pickled_state(value: Any) -> Any:
     """What pickle would keep of an object. A random generator's state may come from the clock."""
     if type(value).__module__.startswith(("random", "numpy.random")):
         return None
@@ -91,18 +92,17 @@ def _contents(value: Any) -> Any:
         reduced = value.__reduce_ex__(4)
     except Exception:  # a lock, a file or the like
         return None
-    return (
-        reduced
-        if isinstance(reduced, str)
-        else [list(p) if isinstance(p, Iterator) else p for p in reduced]
-    )
+    if isinstance(reduced, str):
+        return reduced
+    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
 def _describe_class(plugin_class: type, seen: Seen) -> Iterator[str]:
     seen[id(plugin_class)] = plugin_class
     module = sys.modules.get(plugin_class.__module__)
-    if not str(getattr(module, "__file__", ".py")).endswith(".py"):
-        yield _module_source(module)
+    path = getattr(module, "__file__", ".py")
+    if not str(path).endswith(".py"):
+        yield getattr(module, "__source_digest__", None) or _file_digest(path)
         return
     for base in plugin_class.__bases__:
         yield from _describe(base, seen)
@@ -122,10 +122,8 @@ def _describe_function(function: FunctionType, seen: Seen) -> Iterator[str]:
     for name in sorted(_names(function.__code__, "IMPORT_NAME")):
         yield from _describe_import(name, seen)
     for cell in function.__closure__ or ():
-        try:
+        with suppress(ValueError):  # not yet assigned
             yield from _describe(cell.cell_contents, seen)
-        except ValueError:  # not yet assigned
-            continue
 
 
 def _names(code: CodeType, operation: str) -> set[str]:
@@ -135,15 +133,12 @@ def _names(code: CodeType, operation: str) -> set[str]:
 
 def _code_text(code: CodeType) -> str:
     """The source, so that the revision outlasts a Python version; failing that, the bytecode."""
-    try:
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    except (SyntaxError, ValueError):
-        tree = ast.Module([], [])
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first_line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-            if first_line == code.co_firstlineno:
-                return ast.unparse(node)
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
+            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+                first_line = min(part.lineno for part in (node, *node.decorator_list))
+                if first_line == code.co_firstlineno:
+                    return ast.unparse(node)
     constants = [
         _code_text(item) if isinstance(item, CodeType) else digest(*_describe(item, {}))
         for item in code.co_consts
@@ -151,10 +146,7 @@ def _code_text(code: CodeType) -> str:
     return digest(code.co_code, *code.co_names, *constants)
 
 
-def _module_source(module: ModuleType | None) -> str:
-    if compiled_from := getattr(module, "__source_digest__", None):
-        return str(compiled_from)
-    path = getattr(module, "__file__", None)
+def _file_digest(path: str | None) -> str:
     return digest(Path(path).read_bytes()) if path and Path(path).is_file() else ""
 
 
