@@ -3,8 +3,7 @@
 import lazy_loader
 
 # Importing these registers the built-in members, and the plug-ins that packages declare.
-import moveorder.games.chess.members
-import moveorder.games.members
+import moveorder.games
 import moveorder.knowledge.members
 import moveorder.knowledge.weights.members
 import moveorder.members.algorithms

@@ -56,7 +56,7 @@ class History(mo.Ordering):
         self.table = Counter()
 
     def key(self, move):
-        return move.identity if self.seats else move.identity % 2**move._rules.engine.action_bits
+        return move.identity if self.seats else move.identity % 2**move.game.engine.action_bits
 
     def start_search(self, root):
         self.table = Counter({key: score >> self.ageing for key, score in self.table.items()})

@@ -54,7 +54,7 @@ def test_the_best_line_starts_with_the_move_and_leads_to_the_value(game):
         line = player.status().line
         assert (line[0], len(line)) == (decision.move, 3)
         for move in line:
-            position = position._after(move)
+            position = position.play(move)
         strengths = position.strengths
         assert game.players * strengths[line[0].seat] - sum(strengths) == decision.value
     else:

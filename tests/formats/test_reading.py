@@ -169,7 +169,7 @@ def test_two_ways_round_a_circle_are_one_game():
 
 
 def test_the_readings_of_a_game_are_bounded(monkeypatch):
-    monkeypatch.setattr("moveorder.formats.replay.MAX_READINGS", 1)
+    monkeypatch.setattr("moveorder.games.notation.MAX_READINGS", 1)
     with pytest.raises(mo.FileError, match="2x18 is ambiguous"):
         parse_games("checkers", f"{TWO_ROUTES} 6-1")
 

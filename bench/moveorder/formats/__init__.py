@@ -8,8 +8,9 @@ from moveorder.formats.reading import (
     read_games,
     read_positions,
 )
-from moveorder.formats.records import GameRecord, Problem
+from moveorder.formats.records import GameRecord
 from moveorder.formats.writing import format_games, write_games, write_positions
+from moveorder.games.problem import Problem
 
 __all__ = [
     "FORMATS",

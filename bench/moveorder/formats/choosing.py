@@ -1,38 +1,38 @@
 """The formats, the games that each can hold, and how a file's format is found."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from moveorder.errors import FileError, quote, suggest
-from moveorder.formats import chess, othello
-from moveorder.formats.lists import NOTATIONS
-from moveorder.formats.portable import Dialect
-from moveorder.formats.source import Source
+from moveorder.formats import lists, portable, transcript, wthor
+from moveorder.formats.records import GameRecord
+from moveorder.formats.source import Entry, Source
+from moveorder.games.notation import Notation
 from moveorder.games.position import Rules
 from moveorder.games.position import game as find_game
+from moveorder.games.traits import games_where, traits_of
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     title: str
     suffix: str
-    games: tuple[str, ...] = ()  # none means all
+    read: Callable[[Notation, Source], Iterator[Entry]]
+    write_game: Callable[[Notation, GameRecord], str] | None = None
     holds_games: bool = True
 
 
-_FORMATS = {
-    "epd": Format("EPD", ".epd", ("chess",), holds_games=False),
-    "list": Format("a list", ".txt"),
-    "obf": Format("OBF", ".obf", ("othello",), holds_games=False),
-    "pdn": Format("PDN", ".pdn", ("checkers", "relaxed-checkers")),
-    "pgn": Format("PGN", ".pgn", ("chess", "othello")),
-    "transcript": Format("a transcript", ".jsonl"),
-    "wthor": Format("WTHOR", ".wtb", ("othello",)),
+BY_NAME = {
+    "epd": Format("EPD", ".epd", lists.read, holds_games=False),
+    "list": Format("a list", ".txt", lists.read, lists.write),
+    "obf": Format("OBF", ".obf", lists.read, holds_games=False),
+    "pdn": Format("PDN", ".pdn", portable.read, portable.write),
+    "pgn": Format("PGN", ".pgn", portable.read, portable.write),
+    "transcript": Format("a transcript", ".jsonl", transcript.read, transcript.write),
+    "wthor": Format("WTHOR", ".wtb", wthor.read),
 }
-FORMATS = tuple(_FORMATS)
-_USUAL = {"checkers": "pdn", "relaxed-checkers": "pdn", "chess": "pgn"}
+FORMATS = tuple(BY_NAME)
 
 
 def rules_of(game: Any) -> Rules:
@@ -40,40 +40,36 @@ def rules_of(game: Any) -> Rules:
 
 
 def usual_format(rules: Rules) -> str:
-    return _USUAL.get(rules.name, "transcript")
+    return next(iter(traits_of(rules).notations))
 
 
 def suffix_for(game: Any) -> str:
     """The suffix, with its dot, of the format in which games of this kind are written."""
-    return _FORMATS[usual_format(rules_of(game))].suffix
+    return BY_NAME[usual_format(rules_of(game))].suffix
 
 
-def dialect_for(rules: Rules) -> Dialect:
-    return chess.Pgn(rules) if rules.name == "chess" else NOTATIONS[rules.name](rules)
-
-
-def holds_games(format: str) -> bool:
-    return _FORMATS[format].holds_games
+def notation_for(rules: Rules, format: str) -> Notation:
+    return traits_of(rules).notations[format](rules)
 
 
 def check_format(format: str, rules: Rules, name: str) -> str:
-    if not isinstance(format, str) or format.lower() not in _FORMATS:
+    if not isinstance(format, str) or (key := format.lower()) not in BY_NAME:
         raise FileError(f"{name}: unknown format {quote(format)}. {suggest(str(format), FORMATS)}")
-    found = _FORMATS[format.lower()]
-    if found.games and rules.name not in found.games:
-        raise FileError(f"{name}: {found.title} holds {' or '.join(found.games)}, not {rules}")
-    return format.lower()
+    if key not in traits_of(rules).notations:
+        games = " or ".join(sorted(games_where(lambda traits: key in traits.notations)))
+        raise FileError(f"{name}: {BY_NAME[key].title} holds {games}, not {rules}")
+    return key
 
 
 def by_suffix(name: str) -> str | None:
     """The format that a name promises. Anything is saved as .txt, so that promises nothing."""
     suffix = PurePath(name).suffix.lower()
-    return next((key for key, f in _FORMATS.items() if f.suffix == suffix != ".txt"), None)
+    return next((key for key, f in BY_NAME.items() if f.suffix == suffix != ".txt"), None)
 
 
 def detect(rules: Rules, source: Source) -> str:
     named = by_suffix(source.name)
-    if named == "wthor" or othello.is_wthor(source):
+    if named == "wthor" or wthor.is_wthor(source):
         return "wthor"
     first = next((line for _, line in source.lines() if line and line[0] not in "#%"), "")
     if re.match(r'\{\s*"\w+"\s*:', first):
@@ -83,8 +79,8 @@ def detect(rules: Rules, source: Source) -> str:
         return "list"
     if named:
         return named
-    if re.match(r'\[\s*\w+\s*"', first) or (
-        rules.name in NOTATIONS and re.match(r"[{;]|1\.", first)
-    ):
-        return "pdn" if usual_format(rules) == "pdn" else "pgn"
+    notations = traits_of(rules).notations
+    is_movetext = notations["list"].move_form and re.match(r"[{;]|1\.", first)
+    if is_movetext or re.match(r'\[\s*\w+\s*"', first):
+        return "pdn" if "pdn" in notations else "pgn"
     return "list"

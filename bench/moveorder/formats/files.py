@@ -1,6 +1,6 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,18 +9,11 @@ from uuid import uuid4
 
 from moveorder.errors import FileError
 
-_MARKS = [
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-
 
 def marked_encoding(start: bytes) -> str | None:
     """The encoding that a byte-order mark names."""
-    return next((name for mark, name in _MARKS if start.startswith(mark)), None)
+    name = json.detect_encoding(start)
+    return name if name in ("utf-8-sig", "utf-16", "utf-32") else None
 
 
 def decode(content: bytes) -> str:
@@ -32,12 +25,17 @@ def decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+@contextmanager
+def failing_to(verb: str, name: object) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            content = b"" if (large := path.stat().st_size > limit) else file.read(limit + 1)
+        yield
     except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from None
+        raise FileError(f"cannot {verb} {name}: {error.strerror}") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with failing_to("read", path), path.open("rb") as file:
+        content = b"" if (large := path.stat().st_size > limit) else file.read(limit + 1)
     if large or len(content) > limit:
         raise FileError(f"{path} is too large: the limit is {limit:,} bytes")
     return content
@@ -51,7 +49,7 @@ def read_text(path: Path, limit: int) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path to write. If all goes well, it then takes the place of `path`."""
     temporary = path.with_name(f".{uuid4().hex[:8]}.partial{path.suffix}")
-    try:
+    with failing_to("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary
@@ -60,8 +58,6 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
 
 
 def write_file(path: Path, content: str | bytes) -> None:

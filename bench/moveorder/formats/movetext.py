@@ -14,13 +14,6 @@ _FIRST_MOVE = re.compile(r"1\.(?!\s*[.…])")
 _ENTITY = r"&#([0-9]{1,7});"
 
 
-def tokens(move: str, result: str, filler: str) -> re.Pattern[str]:
-    """A pattern whose groups are a result and a word. Move numbers and marks match neither."""
-    skipped = rf"[0-9]{{1,6}} ?\.+|[.…,!?]+|\$[0-9]+|{filler}"
-    ending = rf"({result}|1/2-1/2|½-½|\*)(?![^\s.,;])"
-    return re.compile(rf"{skipped}|{ending}|({move}|[^\s,]+)", re.IGNORECASE)
-
-
 def escape(text: str, *, in_tag: bool) -> str:
     """The formats cannot hold a line break, or a brace in a comment, so those become `&#125;`."""
     special = r"&(?=#)" if in_tag else r"&(?=#)|[{}]|\A | \Z"

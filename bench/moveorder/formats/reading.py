@@ -1,17 +1,20 @@
 """Streams of the games or positions in a file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from moveorder.errors import FileError, InputError, MissingExtraError, quote
-from moveorder.formats import choosing, lists, othello, portable, transcript
-from moveorder.formats.records import GameRecord, Problem
-from moveorder.formats.source import Entry, OtherGameError, Source
+from moveorder.formats import choosing
+from moveorder.formats.records import GameRecord
+from moveorder.formats.source import Entry, Source
+from moveorder.games.notation import OtherGameError
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
+from moveorder.games.problem import Problem
+from moveorder.games.traits import traits_of
 from moveorder.members import registry
 
 MAX_MESSAGES = 1000
@@ -20,8 +23,8 @@ MAX_MESSAGES = 1000
 class _Stream:
     """Each iteration reads the file afresh, and counts afresh."""
 
-    def __init__(self, rules: Rules, source: Source, format: str | None, skip_bad: bool) -> None:
-        self.game = rules
+    def __init__(self, game: Any, source: Source, format: str | None, skip_bad: bool) -> None:
+        self.game = rules = choosing.rules_of(game)
         chosen = choosing.detect(rules, source) if format is None else format
         self.format = choosing.check_format(chosen, rules, source.name)
         self.skipped = 0  # bad records
@@ -85,17 +88,17 @@ class GameStream(_Stream):
 
 class PositionStream(_Stream):
     def __init__(
-        self, rules: Rules, source: Source, format: str | None, skip_bad: bool, ply: int | None
+        self, game: Any, source: Source, format: str | None, skip_bad: bool, ply: int | None
     ) -> None:
-        super().__init__(rules, source, format, skip_bad)
+        super().__init__(game, source, format, skip_bad)
         if ply is not None and (type(ply) is not int or ply < 0):
             raise InputError(f"ply is a whole number from 0, not {quote(ply)}")
-        if ply and not choosing.holds_games(self.format):
+        if ply and not choosing.BY_NAME[self.format].holds_games:
             raise FileError(f"{source.name} holds positions, not games: leave out ply")
         self._ply = ply
 
     def __iter__(self) -> Iterator[Problem]:
-        seen: set[bytes | str] = set()
+        seen: set[Hashable] = set()
         for record in self._records():
             moves = () if isinstance(record, Problem) else record.moves
             if len(moves) < (self._ply or 0):
@@ -103,7 +106,7 @@ class PositionStream(_Stream):
                 continue
             problem = record if isinstance(record, Problem) else _after(record, self._ply)
             if self._ply is not None and problem is not record:
-                if (key := _without_history(problem)) in seen:
+                if (key := traits_of(self.game).without_history(problem)) in seen:
                     self.duplicates += 1
                     continue
                 seen.add(key)
@@ -117,16 +120,11 @@ def _after(record: GameRecord, plies: int | None) -> Problem:
     return Problem(Position(rules, state), name=record.tags.get("Event", ""), place=record.place)
 
 
-def _without_history(position: Position) -> bytes | str:
-    """Transpositions in chess reach one position with different move counters."""
-    return str(position).rsplit(maxsplit=2)[0] if position.game.name == "chess" else position.state
-
-
 def read_games(
     game: Any, path: str | os.PathLike[str], *, skip_bad: bool = False, format: str | None = None
 ) -> GameStream:
     """The games in a file. A bad record raises `FileError`, or with `skip_bad` is counted."""
-    return GameStream(choosing.rules_of(game), Source.of_file(Path(path)), format, skip_bad)
+    return GameStream(game, Source.of_file(Path(path)), format, skip_bad)
 
 
 def read_positions(
@@ -138,23 +136,18 @@ def read_positions(
     format: str | None = None,
 ) -> PositionStream:
     """The positions in a file. A game gives its last one, or that at `ply` if it is new."""
-    source = Source.of_file(Path(path))
-    return PositionStream(choosing.rules_of(game), source, format, skip_bad, ply)
+    return PositionStream(game, Source.of_file(Path(path)), format, skip_bad, ply)
 
 
 def parse_games(
     game: Any, content: bytes | str, name: str = "the text", *, format: str | None = None
 ) -> list[GameRecord]:
     """The games, at least one, in a file's content. `name` is only for its suffix and messages."""
-    source = Source.of_content(content, name)
-    return list(GameStream(choosing.rules_of(game), source, format, skip_bad=False))
+    return list(GameStream(game, Source.of_content(content, name), format, skip_bad=False))
 
 
 def _entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:
-    if format in ("pdn", "pgn"):
-        return portable.read(choosing.dialect_for(rules), source)
-    readers = {"wthor": othello.read_wthor, "transcript": transcript.read}
-    return readers.get(format, lists.read)(rules, source)
+    return choosing.BY_NAME[format].read(choosing.notation_for(rules, format), source)
 
 
 def _built_in_games() -> Iterator[Rules]:

@@ -1,14 +1,11 @@
-"""What files hold: games, and positions with their answers."""
+"""A game as files hold it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from moveorder.errors import IllegalMoveError, InputError, quote
-from moveorder.formats.replay import Replayer, WordError
+from moveorder.games.notation import Notation, WordError
 from moveorder.games.position import DRAW, Move, Position
-
-WIN = 10_000  # what a search adds to the margin of a won game of Othello
 
 
 @dataclass(frozen=True, init=False)
@@ -42,14 +39,9 @@ class GameRecord:
 
     def positions(self) -> list[Position]:
         """Every position from the start to the end: one more than there are moves."""
-        rules, state = self.start.game, self.start.state
-        engine = rules.engine
-        positions = [Position(rules, state)]
+        positions = [Position(self.start.game, self.start.state)]
         for move in self.moves:
-            if move._rules is not rules or move.code not in engine.legal_moves(state):
-                positions[-1].move(move)  # raises, with the cause
-            state = engine.after(state, move.code)
-            positions.append(Position(rules, state))
+            positions.append(positions[-1].play(move))
         return positions
 
 
@@ -58,9 +50,8 @@ def _resolved(start: Position, given: Iterable[Move | str] | str) -> tuple[Move 
     moves = tuple(start.game.engine.split_moves(given) if isinstance(given, str) else given)
     if set(map(type, moves)) <= {Move}:
         return moves
-    replayer = Replayer(start.game)
     try:
-        return replayer.moves(replayer.replay(start, [str(move) for move in moves]))
+        return tuple(Notation(start.game).replay(start, [str(move) for move in moves]).moves)
     except WordError as error:
         raise IllegalMoveError(str(error)) from None
 
@@ -76,46 +67,3 @@ def check_notes(record: GameRecord) -> None:
     for played in record.comments:
         if type(played) is not int or not 0 <= played <= len(record.moves):
             raise InputError(f"a comment follows move {quote(played)} of {len(record.moves)}")
-
-
-class Problem(Position):
-    """A position from a file, with any answer that the file gives. It equals the plain position."""
-
-    __slots__ = ("avoid_moves", "best_moves", "name", "place", "score")
-
-    def __init__(
-        self,
-        position: Position,
-        best_moves: Iterable[Move] = (),
-        avoid_moves: Iterable[Move] = (),
-        score: int | None = None,
-        name: str = "",
-        place: str = "",
-    ) -> None:
-        super().__init__(position.game, position.state)
-        self.best_moves = tuple(best_moves)
-        self.avoid_moves = tuple(avoid_moves)
-        self.score = score  # exact, for the side to move
-        self.name = name
-        self.place = place
-
-    def solved_by(self, move: Move | str | None, value: int | None = None) -> bool | None:
-        """Whether a search's move and value agree with all that the file says; None if it is mute.
-
-        Without a value, the move alone is judged.
-        """
-        checks = []
-        if self.best_moves or self.avoid_moves:
-            played = None if move is None else self.move(move)
-            checks.append(played is not None and played not in self.avoid_moves)
-            checks.append(not self.best_moves or played in self.best_moves)
-        if self.score is not None and value is not None:
-            if self.game.name == "othello" and abs(value) > WIN:
-                value -= WIN if value > 0 else -WIN
-            checks.append(value == self.score)
-        return all(checks) if checks else None
-
-    def __reduce__(self) -> tuple[Any, Any]:
-        plain = Position(self.game, self.state)
-        answer = self.best_moves, self.avoid_moves, self.score
-        return Problem, (plain, *answer, self.name, self.place)

@@ -10,18 +10,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from moveorder.errors import FileError, InputError, shorten
-from moveorder.formats.files import decode, marked_encoding
-from moveorder.formats.records import GameRecord, Problem
+from moveorder.formats.files import decode, failing_to, marked_encoding
+from moveorder.formats.records import GameRecord
+from moveorder.games.notation import OtherGameError
+from moveorder.games.problem import Problem
 
 MAX_FILE_BYTES = 2**30
 MAX_RECORD_LENGTH = 1_000_000  # characters, of a line too
 
 # A reader yields a bad record as an error, and raises one if it cannot go on.
 Entry = GameRecord | Problem | FileError
-
-
-class OtherGameError(FileError):
-    """A record says that it belongs to another game."""
 
 
 @dataclass(frozen=True)
@@ -53,11 +51,8 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        try:
-            with self.opener() as file:
-                yield file
-        except OSError as error:
-            raise FileError(f"cannot read {self.name}: {error.strerror}") from None
+        with failing_to("read", self.name), self.opener() as file:
+            yield file
 
     def head(self, size: int) -> bytes:
         with self.open() as file:

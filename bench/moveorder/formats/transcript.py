@@ -6,8 +6,8 @@ from typing import Any
 
 from moveorder.errors import InputError, SpecError, quote, suggest
 from moveorder.formats.records import GameRecord, check_notes
-from moveorder.formats.replay import Replayer
-from moveorder.formats.source import Entry, OtherGameError, Source
+from moveorder.formats.source import Entry, Source
+from moveorder.games.notation import Notation, OtherGameError
 from moveorder.games.position import DRAW, Rules
 from moveorder.members import spec
 
@@ -45,8 +45,8 @@ def check_game(rules: Rules, written: str) -> None:
         raise OtherGameError(f"this was written for {quote(written)}, not for {rules}")
 
 
-def write(record: GameRecord) -> str:
-    rules = record.start.game
+def write(notation: Notation, record: GameRecord) -> str:
+    rules = notation.rules
     fields: dict[str, object] = {"transcript": VERSION, "game": str(rules)}
     if record.start != rules.start():
         fields["start"] = str(record.start)
@@ -59,12 +59,11 @@ def write(record: GameRecord) -> str:
     return json.dumps(fields, ensure_ascii=False, default=int) + "\n"
 
 
-def read(rules: Rules, source: Source) -> Iterator[Entry]:
-    replayer = Replayer(rules)
+def read(notation: Notation, source: Source) -> Iterator[Entry]:
     for number, line in source.lines():
         if line and not line.startswith(("#", "%")):
             try:
-                yield _record(replayer, _fields(line), source.place(number))
+                yield _record(notation, _fields(line), source.place(number))
             except InputError as error:
                 yield source.error(number, error)
 
@@ -90,12 +89,12 @@ def _fields(line: str) -> dict[str, Any]:
     return fields
 
 
-def _record(replayer: Replayer, fields: dict[str, Any], place: str) -> GameRecord:
-    rules = replayer.rules
+def _record(notation: Notation, fields: dict[str, Any], place: str) -> GameRecord:
+    rules = notation.rules
     if fields["game"] != str(rules):
         check_game(rules, fields["game"])
-    start = rules.parse(fields["start"]) if "start" in fields else replayer.start
-    moves = replayer.moves(replayer.replay(start, replayer.engine.split_moves(fields["moves"])))
+    start = rules.parse(fields["start"]) if "start" in fields else notation.start
+    moves = notation.replay(start, rules.engine.split_moves(fields["moves"])).moves
     winner = DRAW if fields.get("winner") == "draw" else fields.get("winner")
     comments = {
         int(key) if key.isdecimal() and len(key) < 10 else key: text

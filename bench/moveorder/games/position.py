@@ -72,10 +72,10 @@ class Rules:
 class Move:
     """A move of one seat. Tables in an ordering use its `identity`."""
 
-    __slots__ = ("_rules", "code", "identity", "seat")
+    __slots__ = ("code", "game", "identity", "seat")
 
     def __init__(self, rules: Rules, code: int) -> None:
-        self._rules = rules
+        self.game = rules
         self.code = code
         self.identity = code & PASS_IDENTITY
         self.seat = code >> 24 & 0xFF
@@ -87,18 +87,18 @@ class Move:
     @property
     def path(self) -> tuple[str, ...]:
         """The names of the cells that it visits, from its origin, if any, to its destination."""
-        engine = self._rules.engine
+        engine = self.game.engine
         cells = engine.cells()
         return () if self.is_pass else tuple(cells[at][0] for at in engine.path(self.code))
 
     def __str__(self) -> str:
-        return "pass" if self.is_pass else self._rules.engine.move_text(self.code)
+        return "pass" if self.is_pass else self.game.engine.move_text(self.code)
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Move) and (self.code, self._rules) == (other.code, other._rules)
+        return isinstance(other, Move) and (self.code, self.game) == (other.code, other.game)
 
     def __hash__(self) -> int:
         return self.code
@@ -149,11 +149,10 @@ class Position:
 
     def move(self, move: Move | str) -> Move:
         """The legal move that `move` names."""
-        engine = self._rules.engine
-        legal = engine.legal_moves(self.state)
+        legal = self._rules.engine.legal_moves(self.state)
         if isinstance(move, Move):
-            if move._rules != self._rules or move.code not in legal:
-                raise self._illegal(f"{move} (by seat {move.seat} in {move._rules})")
+            if move.game != self._rules or move.code not in legal:
+                raise self._illegal(f"{move} (by seat {move.seat} in {move.game})")
             return move
         if not isinstance(move, str):
             raise MalformedMoveError(f"a move is a Move or its text, not {quote(move)}")
@@ -164,11 +163,12 @@ class Position:
         position = self
         for given in moves:
             if isinstance(given, str):
-                position = position._play_text(given)
-            elif isinstance(given, Iterable):
-                position = position.play(*given)
+                position = _after_text(position, given)
+            elif isinstance(given, Move) or not isinstance(given, Iterable):
+                code = position.move(given).code
+                position = Position(self._rules, self._rules.engine.after(position.state, code))
             else:
-                position = position._after(position.move(given))
+                position = position.play(*given)
         return position
 
     def board(self) -> str:
@@ -188,50 +188,14 @@ class Position:
     def _after(self, move: Move) -> "Position":
         return Position(self._rules, self._rules.engine.after(self.state, move.code))
 
-    def _play_text(self, text: str) -> "Position":
-        words = self._rules.engine.split_moves(text)
-        if len(words) == 1:
-            return self._after(self.move(words[0]))
-        position = self
-        for number, word in enumerate(words, start=1):
-            if word.lower() not in PASS_WORDS:
-                position = position._after_forced_passes()
-            try:
-                position = position._after(position.move(word))
-            except InputError as error:
-                raise type(error)(f"move {number}: {error}") from None
-        return position
-
-    def _after_forced_passes(self) -> "Position":
-        position = self
-        for _ in range(self._rules.players):
-            moves = position.legal_moves()
-            if not moves or not moves[0].is_pass:
-                break
-            position = position._after(moves[0])
-        return position
-
-    def _candidates(self, text: str, legal: list[int]) -> list[int]:
-        """The moves that a text may stand for. A move's own notation wins over other spellings."""
-        engine = self._rules.engine
-        if legal and legal[0] & PASS_IDENTITY == PASS_IDENTITY:
-            return legal if text.lower() in PASS_WORDS else []
-        for word in (text, text.lower()):
-            found = [code for code in legal if engine.move_text(code) == word]
-            if not found and (word == text or not engine.case_matters):
-                found = [code for code in legal if word in engine.spellings(self.state, code)]
-            if found:
-                return found
-        return []
-
     def _read_move(self, text: str, legal: list[int]) -> int:
         engine = self._rules.engine
-        found = self._candidates(text, legal)
+        found = meanings(engine, self.state, legal, text)
         if len(found) == 1:
             return found[0]
         if found:
-            meanings = " or ".join(engine.move_text(code) for code in found)
-            raise IllegalMoveError(f"{text} is ambiguous: write {meanings}")
+            choices = " or ".join(engine.move_text(code) for code in found)
+            raise IllegalMoveError(f"{text} is ambiguous: write {choices}")
         if text.lower() in PASS_WORDS or re.fullmatch(engine.move_pattern, text, re.IGNORECASE):
             raise self._illegal(text[:100])
         raise MalformedMoveError(f"{quote(text)} is no {self._rules.name} move; {self._options()}")
@@ -263,6 +227,48 @@ class Position:
 
     def __reduce__(self) -> tuple[Callable[[str], "Position"], tuple[str]]:
         return self._rules.parse, (str(self),)
+
+
+def _after_text(position: Position, text: str) -> Position:
+    engine = position.game.engine
+    words = engine.split_moves(text)
+    if len(words) == 1:
+        return position.play(position.move(words[0]))
+    for number, word in enumerate(words, start=1):
+        _, state = unwritten_passes(engine, position.state, word)
+        position = Position(position.game, state)
+        try:
+            position = position.play(position.move(word))
+        except InputError as error:
+            raise type(error)(f"move {number}: {error}") from None
+    return position
+
+
+def must_pass(legal: list[int]) -> bool:
+    return bool(legal) and legal[0] & PASS_IDENTITY == PASS_IDENTITY
+
+
+def unwritten_passes(engine: Engine, state: bytes, word: str) -> tuple[list[int], bytes]:
+    """The forced passes that come before a word, and the state after them."""
+    passes: list[int] = []
+    most = 0 if word.lower() in PASS_WORDS else engine.players
+    while len(passes) < most and must_pass(legal := engine.legal_moves(state)):
+        passes.append(legal[0])
+        state = engine.after(state, legal[0])
+    return passes, state
+
+
+def meanings(engine: Engine, state: bytes, legal: list[int], text: str) -> list[int]:
+    """The moves that a text may stand for. A move's own notation wins over other spellings."""
+    if must_pass(legal):
+        return legal if text.lower() in PASS_WORDS else []
+    for word in (text, text.lower()):
+        found = [code for code in legal if engine.move_text(code) == word]
+        if not found and (word == text or not engine.case_matters):
+            found = [code for code in legal if word in engine.spellings(state, code)]
+        if found:
+            return found
+    return []
 
 
 _built: dict[tuple[registry.Member, str], Rules] = {}

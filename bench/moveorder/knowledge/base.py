@@ -10,6 +10,7 @@ from moveorder.errors import FileError, InputError, SpecError, quote, suggest
 from moveorder.formats.files import write_file
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
+from moveorder.games.traits import traits_of
 from moveorder.knowledge import storage
 from moveorder.members import registry
 from moveorder.members.parameters import read_parameters
@@ -19,7 +20,6 @@ from moveorder_engines.knowledge.move_table import Cursor, MoveTable
 if TYPE_CHECKING:
     from moveorder.formats import GameRecord
 
-CHECKERS = ("checkers", "relaxed-checkers")
 HEAVIEST = 2**31 - 1  # counts stop here
 
 Location = str | os.PathLike[str]
@@ -152,9 +152,7 @@ class MoveKnowledge(Knowledge):
 
     def __init__(self, game: Rules | str, **settings: Any) -> None:
         super().__init__(game, **settings)
-        shape = boards.CheckersBoards if self.game.name in CHECKERS else boards.Boards
-        if self.game.name == "othello":
-            shape = boards.OthelloBoards
+        shape = getattr(boards, traits_of(self.game).symmetries)
         self.table = MoveTable(shape(self.game.engine), self._symmetric)
         self._cursor = Cursor(self.table)
 

@@ -4,7 +4,8 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
-from moveorder.knowledge.base import CHECKERS, Knowledge, MoveKnowledge, rules_text
+from moveorder.games.traits import games_where
+from moveorder.knowledge.base import Knowledge, MoveKnowledge, rules_text
 from moveorder.members.parameters import Between
 from moveorder_engines.knowledge.endgame import MAX_PIECES, Endings
 
@@ -33,7 +34,7 @@ class EndgameTable(Knowledge):
 
     kind = "endgame"
     title = "endgame table"
-    games = CHECKERS
+    games = games_where(lambda traits: "endgame" in traits.knowledge)
 
     def __init__(self, game: Rules | str, pieces: Pieces = MAX_PIECES) -> None:
         super().__init__(game, pieces=pieces)

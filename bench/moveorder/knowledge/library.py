@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from moveorder.games.position import DRAW, Move, Position, Rules
-from moveorder.knowledge.base import CHECKERS, HEAVIEST, GameKnowledge, heaviest
+from moveorder.games.traits import games_where
+from moveorder.knowledge.base import HEAVIEST, GameKnowledge, heaviest
 from moveorder.members.parameters import Between
 
 
@@ -17,7 +18,7 @@ class MoveLibrary(GameKnowledge):
 
     kind = "library"
     title = "move library"
-    games = (*CHECKERS, "chess")
+    games = games_where(lambda traits: "library" in traits.knowledge)
     _symmetric = False
 
     def __init__(self, game: Rules | str, pieces: Annotated[int, Between(1, 32)] = 3) -> None:

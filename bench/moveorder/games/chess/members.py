@@ -4,7 +4,9 @@ import inspect
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from moveorder.games.members import MoveLimit
+from moveorder.games.chess.notation import ChessText, Epd, Pgn
+from moveorder.games.position import Position
+from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members.orderings import Depth
 from moveorder.members.parameters import Between
 from moveorder.members.registry import built_in
@@ -20,6 +22,14 @@ Weight = Annotated[float, Between(-10_000, 10_000)]
 def chess(move_limit: MoveLimit = 300) -> Any:
     """Chess. Positions are FEN; moves are UCI, and SAN is read too."""
     return load("games.chess").Chess()
+
+
+class Chess(Traits, of=CHESS):
+    notations = {"pgn": Pgn, **Traits.notations, "list": ChessText, "epd": Epd}
+    knowledge = ("library",)
+
+    def without_history(self, position: Position) -> str:
+        return str(position).rsplit(maxsplit=2)[0]
 
 
 @built_in("evaluation", "piece-square", revision=1, games=CHESS)

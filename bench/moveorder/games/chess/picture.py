@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from moveorder.games.chess import text as words
-from moveorder.games.chess.explanation import Diagram, Explanation, Share
+from moveorder.games.chess.findings import Diagram, Findings, Share
 from moveorder.games.drawing import svg
 from moveorder.games.drawing.markup import INK, document, element, text
 from moveorder_engines.chess import reading
@@ -16,7 +16,7 @@ _MUTED, _BARRED, _EXPOSED, _CHOSEN = "#645d50", "#7d8794", "#f5c518", "#5b2a9d"
 _TERM_COLOURS = ("#999999", "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00")
 
 
-def draw(explained: Explanation) -> str:
+def draw(explained: Findings) -> str:
     parts = [text(words.headline(explained), 0, 10, 17, "start", fill=INK, font_weight=600)]
     y = 40
     for diagram in explained.diagrams:
@@ -35,7 +35,7 @@ def _moved(x: float, y: float, *parts: str) -> str:
     return element("g", parts, transform=f"translate({x:g} {y:g})")
 
 
-def _boards(explained: Explanation, diagram: Diagram) -> Iterator[str]:
+def _boards(explained: Findings, diagram: Diagram) -> Iterator[str]:
     engine, state = explained.position.game.engine, explained.position.state
     share = explained.share(diagram.square)
     boards: dict[str, tuple[Mapping[str, str], Mapping[str, str | float]]] = {}
@@ -60,7 +60,7 @@ def _fill(label: str, strength: float) -> str | float:
     return _EXPOSED if label.endswith(reading.EXPOSED) else strength
 
 
-def _bars(explained: Explanation) -> Iterator[str]:
+def _bars(explained: Findings) -> Iterator[str]:
     """One scale for both sides, with penalties to the left of zero."""
     half = _WIDTH / 2
     terms = [share.terms.values() for share in explained.shares]

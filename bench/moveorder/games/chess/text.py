@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from moveorder.games.chess.explanation import Diagram, Explanation, Share
+from moveorder.games.chess.findings import Diagram, Findings, Share
 from moveorder.games.position import DRAW, Position
 from moveorder_engines.chess import reading
 from moveorder_engines.chess.fen import SEAT_NAMES
@@ -14,7 +14,7 @@ LEGEND = (
 )
 
 
-def write(explained: Explanation) -> str:
+def write(explained: Findings) -> str:
     white, black = explained.constraints
     boards = {
         f"{SEAT_NAMES[explained.position.turn]} to move": explained.position.pieces,
@@ -31,7 +31,7 @@ def write(explained: Explanation) -> str:
     return "\n\n".join(parts)
 
 
-def headline(explained: Explanation) -> str:
+def headline(explained: Findings) -> str:
     material = sum((1 - 2 * share.seat) * share.material for share in explained.shares)
     return (
         f"Future mobility: {explained.score:+} for White, in hundredths of a pawn "
@@ -47,7 +47,7 @@ def _ending(position: Position) -> str:
     return ". The game is drawn" if winner == DRAW else f". {SEAT_NAMES[winner]} has won"
 
 
-def extremes(explained: Explanation, seat: int) -> str:
+def extremes(explained: Findings, seat: int) -> str:
     best, worst = explained.best(seat), explained.worst(seat)
     return (
         f"{SEAT_NAMES[seat]}: best placed {best.name} ({best.placement:.1f}), "
@@ -55,7 +55,7 @@ def extremes(explained: Explanation, seat: int) -> str:
     )
 
 
-def summary(explained: Explanation, diagram: Diagram) -> str:
+def summary(explained: Findings, diagram: Diagram) -> str:
     share = explained.share(diagram.square)
     return (
         f"{SEAT_NAMES[share.seat]}'s {share.name} can attack {len(diagram.attacks)} enemy and "
@@ -64,7 +64,7 @@ def summary(explained: Explanation, diagram: Diagram) -> str:
     )
 
 
-def _diagrams(explained: Explanation, diagram: Diagram) -> str:
+def _diagrams(explained: Findings, diagram: Diagram) -> str:
     position, share = explained.position, explained.share(diagram.square)
     overlays = reading.overlays(position.game.engine, position.state, diagram.square)
     boards = {

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from moveorder.errors import InputError, quote, suggest
+from moveorder.games.traits import TRAITS
 from moveorder.knowledge.weights.documents import check_keys, heading, read_document
 from moveorder_engines import load
 from moveorder_engines.core import LARGEST_EVALUATION
@@ -16,16 +17,18 @@ MOST_PIECES = 64
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """A feature set of the core. Its name is also that of its evaluation."""
+    """A game's `Features`, with the name of their evaluation and the games that have them."""
 
     name: str
     games: tuple[str, ...]
-    module: str
-    engine_class: str
-    pieces: tuple[int, int]  # the fewest and the most on the board during a game
+    source: str
+    pieces: tuple[int, int]
+    summary: str
+    revision: int
 
     def engine(self) -> Any:
-        return getattr(load(f"evaluations.{self.module}"), self.engine_class)()
+        module, _, name = self.source.partition(".")
+        return getattr(load(f"evaluations.{module}"), name)()
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -35,18 +38,10 @@ class FeatureSet:
         return Weights.read(Path(__file__).with_name(f"{self.name}.toml"))
 
 
-_CHECKERS = ("checkers", "relaxed-checkers")
 FEATURE_SETS = {
-    found.name: found
-    for found in (
-        FeatureSet(
-            "othello-features", ("othello",), "othello_features", "OthelloFeatures", (4, 64)
-        ),
-        FeatureSet(
-            "checkers-features", _CHECKERS, "checkers_features", "CheckersFeatures", (2, 24)
-        ),
-        FeatureSet("samuel-features", _CHECKERS, "checkers_features", "SamuelFeatures", (2, 24)),
-    )
+    name: FeatureSet(name, tuple(game for game in TRAITS if name in TRAITS[game].features), *found)
+    for traits in TRAITS.values()
+    for name, found in traits.features.items()
 }
 
 

@@ -10,7 +10,6 @@ from moveorder.formats.files import read_bytes
 from moveorder.games.position import game as find_game
 from moveorder.knowledge import storage
 from moveorder.knowledge.base import (
-    CHECKERS,
     GameKnowledge,
     check_settings,
 )
@@ -45,8 +44,8 @@ class Recipe:
                     "an endgame table is solved: it takes no teacher, records or audit"
                 )
             return
-        if self.audit and find_game(self.game).name not in CHECKERS:
-            raise InputError("audit: only checkers has an endgame table")
+        if self.audit and find_game(self.game).name not in EndgameTable.games:
+            raise InputError(f"audit: only {EndgameTable.games[0]} has an endgame table")
         if self.records and not issubclass(KINDS[self.kind], GameKnowledge):
             raise InputError("records: a memory holds searches, so it needs a teacher")
         if not self.records and not self.teacher:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from moveorder.errors import InputError, SpecError
 from moveorder.games.position import Move, Position, Rules
-from moveorder.knowledge.base import CHECKERS, shared
+from moveorder.games.traits import games_where, traits_of
+from moveorder.knowledge.base import shared
 from moveorder.knowledge.book import OpeningBook
 from moveorder.knowledge.endgame import EndgameTable
 from moveorder.knowledge.library import MoveLibrary
@@ -21,8 +22,6 @@ from moveorder_engines.evaluation import Evaluation
 from moveorder_engines.knowledge.consulting import KnownValues
 from moveorder_engines.knowledge.endgame import SolvedValues
 from moveorder_engines.ordering import Ordering
-
-_ROUTE_SHIFT = 32  # a checkers move has a route only if it jumps
 
 
 class Decision(NamedTuple):
@@ -71,8 +70,10 @@ class Player:
         self._dice = playing.Dice()
         self._root: bytes | None = None
         self._thinking = self._stopped = False
-        if agent.jumps == "evaluation" and rules.name not in CHECKERS:
-            raise SpecError(f"jumps=evaluation is for checkers, not {rules.name}")
+        self._is_jump = traits_of(rules).is_jump
+        if agent.jumps == "evaluation" and not self._is_jump:
+            jumping = games_where(lambda traits: traits.is_jump)
+            raise SpecError(f"jumps=evaluation is for {jumping[0]}, not {rules.name}")
         subject = changed(agent, dict(specs_of(agent)))  # players share no plug-in object
         if agent.node_limit or agent.time_limit:
             deepening = registry.resolve("algorithm", agent.algorithm, deepening=True)
@@ -182,7 +183,7 @@ class Player:
             self.source = "random"
             return self._dice.pick(legal)
         if self.agent.jumps == "evaluation":
-            jumps = [code for code in legal if code >> _ROUTE_SHIFT]
+            jumps = list(filter(self._is_jump, legal))
             if jumps:
                 self.source = "jump"
                 return self._best_at_sight(state, jumps)

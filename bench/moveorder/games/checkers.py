@@ -1,15 +1,16 @@
-"""PDN, for English draughts."""
+"""English draughts, and its notation, PDN."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from moveorder.errors import quote
-from moveorder.formats import movetext
-from moveorder.formats.portable import Dialect
-from moveorder.formats.replay import Reading, WordError
-from moveorder.formats.source import OtherGameError
+from moveorder.games.notation import Notation, OtherGameError, Reading, WordError
 from moveorder.games.position import Position, Rules
+from moveorder.games.traits import Features, MoveLimit, Traits
+from moveorder.members.registry import built_in
+from moveorder_engines import load
 
 ENGLISH = "21"
 INTERNATIONAL = "10x10 draughts (international)"
@@ -33,10 +34,23 @@ _NAMES = ("", "standard", "normal", "from position", "checkers", "english", "ame
 _MOVE = r"[0-9]{1,2}(?: ?[-x:\u2013\u00d7] ?[0-9]{1,2})+(?![0-9])"
 
 
-class Pdn(Dialect):
-    # A star that follows a move directly says that it is the only good one.
-    pattern = movetext.tokens(_MOVE, "[012]-0|0-[12]|1-1", filler=r"(?<=[0-9!?])\*")
-    structural = (*Dialect.structural, "gametype")
+@built_in("game", "checkers", revision=1)
+def checkers(move_limit: MoveLimit = 150) -> Any:
+    """English draughts. A jump must be taken."""
+    return load("games.checkers").Checkers(forced=True)
+
+
+@built_in("game", "relaxed-checkers", revision=1)
+def relaxed_checkers(move_limit: MoveLimit = 150) -> Any:
+    """English draughts in which a jump may be declined."""
+    return load("games.checkers").Checkers(forced=False)
+
+
+class Pdn(Notation):
+    move_form = _MOVE
+    result_form = "[012]-0|0-[12]|1-1"
+    filler = r"(?<=[0-9!?])\*"  # a star that follows a move says that it is the only good one
+    structural = (*Notation.structural, "gametype")
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
@@ -75,6 +89,27 @@ class Pdn(Dialect):
                 cause = f"squares above 32 belong to {INTERNATIONAL}, not to {self.rules}"
                 raise OtherGameError(cause) from None
             raise
+
+
+class Checkers(Traits, of=("checkers", "relaxed-checkers")):
+    notations = {"pdn": Pdn, **Traits.notations, "list": Pdn}
+    symmetries = "CheckersBoards"
+    knowledge = ("library", "endgame")
+    features = {
+        "checkers-features": Features(
+            "checkers_features.CheckersFeatures",
+            (2, 24),
+            "A weighted sum of material, centre, advance and back row.",
+        ),
+        "samuel-features": Features(
+            "checkers_features.SamuelFeatures",
+            (2, 24),
+            "The checkers features with mobility, threats and Samuel-style combined terms.",
+        ),
+    }
+
+    def is_jump(self, code: int) -> bool:
+        return bool(code >> 32)  # only a jump has a route
 
 
 def _squares(word: str) -> tuple[int, ...]:

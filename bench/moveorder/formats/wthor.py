@@ -1,0 +1,72 @@
+"""The WTHOR database: a header, then games of one size."""
+
+import struct
+from collections.abc import Iterator
+
+from moveorder.errors import FileError, InputError
+from moveorder.formats.records import GameRecord
+from moveorder.formats.source import Entry, Source
+from moveorder.games.notation import Notation, OtherGameError
+from moveorder.games.position import DRAW
+
+SQUARES = 64
+_HEADER = struct.Struct("<4xIHHB3x")  # games, names, year, board size
+_GAME = struct.Struct("<3H2B60s")  # tournament, players, Black's score and theoretical score, moves
+_SQUARE_NAMES = {
+    10 * row + column: f"{letter}{row}"
+    for row in range(1, 9)
+    for column, letter in enumerate("abcdefgh", start=1)
+}
+
+
+def is_wthor(source: Source) -> bool:
+    head = source.head(_HEADER.size)
+    return len(head) == _HEADER.size and source.size == _size(_HEADER.unpack(head)[0])
+
+
+def read(notation: Notation, source: Source) -> Iterator[Entry]:
+    rules = notation.rules
+    with source.open() as file:
+        head = file.read(_HEADER.size)
+        if len(head) < _HEADER.size:
+            raise FileError(f"{source.name}: a WTHOR file has a header of {_HEADER.size} bytes")
+        games, names, year, width = _HEADER.unpack(head)
+        if width == 10:
+            raise OtherGameError(f"{source.name} holds 10x10 {rules.name.title()}, not {rules}")
+        if width not in (0, 8) or (names and not games):
+            raise FileError(f"{source.name} is not a WTHOR file of games")
+        if source.size != _size(games):
+            yield FileError(
+                f"{source.name}, header: {games:,} games take {_size(games):,} bytes, "
+                f"but the file has {source.size:,}"
+            )
+        number = 0
+        while len(data := file.read(_GAME.size)) == _GAME.size:
+            number += 1
+            place = f"{source.name}, game {number}"
+            try:
+                yield _game(notation, data, year, place)
+            except InputError as error:
+                yield FileError(f"{place}: {error}")
+
+
+def _size(games: int) -> int:
+    return _HEADER.size + games * _GAME.size
+
+
+def _game(notation: Notation, data: bytes, year: int, place: str) -> GameRecord:
+    tournament, black, white, score, theoretical, squares = _GAME.unpack(data)
+    if score > SQUARES:
+        raise InputError(f"Black's score is {score}, but the board has {SQUARES} squares")
+    words = [_SQUARE_NAMES.get(byte) or f"byte {byte}" for byte in squares.rstrip(b"\0")]
+    moves = notation.replay(notation.start, words).moves
+    tags = {
+        "Event": f"tournament {tournament}",
+        "Date": str(year),
+        "Black": f"player {black}",
+        "White": f"player {white}",
+        "Result": f"{score}-{SQUARES - score}",
+        "TheoreticalScore": str(theoretical),
+    }
+    winner = DRAW if 2 * score == SQUARES else int(2 * score < SQUARES)
+    return GameRecord(notation.start, moves, winner, tags, place=place)

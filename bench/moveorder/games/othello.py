@@ -1,0 +1,74 @@
+"""Othello, its move text and its problems in OBF."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from moveorder.errors import InputError, quote
+from moveorder.games.notation import Notation, split_name
+from moveorder.games.position import Move, Position
+from moveorder.games.problem import Problem
+from moveorder.games.traits import Features, MoveLimit, Traits
+from moveorder.members.registry import built_in
+from moveorder_engines import load
+
+_ANSWER = re.compile(r"([a-z][a-z0-9]+)?\s*:?\s*([-+]?[0-9]{1,2})?", re.IGNORECASE)
+
+
+@built_in("game", "othello", revision=1)
+def othello(move_limit: MoveLimit = 64) -> Any:
+    """Othello on the 8x8 board."""
+    return load("games.othello").Othello()
+
+
+class OthelloText(Notation):
+    move_form = r"pass|p[as]|[a-z][0-9](?![0-9])"
+    result_form = "[0-9]{1,2}-[0-9]{1,2}"
+    filler = r"(?<=[0-9as])-(?!-)|;"
+
+    def is_notation(self, word: str, code: int) -> bool:
+        return super().is_notation(word.lower(), code)
+
+    def write_line(self, moves: Sequence[Move]) -> str:
+        """As other programs take them: `f5d6c3`."""
+        if moves[-1].is_pass:
+            return super().write_line(moves)
+        return "".join(str(move) for move in moves if not move.is_pass)
+
+    def read_problem(self, line: str) -> Problem:
+        """A line of OBF: a position, then `move:score;` for some of its moves."""
+        text, comment = split_name(line)
+        text, _, name = text.partition("%")
+        board, *answers = (part.strip() for part in text.split(";"))
+        position = self.rules.parse(board)
+        scored: list[tuple[Move | None, int | None]] = []
+        for part in filter(None, answers):
+            found = _ANSWER.fullmatch(" ".join(part.split()))
+            if not found or not (found[1] or found[2]) or abs(int(found[2] or 0)) > 64:
+                raise InputError(f"expected a move and its score, as in G8:+18, not {quote(part)}")
+            move = position.move(found[1]) if found[1] else None
+            scored.append((move, int(found[2]) if found[2] else None))
+        best = max((score for _, score in scored if score is not None), default=None)
+        for move, score in scored:
+            if score is None and best is not None:
+                raise InputError(f"{move} has no score, though the line gives others")
+        moves = dict.fromkeys(move for move, score in scored if move and score == best)
+        return Problem(position, moves, score=best, name=name.strip() or comment)
+
+
+class Obf(OthelloText):
+    def write_problem(self, position: Position) -> str:
+        return f"{position};"
+
+
+class Othello(Traits, of=("othello",)):
+    notations = Traits.notations | dict.fromkeys(("list", "pgn", "wthor"), OthelloText)
+    notations["obf"] = Obf
+    symmetries = "OthelloBoards"
+    features = {
+        "othello-features": Features(
+            "othello_features.OthelloFeatures",
+            (4, 64),
+            "A weighted sum of square classes, mobility, frontier and stability.",
+        )
+    }

@@ -1,0 +1,48 @@
+"""What generic code asks of a game, beyond its rules."""
+
+from collections.abc import Callable, Hashable
+from typing import Annotated, NamedTuple
+
+from moveorder.games.notation import Notation
+from moveorder.games.position import Position, Rules
+from moveorder.members.parameters import Between
+
+MoveLimit = Annotated[int, Between(1, 100_000)]  # rounds; it ends played games, never a search
+
+
+class Features(NamedTuple):
+    """A feature set of the core, and the evaluation that weighs it."""
+
+    engine: str  # its module and class among the core's evaluations
+    pieces: tuple[int, int]  # the fewest and the most on the board during a game
+    summary: str
+    revision: int = 1
+
+
+class Traits:
+    """A game's module overrides what it must. The defaults serve plug-ins."""
+
+    # The formats that can hold the game. Games are written in the first.
+    notations: dict[str, type[Notation]] = {"transcript": Notation, "list": Notation}
+    symmetries = "Boards"  # the class in the core's `knowledge.boards`
+    knowledge: tuple[str, ...] = ()  # the kinds that suit it, besides those that suit all games
+    features: dict[str, Features] = {}  # the usual set first
+    is_jump: Callable[[int], bool] | None = None  # of a move's code
+
+    def __init_subclass__(cls, of: tuple[str, ...]) -> None:
+        TRAITS.update(dict.fromkeys(of, cls()))
+
+    def without_history(self, position: Position) -> Hashable:
+        """What transpositions have in common."""
+        return position.state
+
+
+TRAITS: dict[str, Traits] = {}
+
+
+def traits_of(rules: Rules) -> Traits:
+    return TRAITS.get(rules.name) or Traits()
+
+
+def games_where(test: Callable[[Traits], object]) -> tuple[str, ...]:
+    return tuple(name for name, traits in TRAITS.items() if test(traits))
