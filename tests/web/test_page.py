@@ -163,7 +163,7 @@ def test_the_keyboard_plays_in_a_narrow_window(tab):
 def test_a_thinking_agent_can_be_paused_hurried_and_replaced(tab, open_tab, address):
     tab.choose_game("focus")
     tab.seat_players("Person", "Custom")
-    for name, value in ("seconds", "30"), ("depth", "64"):
+    for name, value in ("time limit", "30"), ("depth", "64"):
         with tab.page.expect_response("**/api/agent"):
             tab.seat(1).get_by_label(name).fill(value)
             tab.page.keyboard.press("Enter")
@@ -219,7 +219,7 @@ def test_two_trees_are_compared(tab, monkeypatch):
     tab.press("Inspect")
     tab.page.get_by_label("Choices for first ordering").select_option("history")
     tab.page.get_by_label("second ordering", exact=True).fill("mvv-lva+killer")
-    tab.page.locator("#tree-depth").fill("3")
+    tab.page.locator("#comparison [name=depth]").fill("3")
     tab.press("Compare")
     start = mo.game("chess").start()
     for side, ordering in enumerate(["history", "mvv-lva+killer"]):
@@ -242,7 +242,7 @@ def test_two_trees_are_compared(tab, monkeypatch):
 
     tab.page.locator("#tree-0 [data-address='0.0']").click()
     expect(tab.page.locator("#tree-0 [aria-selected=true] > .line")).to_have_count(1)
-    tab.page.locator("#tree-depth").fill("24")
+    tab.page.locator("#comparison [name=depth]").fill("24")
     tab.page.get_by_label("first ordering", exact=True).fill("static")
     tab.press("Compare")
     tab.press("Stop")

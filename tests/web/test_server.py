@@ -14,6 +14,7 @@ from moveorder.errors import FileError
 from moveorder.formats import GameRecord
 from moveorder.knowledge.book import OpeningBook
 from moveorder.knowledge.library import MoveLibrary
+from moveorder.search.subject import Subject, keys_of
 from moveorder.web import limits, server, thinking, trees
 from moveorder.web.catalogue import Catalogue
 from moveorder.web.knowledge import Knowledge
@@ -81,6 +82,9 @@ def test_the_size_of_a_request_is_limited(client):
     ("keys", "message"),
     [
         ({"seconds": 31}, "seconds"),
+        ({"time_limit": 31}, "time_limit must be from 0.01 to 30"),
+        ({"memory": "mine"}, "unknown key 'memory'"),
+        ({"preset": "clasic"}, "Did you mean 'classic'"),
         ({"depth": 65}, "depth"),
         ({"evaluation": "othello-features(weights=mine)"}, "could name a file"),
         ({"ordering": "killer+prior(file=mine)"}, "could name a file"),
@@ -94,7 +98,7 @@ def test_the_size_of_a_request_is_limited(client):
 )
 def test_a_request_names_no_file_and_asks_for_little(client, keys, message):
     assert message in client.refusal("think", game="othello", agents=[AGENT | keys, None])
-    if keys.keys() <= {"ordering", "algorithm", "evaluation", "depth"}:
+    if keys.keys() <= keys_of(Subject).keys():
         assert message in client.refusal("tree", tree=TREE | keys)
 
 

@@ -61,7 +61,7 @@ def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
 
     of_tree = partial(trees.TreeWork, catalogue=catalogue, forest=forest)
     routes = [
-        route("overview", requests.Nothing, lambda _: catalogue.overview()),
+        route("overview", Section, lambda _: catalogue.overview()),
         route("game", requests.OfGame, describe),
         route("view", requests.View, lambda asked: boards.view(line(asked), asked)),
         route("arrange", requests.Arrange, lambda a: boards.arrange(catalogue.rules(a.game), a)),

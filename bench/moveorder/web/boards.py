@@ -7,10 +7,10 @@ from typing import Any
 from moveorder.errors import InputError, PositionError
 from moveorder.games.drawing import svg
 from moveorder.games.drawing.pieces import Piece, describe
-from moveorder.games.position import DRAW, Move, Position, Rules
+from moveorder.games.position import Move, Position, Rules
 from moveorder.web import requests
 from moveorder.web.catalogue import Json, piece_kinds
-from moveorder.web.lines import Line
+from moveorder.web.lines import Line, seat_or_none
 from moveorder_engines.game import Game
 
 
@@ -39,11 +39,7 @@ def view(line: Line, request: requests.View) -> Json:
         "strengths": position.strengths,
         "board": board(position, request.flipped, line.moves[at - 1] if at else None),
         "legal": [] if is_over else _legal_moves(position, request.flipped),
-        "outcome": outcome
-        and {
-            "winner": None if outcome.winner == DRAW else outcome.winner,
-            "reason": outcome.reason,
-        },
+        "outcome": outcome and {"winner": seat_or_none(outcome.winner), "reason": outcome.reason},
     }
 
 
@@ -51,37 +47,28 @@ def arrange(rules: Rules, request: requests.Arrange) -> Json:
     """A position being set up. Its pieces are shown even while they make no position."""
     engine, position = rules.engine, rules.parse(request.text)
     kinds = piece_kinds(engine)
-    if request.stacks is None:
-        stacks = engine.pieces(position.state)
-        return {
-            "text": str(position),
-            "turn": position.turn,
-            "stacks": [[kinds.index(p) for p in stack if p in kinds] for stack in stacks],
-            "board": board(position, request.flipped),
-            "fault": None,
-        }
-    fits = len(request.stacks) == len(engine.cells()) and request.turn < rules.players
-    if not fits or any(
-        len(stack) > engine.tallest_stack or max(stack, default=0) >= len(kinds)
-        for stack in request.stacks
-    ):
+    text, turn, fault = str(position), position.turn, None
+    stacks, drawn = engine.pieces(position.state), picture(position, request.flipped)
+    if request.stacks is not None:
+        stacks, turn = _stacks(rules, request.stacks, request.turn), request.turn
+        drawn = svg.draw_stacks(engine, stacks, flipped=request.flipped)
+        if not (text := engine.arranged(position.state, stacks, turn) or ""):
+            raise PositionError(f"a position of {rules} is set up by its text")
+        try:
+            engine.parse(text)
+        except ValueError as error:
+            fault = str(error)
+    numbers = [[kinds.index(piece) for piece in stack if piece in kinds] for stack in stacks]
+    shown = _board(engine, drawn, stacks, request.flipped)
+    return {"text": text, "turn": turn, "stacks": numbers, "board": shown, "fault": fault}
+
+
+def _stacks(rules: Rules, numbers: list[list[int]], turn: int) -> list[list[Piece]]:
+    engine, kinds = rules.engine, piece_kinds(rules.engine)
+    fits = (len(s) <= engine.tallest_stack and max(s, default=0) < len(kinds) for s in numbers)
+    if len(numbers) != len(engine.cells()) or turn >= rules.players or not all(fits):
         raise InputError(f"these pieces do not fit the board of {rules}")
-    stacks = [[kinds[number] for number in stack] for stack in request.stacks]
-    text, fault = engine.arranged(position.state, stacks, request.turn), None
-    if text is None:
-        raise PositionError(f"a position of {rules} is set up by its text")
-    try:
-        engine.parse(text)
-    except ValueError as error:
-        fault = str(error)
-    drawn = svg.draw_stacks(engine, stacks, flipped=request.flipped)
-    return {
-        "text": text,
-        "turn": request.turn,
-        "stacks": request.stacks,
-        "board": _board(engine, drawn, stacks, request.flipped),
-        "fault": fault,
-    }
+    return [[kinds[number] for number in stack] for stack in numbers]
 
 
 def _board(engine: Game, drawn: str, stacks: Sequence[Sequence[Piece]], flipped: bool) -> Json:
@@ -106,7 +93,7 @@ def _legal_moves(position: Position, flipped: bool) -> list[Json]:
         if path and len(set(rivals)) > 1:
             entry["picture"] = picture(position, flipped, arrows=[path])
         elif path and len(rivals) > 1:
-            entry["piece"] = _arrival(position._after(move), path[-1])
+            entry["piece"] = _arrival(position.play(move), path[-1])
         listed.append(entry)
     return listed
 

@@ -1,14 +1,18 @@
 """What the page may choose from: games and members by spec, but never a file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
+from moveorder.config.sections import Section
 from moveorder.errors import SpecError
 from moveorder.games.drawing import svg
 from moveorder.games.drawing.pieces import Piece, describe, glyphs_of
 from moveorder.games.position import Rules, game
 from moveorder.members import registry, spec
-from moveorder.members.parameters import REQUIRED, Parameter
+from moveorder.members.parameters import REQUIRED, Between, Parameter
+from moveorder.search.subject import MEMBERS, PRESETS, Key, Subject, keys_of, with_preset
 from moveorder.web import limits
 from moveorder_engines.game import Game
 
@@ -28,26 +32,34 @@ class Catalogue:
         self.first_game = game(first_game or [*plugged, "checkers"][0], players=players)
         self._trusted: dict[registry.Kind, list[registry.Choice]] = {
             "game": [self.first_game.choice],
-            "algorithm": [],
             "ordering": [c for text in orderings for c in registry.resolve_stack("ordering", text)],
             "evaluation": [registry.resolve("evaluation", text) for text in evaluations],
         }
-        for choices in self._trusted.values():
-            for choice in choices:
-                choice.revision()  # a file that cannot be read is reported now
+        for choice in chain(*self._trusted.values()):
+            choice.revision()  # a file that cannot be read is reported now
 
-    def checked(self, kind: registry.Kind, text: str) -> str:
+    def subject_keys(self, asked: Section, allowed: dict[str, Key]) -> Json:
+        """Those of a request, with its preset's and within the page's limits."""
+        given = asked.model_dump(include=set(keys_of(Subject)), exclude_unset=True)
+        for name in given.keys() - allowed.keys():
+            raise SpecError(f"the page cannot set {name}, which could name a file")
+        for kind in MEMBERS:
+            self._check(kind, given.get(kind, allowed[kind].default))
+        keys = with_preset(given)
+        return keys | {n: k.check(keys.get(n, k.default)) for n, k in allowed.items() if k.between}
+
+    def _check(self, kind: registry.Kind, text: str) -> str:
         """A spec from a request, if it names no file and asks for no great memory."""
         choices = registry.resolve_stack(kind, text)
         if len(choices) > limits.STACKED_ORDERINGS:
             raise SpecError(f"the page stacks at most {limits.STACKED_ORDERINGS} orderings")
         for choice in choices:
-            if choice not in self._trusted[kind]:
+            if choice not in self._trusted.get(kind, []):
                 _check_arguments(choice)
         return text
 
     def rules(self, text: str) -> Rules:
-        return game(self.checked("game", text))
+        return game(self._check("game", text))
 
     def overview(self) -> Json:
         games = {member.name: member for member in _ready("game")}
@@ -55,6 +67,11 @@ class Catalogue:
         return {
             "first_game": str(self.first_game),
             "games": [{"name": name, "summary": games[name].summary} for name in sorted(games)],
+            "keys": {
+                use: [_describe_parameter(key, key.default) for key in keys.values()]
+                for use, keys in (("agent", agent_keys()), ("tree", tree_keys()))
+            },
+            "presets": PRESETS,
             "limits": {
                 "seconds": limits.SECONDS,
                 "tree_depth": limits.TREE_DEPTH,
@@ -87,19 +104,31 @@ class Catalogue:
             ],
             "tallest_stack": engine.tallest_stack,
             "has_overlays": hasattr(engine, "overlays"),
-            "offers": {
-                kind: self._offers(kind, rules) for kind in registry.KINDS if kind != "game"
-            },
+            "offers": {kind: self._offers(kind, rules) for kind in MEMBERS},
         }
 
     def _offers(self, kind: registry.Kind, rules: Rules) -> list[Json]:
-        choices = [*self._trusted[kind], *(member.choose({}) for member in _ready(kind))]
+        choices = [*self._trusted.get(kind, []), *(member.choose({}) for member in _ready(kind))]
         offers = {
             str(choice): choice.member.summary
             for choice in choices
             if not choice.member.games or rules.name in choice.member.games
         } | registry.aliases(kind)
         return [{"spec": text, "summary": summary} for text, summary in offers.items()]
+
+
+def agent_keys(**highest: int) -> dict[str, Key]:
+    """All but free text, which could name a file. A narrowed key defaults to its highest."""
+    keys = keys_of(Subject)
+    ranges = {name: Between(1, most) for name, most in highest.items()}
+    ranges["time_limit"] = Between(limits.LEAST_SECONDS, limits.SECONDS)
+    keys = keys | {n: replace(keys[n], between=r, default=r.highest) for n, r in ranges.items()}
+    plain = bool, int, float
+    return {n: key for n, key in keys.items() if n in MEMBERS or key.choices or key.kind in plain}
+
+
+def tree_keys() -> dict[str, Key]:
+    return agent_keys(depth=limits.TREE_DEPTH, node_limit=limits.TREE_NODES)
 
 
 def piece_kinds(engine: Game) -> list[Piece]:
@@ -116,11 +145,8 @@ def piece_kinds(engine: Game) -> list[Piece]:
 
 def _ready(kind: registry.Kind) -> list[registry.Member]:
     """The members that need no argument."""
-    return [
-        member
-        for member in registry.members(kind).values()
-        if all(parameter.default is not REQUIRED for parameter in member.parameters.values())
-    ]
+    members = registry.members(kind).values()
+    return [m for m in members if all(p.default is not REQUIRED for p in m.parameters.values())]
 
 
 def _check_arguments(choice: registry.Choice) -> None:
@@ -137,11 +163,13 @@ def _check_arguments(choice: registry.Choice) -> None:
             raise SpecError(f"{kind} {name}: the page allows table_bits up to {limits.TABLE_BITS}")
 
 
-def _describe_parameter(parameter: Parameter, value: spec.Value) -> Json:
+def _describe_parameter(parameter: Parameter, value: spec.Value | None) -> Json:
     between = parameter.between
     return {
         "name": parameter.name,
-        "value": spec.write_value(value),
+        "kind": parameter.kind and parameter.kind.__name__,
+        "about": parameter.about,
+        "value": None if value is None else spec.write_value(value),
         "choices": [spec.write_value(choice) for choice in parameter.choices],
-        "range": between and [between.lowest, between.highest],
+        "range": between and [between.lowest, min(between.highest, 2**53)],  # as JSON can hold
     }

@@ -23,17 +23,16 @@ class Line:
 
     @classmethod
     def of(cls, rules: Rules, request: OfPosition) -> "Line":
-        positions = [rules.start() if request.start is None else rules.parse(request.start)]
-        moves = []
+        start = rules.start() if request.start is None else rules.parse(request.start)
+        line = cls(rules, [start], [])
         for text in request.moves:
-            move, position = _step(positions[-1], text)
-            moves.append(move)
-            positions.append(position)
-        return cls(rules, positions, moves)
+            line.append(text)
+        return line
 
-    def append(self, move: Move) -> None:
+    def append(self, given: Move | str) -> None:
+        move, position = _step(self.positions[-1], given)
         self.moves.append(move)
-        self.positions.append(self.positions[-1]._after(move))
+        self.positions.append(position)
 
     def outcome(self, claim: Claim | None = None) -> Outcome | None:
         if ended := ending(self.rules, [position.state for position in self.positions]):
@@ -49,10 +48,8 @@ class Line:
             raise InputError(f"{self.rules} has no seat {claim.seat}")
         if claim.kind == "recorded":
             return Outcome(claim.seat, "as recorded")
-        return Outcome(self._strongest_but(claim.seat), f"{self._name(claim.seat)} resigned")
-
-    def _name(self, seat: int) -> str:
-        return self.rules.engine.seat_names()[seat]
+        name = self.rules.engine.seat_names()[claim.seat]
+        return Outcome(self._strongest_but(claim.seat), f"{name} resigned")
 
     def _strongest_but(self, loser: int) -> int:
         others = dict(enumerate(self.positions[-1].strengths))
@@ -61,8 +58,12 @@ class Line:
         return best[0] if len(best) == 1 else DRAW
 
 
+def seat_or_none(winner: int) -> int | None:
+    return None if winner == DRAW else winner
+
+
 # Every request replays its game from the start.
 @lru_cache(maxsize=20_000)
-def _step(position: Position, text: str) -> tuple[Move, Position]:
-    move = position.move(text)
-    return move, position._after(move)
+def _step(position: Position, given: Move | str) -> tuple[Move, Position]:
+    move = position.move(given)
+    return move, position.play(move)

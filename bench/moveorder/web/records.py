@@ -4,10 +4,10 @@ import base64
 
 from moveorder.errors import FileError
 from moveorder.formats import GameRecord, format_games, parse_games, suffix_for
-from moveorder.games.position import DRAW, Rules
+from moveorder.games.position import Rules
 from moveorder.web import limits, requests
 from moveorder.web.catalogue import Json
-from moveorder.web.lines import Line
+from moveorder.web.lines import Line, seat_or_none
 
 
 def save(line: Line, request: requests.Save) -> Json:
@@ -24,19 +24,15 @@ def load(rules: Rules, request: requests.Load) -> Json:
     except ValueError:
         raise FileError(f"{request.name} did not arrive whole") from None
     records = parse_games(rules, content, request.name)
-    return {
-        "count": len(records),
-        "games": [_describe(record) for record in records[: limits.GAMES_IN_FILE]],
-    }
+    return {"count": len(records), "games": list(map(_describe, records[: limits.GAMES_IN_FILE]))}
 
 
 def _describe(record: GameRecord) -> Json:
     start, winner = record.start, record.winner
-    claim = {"kind": "recorded", "seat": None if winner == DRAW else winner}
     return {
         "start": None if start == start.game.start() else str(start),
         "moves": [str(move) for move in record.moves],
-        "claim": None if winner is None else claim,
+        "claim": None if winner is None else {"kind": "recorded", "seat": seat_or_none(winner)},
         # The result is saved from how the game then stands, which may change.
         "tags": {name: text for name, text in record.tags.items() if name.lower() != "result"},
         "comments": record.comments,

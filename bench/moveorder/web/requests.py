@@ -4,19 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from moveorder.config.sections import Section
+from moveorder.config.sections import Section, SubjectKeys
 from moveorder.games.position import MAX_POSITION_TEXT
 from moveorder.web import limits
-from moveorder_engines.core import DEEPEST
 
 Word = Annotated[str, Field(max_length=200)]
 Spec = Annotated[str, Field(max_length=1000)]
 Text = Annotated[str, Field(max_length=MAX_POSITION_TEXT)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
-
-
-class Nothing(Section):
-    pass
 
 
 class OfGame(Section):
@@ -63,36 +58,32 @@ class Arrange(OfGame):
     flipped: bool = False
 
 
-class AgentKeys(Section):
-    depth: Annotated[int, Field(ge=0, le=DEEPEST)]  # 0 plays at random
-    seconds: Annotated[float, Field(ge=0.01, le=limits.SECONDS)]
-    algorithm: Spec = "alpha-beta"
-    ordering: Spec = "none"
-    evaluation: Spec = "strength"
+class Seated(SubjectKeys):
+    """A subject in a seat. Its knowledge is what the command line names, or none."""
+
+    random: bool = False
     library: bool = False
     book: bool = False
+    # Older pages send this for `time_limit`, and a depth of 0 for `random`.
+    seconds: Annotated[float, Field(ge=limits.LEAST_SECONDS, le=limits.SECONDS)] | None = None
 
 
 class OfAgent(OfGame):
-    agent: AgentKeys
+    agent: Seated
 
 
 class Think(OfPosition):
-    agents: list[AgentKeys | None]  # by seat
+    agents: list[Seated | None]  # by seat
     seed: Count = 0
     span: Annotated[float, Field(ge=0, le=1)] = 0  # the seconds in which further moves may begin
 
 
-class TreeKeys(OfPosition):
+class Tree(OfPosition, SubjectKeys):
     id: Word  # chosen by the page, so that no two tabs share a tree
-    depth: Annotated[int, Field(ge=1, le=limits.TREE_DEPTH)]
-    ordering: Spec = "none"
-    algorithm: Spec = "alpha-beta"
-    evaluation: Spec = "strength"
 
 
 class OfTree(Section):
-    tree: TreeKeys
+    tree: Tree
     flipped: bool = False
 
 

@@ -7,27 +7,22 @@ from moveorder.games.position import Rules
 from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.player import Player
 from moveorder.web import requests
-from moveorder.web.catalogue import Catalogue, Json
+from moveorder.web.catalogue import Catalogue, Json, agent_keys
 from moveorder.web.knowledge import Knowledge
 from moveorder.web.lines import Line
 
 
 def build_player(
-    keys: requests.AgentKeys, rules: Rules, catalogue: Catalogue, knowledge: Knowledge
+    asked: requests.Seated, rules: Rules, catalogue: Catalogue, knowledge: Knowledge
 ) -> Player:
-    known = {
-        "library": knowledge.library(rules) if keys.library else None,
-        "book": knowledge.book(rules) if keys.book else None,
-    }
-    searching = {
-        "depth": keys.depth,
-        "time_limit": keys.seconds,
-        "ties": "random",
-        "algorithm": catalogue.checked("algorithm", keys.algorithm),
-        "ordering": catalogue.checked("ordering", keys.ordering),
-        "evaluation": catalogue.checked("evaluation", keys.evaluation),
-    }
-    return Player(Agent.of(known | (searching if keys.depth else {"random": True})), rules)
+    keys = catalogue.subject_keys(asked, agent_keys()) | {"ties": "random"}
+    keys["time_limit"] = asked.seconds or keys["time_limit"]
+    agent = Agent(
+        library=knowledge.library(rules) if asked.library else None,
+        book=knowledge.book(rules) if asked.book else None,
+        **{"random": True} if asked.random or keys["depth"] == 0 else keys,
+    )
+    return Player(agent, rules)
 
 
 class Thinking:
@@ -58,14 +53,9 @@ class Thinking:
             decision = self._player.choose(self._line.positions[-1])
             self._line.append(decision.move)
             now, following = time.monotonic(), self._next_player()
-            self._played.append(
-                {
-                    "move": str(decision.move),
-                    "path": decision.move.path,
-                    "source": decision.source,
-                    "ms": round(1000 * (now - began)),
-                }
-            )
+            move, ms = decision.move, round(1000 * (now - began))
+            played = {"move": str(move), "path": move.path, "source": decision.source, "ms": ms}
+            self._played.append(played)
             if following is None or now >= until or self._is_stopped:
                 return self.progress()
             self._player = following

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -10,10 +9,10 @@ from moveorder.errors import InputError, quote, suggest
 from moveorder.games.position import Move
 from moveorder.search import tree_figure as figure
 from moveorder.search.recording import TreeNode
-from moveorder.search.subject import MEMBERS, Subject
+from moveorder.search.subject import Subject
 from moveorder.search.tree import SearchTree, TreeSearch
 from moveorder.web import boards, limits, requests
-from moveorder.web.catalogue import Catalogue, Json
+from moveorder.web.catalogue import Catalogue, Json, tree_keys
 from moveorder.web.lines import Line
 
 SHOWN_ENTRIES = 30  # of a learned table
@@ -25,18 +24,18 @@ class Forest:
     """The latest trees. One is taken out while it is worked on, so no two threads share it."""
 
     def __init__(self) -> None:
-        self._trees: OrderedDict[str, tuple[TreeSearch, SearchTree]] = OrderedDict()
+        self._trees: dict[str, tuple[TreeSearch, SearchTree]] = {}
         self._lock = threading.Lock()
 
-    def take(self, keys: requests.TreeKeys) -> tuple[TreeSearch, SearchTree] | None:
+    def take(self, asked: requests.Tree) -> tuple[TreeSearch, SearchTree] | None:
         with self._lock:
-            return self._trees.pop(keys.model_dump_json(), None)
+            return self._trees.pop(asked.model_dump_json(exclude_unset=True), None)
 
-    def put(self, keys: requests.TreeKeys, search: TreeSearch, tree: SearchTree) -> None:
+    def put(self, asked: requests.Tree, search: TreeSearch, tree: SearchTree) -> None:
         with self._lock:
-            self._trees[keys.model_dump_json()] = search, tree
+            self._trees[asked.model_dump_json(exclude_unset=True)] = search, tree
             while len(self._trees) > limits.KEPT_TREES:
-                self._trees.popitem(last=False)
+                del self._trees[next(iter(self._trees))]
 
 
 class TreeWork(Generic[Request]):
@@ -50,9 +49,10 @@ class TreeWork(Generic[Request]):
         forest: Forest,
     ) -> None:
         self._answer, self._request, self._forest = answer, request, forest
-        kept = forest.take(request.tree)
-        self._search = kept[0] if kept else _search(request.tree, catalogue)
-        self._tree = kept[1] if kept else None
+        self._search, self._tree = forest.take(request.tree) or (
+            _search(request.tree, catalogue),
+            None,
+        )
 
     def run(self) -> Json:
         tree = self._tree or self._search.run()
@@ -69,14 +69,9 @@ class TreeWork(Generic[Request]):
         self._search.stop()
 
 
-def _search(keys: requests.TreeKeys, catalogue: Catalogue) -> TreeSearch:
-    members = {kind: catalogue.checked(kind, getattr(keys, kind)) for kind in MEMBERS}
-    return TreeSearch(
-        Line.of(catalogue.rules(keys.game), keys).positions[-1],
-        Subject(
-            depth=keys.depth, node_limit=limits.TREE_NODES, time_limit=limits.SECONDS, **members
-        ),
-    )
+def _search(asked: requests.Tree, catalogue: Catalogue) -> TreeSearch:
+    position = Line.of(catalogue.rules(asked.game), asked).positions[-1]
+    return TreeSearch(position, Subject(**catalogue.subject_keys(asked, tree_keys())))
 
 
 def overview(tree: SearchTree, request: requests.Chart) -> Json:

@@ -35,7 +35,7 @@ function question() {
   // The games of one rotation of the seats share their opening.
   if (series?.running && record.moves.length < series.opening) {
     const seed = (series.seed + Math.floor(series.played / seats.length)) % 2 ** 31;
-    return { ...positionOf(record), agents: seats.map(() => ({ depth: 0, seconds: 1 })), seed };
+    return { ...positionOf(record), agents: seats.map(() => ({ random: true })), seed };
   }
   const span = pace ? 0 : FAST_SPAN;
   const isAsked = (seat, index) => !seat.isPerson && (span || index === session.view.turn);
@@ -106,7 +106,7 @@ $("move-now").onclick = () => search.hurry(search.soFar);
 
 $("hint").onclick = action(async () => {
   const { state, view } = session;
-  const adviser = { ...newAgent(), depth: 64, seconds: 1 };
+  const adviser = { ...newAgent(), depth: 64, time_limit: 1 };
   const agents = state.seats.map((_, seat) => (seat === view.turn ? adviser : null));
   const asked = { ...positionOf(state.record, view.at), agents, seed: chance() };
   const mine = begin(view);

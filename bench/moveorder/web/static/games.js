@@ -1,42 +1,34 @@
 // Choosing a game and its parameters, and starting again.
 
 import { $, action, html, options, put, whenChanged } from "./dom.js";
+import { control, parsed } from "./keys.js";
 import { beginGame, change, listen, newRecord, session } from "./session.js";
 
 function specWith(changed, value) {
   const { name, parameters } = session.rules;
-  const given = parameters.map((each) => `${each.name}=${each === changed ? value : each.value}`);
-  return `${name}(${given.join(", ")})`;
+  const written = (each) => (each.name === changed ? JSON.stringify(value) : each.value);
+  return `${name}(${parameters.map((each) => `${each.name}=${written(each)}`).join(", ")})`;
 }
 
 // After a refusal the controls show the game that goes on.
 const begin = (spec) => action(() => beginGame(newRecord(spec)).finally(() => showRules(true)))();
 
-function control(parameter) {
-  const { name, value, choices, range } = parameter;
-  const onchange = ({ target }) => begin(specWith(parameter, target.value));
-  const field = choices.length
-    ? html(
-        "select",
-        { name, onchange },
-        options(
-          choices.map((each) => [each, each]),
-          value,
-        ),
-      )
-    : html("input", { name, onchange, value, type: "number", min: range[0], max: range[1] });
+function field(parameter) {
+  const { name, value } = parameter;
+  const { input, read } = control(parameter);
+  input.onchange = () => begin(specWith(name, read() ?? parsed(value)));
   return html(
     "label",
     { title: name === "move_limit" ? "In rounds" : session.rules.summary },
     name.replaceAll("_", " "),
-    field,
+    input,
   );
 }
 
 const layOut = whenChanged(() => {
   const { overview, rules } = session;
   put($("game"), options(overview.games.map(({ name }) => [name, name])));
-  put($("parameters"), rules.parameters.map(control));
+  put($("parameters"), rules.parameters.map(field));
   $("game").title = rules.summary;
   document.title = `${rules.name} · moveorder`;
 });
@@ -46,8 +38,8 @@ function showRules(resets = false) {
   layOut(name);
   $("game").value = name;
   for (const { name: key, value } of parameters) {
-    const field = $("parameters").querySelector(`[name=${key}]`);
-    if (resets || field !== document.activeElement) field.value = value;
+    const input = $("parameters").querySelector(`[name=${key}]`);
+    if (resets || input !== document.activeElement) input.value = parsed(value);
   }
 }
 

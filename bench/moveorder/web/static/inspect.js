@@ -2,6 +2,7 @@
 
 import { follow } from "./api.js";
 import { $, action, complain, count, html, picture, put, specField } from "./dom.js";
+import { KeyFields, valueOf, withKey } from "./keys.js";
 import { learnedTables } from "./learned.js";
 import { showNode, showRoot } from "./node.js";
 import { Outline } from "./outline.js";
@@ -11,6 +12,7 @@ let trees = [];
 let controller = null;
 let compared = null; // the view whose position they are for
 let laidOut = null;
+let form = null; // the second subject's keys, and the ordering that the `first` has instead
 
 class Tree {
   #requests = Promise.resolve();
@@ -87,37 +89,26 @@ const usualDepth = () =>
 
 function layOut() {
   const { rules, state } = session;
-  const usual = {
-    first: "none",
-    second: "history-ads",
-    algorithm: "alpha-beta",
-    evaluation: "strength",
-  };
-  const given = state.comparison ?? { ...usual, depth: usualDepth() };
-  put(
-    $("tree-specs"),
-    specField("first ordering", "first", given.first, rules.offers.ordering),
-    specField("second ordering", "second", given.second, rules.offers.ordering),
-    specField("search", "algorithm", given.algorithm, rules.offers.algorithm),
-    specField("evaluation", "evaluation", given.evaluation, rules.offers.evaluation),
+  const edit = (name, value) => fields.show((form = withKey(form, name, value)), true);
+  const fields = new KeyFields("tree", edit, { ordering: "second ordering" });
+  form = state.comparison ?? { first: "none", ordering: "history-ads", depth: usualDepth() };
+  const first = specField("first ordering", "first", form.first, rules.offers.ordering, (spec) =>
+    edit("first", spec),
   );
-  $("tree-depth").max = session.overview.limits.tree_depth;
-  $("tree-depth").value = given.depth;
+  const [preset, ...others] = fields.elements;
+  put($("tree-keys"), preset, first, others);
+  $("comparison").elements.depth.required = true;
+  fields.show(form);
   laidOut = rules;
 }
 
-const readForm = () => ({
-  ...Object.fromEntries(new FormData($("comparison"))),
-  depth: $("tree-depth").valueAsNumber,
-});
-
 async function compare() {
   const { state, view } = session;
-  const { first, second, ...shared } = readForm();
+  const { first, ...shared } = form;
   controller?.abort();
   const mine = (controller = new AbortController());
   const keys = { ...positionOf(state.record, view.at), ...shared };
-  const pair = [first, second].map(
+  const pair = [first, valueOf(shared, "ordering")].map(
     (ordering, side) => new Tree(side, { ...keys, ordering, id: String(chance()) }, mine.signal),
   );
   [trees, compared] = [pair, view];
@@ -138,7 +129,7 @@ async function compare() {
 }
 
 $("comparison").onsubmit = action(() =>
-  Promise.all([compare(), change(() => ({ comparison: readForm() }))]),
+  Promise.all([compare(), change(() => ({ comparison: form }))]),
 );
 
 $("stop-trees").onclick = () => controller.abort();

@@ -2,63 +2,62 @@
 
 import { ask } from "./api.js";
 import { clockOf } from "./clock.js";
-import { $, action, html, icon, options, put, specField, whenChanged } from "./dom.js";
+import { $, action, html, icon, options, put, whenChanged } from "./dom.js";
+import { KeyFields, fillIn, valueOf, withKey } from "./keys.js";
 import { change, isAtEnd, listen, session } from "./session.js";
 
 // Each search deepens until it reaches the depth or the seconds are up.
-const LEVELS = [
-  ["Random", 0, 2],
-  ["Level 1", 1, 2],
-  ["Level 2", 2, 2],
-  ["Level 3", 4, 2],
-  ["Level 4", 6, 2],
-  ["Level 5", 64, 2],
-  ["Level 6", 64, 10],
-];
-const SPECS = { algorithm: "search", ordering: "ordering", evaluation: "evaluation" };
+const LEVELS = {
+  "Level 1": { depth: 1, time_limit: 2 },
+  "Level 2": { depth: 2, time_limit: 2 },
+  "Level 3": { depth: 4, time_limit: 2 },
+  "Level 4": { depth: 6, time_limit: 2 },
+  "Level 5": { depth: 64, time_limit: 2 },
+  "Level 6": { depth: 64, time_limit: 10 },
+};
+const KNOWLEDGE = ["library", "book"];
 
 const opened = new Set();
+const fields = []; // by seat
 
-const levelOf = ({ depth, seconds }) =>
-  LEVELS.find((level) => level[1] === depth && (level[2] === seconds || !depth))?.[0] ?? "Custom";
+function levelOf(agent) {
+  const fits = (keys) =>
+    ["depth", "time_limit", "node_limit"].every((key) => valueOf(agent, key) === (keys[key] ?? null));
+  if (agent.random || agent.depth === 0) return "Random";
+  return Object.keys(LEVELS).find((level) => fits(LEVELS[level])) ?? "Custom";
+}
 
 export const describeAgent = (agent) =>
-  agent.depth ? `${levelOf(agent)}, ${agent.ordering}` : levelOf(agent);
+  levelOf(agent) === "Random" ? "Random" : `${levelOf(agent)}, ${valueOf(agent, "ordering")}`;
 
 const setSeat = (index, edit) =>
   change(({ seats }) => ({ seats: seats.with(index, { ...seats[index], ...edit(seats[index]) }) }));
 
-// The server tries the settings first. If it refuses them, the field keeps what was typed.
-const setAgent = (index, keys) =>
+// The server tries the settings first. If it refuses them, the fields go back to those that hold.
+const setAgent = (index, edit) =>
   action(async () => {
     const { record, seats } = session.state;
-    await ask("agent", { game: record.game, agent: { ...seats[index].agent, ...keys } });
-    await setSeat(index, ({ agent }) => ({ isPerson: false, agent: { ...agent, ...keys } }));
+    try {
+      await ask("agent", { game: record.game, agent: edit(seats[index].agent) });
+    } catch (error) {
+      showSeats(true);
+      throw error;
+    }
+    await setSeat(index, ({ agent }) => ({ isPerson: false, agent: edit(agent) }));
   })();
 
 function choosePlayer(index, choice) {
   if (choice === "Person") return action(() => setSeat(index, () => ({ isPerson: true })))();
-  const [, depth, seconds] = LEVELS.find(([name]) => name === choice) ?? [];
   if (choice === "Custom") opened.add(index);
-  return setAgent(index, choice === "Custom" ? {} : { depth, seconds });
+  return setAgent(index, (agent) => ({
+    ...(choice in LEVELS ? withKey(agent, "node_limit", null) : agent),
+    ...LEVELS[choice],
+    random: choice === "Random",
+  }));
 }
 
 function settings(index) {
-  const { rules, overview } = session;
-  const number = (name, min, max, step) =>
-    html(
-      "label",
-      { class: "field" },
-      name,
-      html("input", {
-        name,
-        type: "number",
-        min,
-        max,
-        step,
-        onchange: ({ target }) => setAgent(index, { [name]: Number(target.value) }),
-      }),
-    );
+  const { rules } = session;
   const knowledge = (name) =>
     html(
       "label",
@@ -67,24 +66,23 @@ function settings(index) {
         name,
         type: "checkbox",
         disabled: rules[name] === null,
-        onchange: ({ target }) => setAgent(index, { [name]: target.checked }),
+        onchange: ({ target }) => setAgent(index, (agent) => withKey(agent, name, target.checked)),
       }),
       name,
     );
+  fields[index] = new KeyFields("agent", (name, value) =>
+    setAgent(index, (agent) => ({ ...withKey(agent, name, value), random: false })),
+  );
   return html(
     "div",
     { class: "settings row" },
-    Object.entries(SPECS).map(([kind, label]) =>
-      specField(label, kind, "", rules.offers[kind], (spec) => setAgent(index, { [kind]: spec })),
-    ),
-    number("depth", 0, 64, 1),
-    number("seconds", 0.01, overview.limits.seconds, "any"),
-    html("span", { class: "knowledge" }, knowledge("library"), knowledge("book")),
+    fields[index].elements,
+    html("span", { class: "knowledge" }, KNOWLEDGE.map(knowledge)),
   );
 }
 
 function seatRow({ name, icon: drawing }, index) {
-  const choices = ["Person", ...LEVELS.map(([level]) => level), "Custom"];
+  const choices = ["Person", "Random", ...Object.keys(LEVELS), "Custom"];
   const toggle = () => {
     if (!opened.delete(index)) opened.add(index);
     showSeats();
@@ -127,21 +125,18 @@ function seatRow({ name, icon: drawing }, index) {
 
 const layOut = whenChanged(() => put($("seats"), session.rules.seats.map(seatRow)));
 
-function fillIn(row, values) {
-  for (const [key, value] of Object.entries(values)) {
-    const field = row.querySelector(`[name=${key}]`);
-    if (field.type === "checkbox") field.checked = value && !field.disabled;
-    else if (field.dataset.shown !== String(value)) field.value = field.dataset.shown = value;
-  }
-}
-
-function showSeats() {
+function showSeats(restored = false) {
   const { state, view, rules } = session;
   layOut(rules.spec);
   state.seats.forEach(({ name, isPerson, agent }, index) => {
     const row = $("seats").children[index];
     const isOpen = !isPerson && opened.has(index);
-    fillIn(row, { ...agent, name, player: isPerson ? "Person" : levelOf(agent) });
+    const known = KNOWLEDGE.map((kind) => [kind, agent[kind] && rules[kind] !== null]);
+    const player = isPerson ? "Person" : levelOf(agent);
+    for (const [key, value] of [["name", name], ["player", player], ...known]) {
+      fillIn(row.querySelector(`[name=${key}]`), value, restored || key === "player");
+    }
+    fields[index].show(agent, restored);
     row.classList.toggle("to-move", index === view.turn && !(view.outcome && isAtEnd()));
     row.querySelector(".strength").textContent = view.strengths[index];
     row.querySelector(".settings").hidden = !isOpen;

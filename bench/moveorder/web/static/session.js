@@ -44,10 +44,8 @@ export const newRecord = (game, given = {}) => ({
 
 export const newAgent = () => ({
   depth: 4,
-  seconds: 2,
-  algorithm: "alpha-beta",
+  time_limit: 2,
   ordering: "tt+history-ads",
-  evaluation: "strength",
   library: true,
   book: true,
 });

@@ -1,6 +1,7 @@
 // Each tab keeps its own state. The latest games of all tabs are also kept, for when one is closed.
 
-const TAB = "moveorder.tab.1";
+const TAB = "moveorder.tab.2";
+const OLD_TAB = "moveorder.tab.1";
 const RECENT = "moveorder.recent.1";
 const MOST_RECENT = 30;
 
@@ -22,7 +23,25 @@ function write(store, key, value) {
   }
 }
 
-export const restoreTab = () => read("sessionStorage", TAB);
+// Version 1 had names of its own for some of the subject's keys.
+function upgraded(state) {
+  const agentOf = ({ seconds, depth, ...keys }) => ({
+    ...keys,
+    ...(depth ? { depth } : { random: true }),
+    time_limit: seconds,
+  });
+  const comparisonOf = ({ second, ...keys }) => ({ ...keys, ordering: second });
+  return {
+    ...state,
+    seats: state.seats.map((seat) => ({ ...seat, agent: agentOf(seat.agent) })),
+    comparison: state.comparison && comparisonOf(state.comparison),
+  };
+}
+
+export function restoreTab() {
+  const old = read("sessionStorage", OLD_TAB);
+  return read("sessionStorage", TAB) ?? (old && upgraded(old));
+}
 
 export const keepTab = (state) => write("sessionStorage", TAB, state);
 

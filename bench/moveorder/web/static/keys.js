@@ -1,0 +1,85 @@
+// Controls for the keys of a subject, built from what the server says of each.
+
+import { html, options, specField } from "./dom.js";
+import { session } from "./session.js";
+
+// The server writes a value as a spec does: as JSON, or as a bare word.
+export function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+const presetOf = (name) => session.overview.presets[name] ?? {};
+
+// A preset takes the place of the keys that it sets, and null removes a key.
+export function withKey(given, name, value) {
+  const replaced = name === "preset" ? presetOf(value) : {};
+  const kept = Object.entries(given).filter(([key]) => key !== name && !(key in replaced));
+  return Object.fromEntries(value === null ? kept : [...kept, [name, value]]);
+}
+
+// What holds for a key: its own value, or its preset's, or its default.
+export const valueOf = (given, name) =>
+  given[name] ??
+  presetOf(given.preset)[name] ??
+  parsed(session.overview.keys.agent.find((key) => key.name === name).value);
+
+// `read()` gives the control's value, or null while it is empty.
+export function control({ name, kind, choices, range, value }) {
+  if (choices.length) {
+    const listed = value === null ? [null, ...choices.map(parsed)] : choices.map(parsed);
+    const input = html("select", { name }, options(listed.map((each) => [each ?? "", each ?? "none"])));
+    return { input, read: () => listed[input.selectedIndex] };
+  }
+  if (kind === "bool") {
+    const input = html("input", { name, type: "checkbox" });
+    return { input, read: () => input.checked };
+  }
+  const [min, max] = range ?? [];
+  const step = kind === "int" ? 1 : "any";
+  const input = html("input", { name, type: "number", min, max, step, placeholder: value ?? "any" });
+  return { input, read: () => (input.value === "" ? null : input.valueAsNumber) };
+}
+
+// What is being typed survives, unless the value has changed or is to be `restored`.
+export function fillIn(input, value, restored) {
+  const shown = JSON.stringify(value ?? null);
+  if (input.dataset.shown === shown && !restored) return;
+  input.dataset.shown = shown;
+  if (input.type === "checkbox") input.checked = value;
+  else input.value = value ?? "";
+}
+
+function field(key, label, onChange) {
+  const offers = session.rules.offers[key.name];
+  if (offers) return specField(label, key.name, "", offers, (spec) => onChange(spec.trim() || null));
+  const { input, read } = control(key);
+  input.onchange = () => onChange(read());
+  return html("label", { class: "field" }, label, input);
+}
+
+export class KeyFields {
+  // `use` is "agent" or "tree". Lists and specs come before numbers.
+  constructor(use, onChange, labels = {}) {
+    const rank = ({ name }) => (name === "preset" ? 0 : name in session.rules.offers ? 1 : 2);
+    this.keys = session.overview.keys[use].toSorted((a, b) => rank(a) - rank(b));
+    this.elements = this.keys.map((key) => {
+      const label = labels[key.name] ?? key.name.replaceAll("_", " ");
+      const element = field(key, label, (value) => onChange(key.name, value));
+      element.title = key.about;
+      return element;
+    });
+  }
+
+  show(given, restored = false) {
+    this.keys.forEach(({ name, value, range }, index) => {
+      const element = this.elements[index];
+      const held = given[name] ?? presetOf(given.preset)[name] ?? (range ? null : parsed(value));
+      fillIn(element.querySelector("[name]"), held, restored);
+      if (name === "preset") element.title = presetOf(held).about ?? this.keys[index].about;
+    });
+  }
+}
