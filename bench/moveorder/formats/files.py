@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
@@ -60,6 +60,7 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+def write_file(path: Path, content: bytes | Iterable[str]) -> None:
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        for part in [content] if isinstance(content, str | bytes) else content:
+            file.write(part.encode() if isinstance(part, str) else part)

@@ -9,7 +9,6 @@ from moveorder.formats.portable import winner_of
 from moveorder.formats.records import GameRecord
 from moveorder.formats.source import Entry, Source
 from moveorder.games.notation import Notation, WordError, split_name
-from moveorder.games.position import Rules
 from moveorder.games.problem import Problem
 
 VERSION = 1
@@ -31,7 +30,8 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
     for number, line in source.lines():
         try:
             if found := _HEADER.fullmatch(line):
-                _check_header(notation.rules, found[1], found[2])
+                transcript.check_version("list", found[1], str(VERSION))
+                transcript.check_game(notation.rules, found[2])
         except InputError as error:
             raise source.error(number, error) from None
         try:
@@ -39,14 +39,6 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
                 yield entry
         except InputError as error:
             yield source.error(number, error)
-
-
-def _check_header(rules: Rules, version: str, game: str) -> None:
-    if version != str(VERSION):
-        raise InputError(
-            f"this list has version {quote(version)}, and this moveorder reads version {VERSION}"
-        )
-    transcript.check_game(rules, game)
 
 
 def _unquoted(line: str) -> str:

@@ -58,19 +58,7 @@ class Draft:
         return not (self.values or self.has_body or self.fault)
 
 
-def drafts(source: Source, pattern: re.Pattern[str]) -> Iterator[Draft]:
-    splitter = _Splitter(pattern)
-    for number, line in source.lines():
-        splitter.feed(number, line)
-        if splitter.draft.length > MAX_RECORD_LENGTH:
-            raise source.too_long(splitter.draft.line, "record")
-        yield from splitter.finished
-        splitter.finished.clear()
-    splitter.end()
-    yield from splitter.finished
-
-
-class _Splitter:
+class Splitter:
     """Cuts lines into records. A fault spoils one record, and the next tags begin afresh."""
 
     def __init__(self, pattern: re.Pattern[str]) -> None:
@@ -84,11 +72,19 @@ class _Splitter:
         self.after_blank = False
         self.had_result = False  # the record before this one
 
-    def end(self) -> None:
+    def drafts(self, source: Source) -> Iterator[Draft]:
+        for number, line in source.lines():
+            self.number = number
+            self.feed(line)
+            if self.draft.length > MAX_RECORD_LENGTH:
+                raise source.too_long(self.draft.line, "record")
+            yield from self.finished
+            self.finished.clear()
         draft = self.draft
         if self.had_result and draft.values and not draft.result and self.comment is None:
             self.fail("the file seems cut short: its last game does not end in a result or *")
         self.begin()
+        yield from self.finished
 
     def begin(self) -> None:
         """End the record and begin another. Comments outside records belong to none."""
@@ -104,8 +100,7 @@ class _Splitter:
     def fail(self, cause: str, line: int = 0) -> None:
         self.draft.fault = self.draft.fault or (line or self.number, cause)
 
-    def feed(self, number: int, line: str) -> None:
-        self.number = number
+    def feed(self, line: str) -> None:
         # An unclosed comment would otherwise swallow the games up to the next brace.
         if self.comment is not None and _TAG.match(line) and not re.match("[^{]*?}", line):
             self.begin()
@@ -143,13 +138,12 @@ class _Splitter:
     def read_moves(self, text: str) -> None:
         if self.variations:
             return
-        draft = self.draft
         for result, word in self.pattern.findall(text):
-            if not (result or word) or (result and result == draft.result):
+            if not (result or word) or (result and result == self.draft.result):
                 continue
-            if draft.result:
+            if self.draft.result:
                 self.begin()
-                draft = self.draft
+            draft = self.draft
             if draft.is_empty:
                 draft.line = self.number
             if word:

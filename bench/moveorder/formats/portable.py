@@ -1,6 +1,7 @@
 """Games in the PGN family. A `Notation` holds what differs between games."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from moveorder.errors import FileError, InputError, quote
@@ -21,15 +22,14 @@ def winner_of(result: str) -> int | None:
         return DRAW
     if text in ("", "*", "?", "0-0"):
         return None
-    score = re.fullmatch("([0-9]{1,2})[-:]([0-9]{1,2})", text)
-    if not score:
+    if not (score := re.fullmatch("([0-9]{1,2})[-:]([0-9]{1,2})", text)):
         raise InputError(f"the result {quote(result)} is not 1-0, 0-1, 1/2-1/2, * or a score")
     lead = int(score[1]) - int(score[2])
     return DRAW if lead == 0 else int(lead < 0)
 
 
 def read(notation: Notation, source: Source) -> Iterator[Entry]:
-    for draft in movetext.drafts(source, notation.pattern):
+    for draft in movetext.Splitter(notation.pattern).drafts(source):
         yield _record(notation, source, draft)
 
 
@@ -115,13 +115,8 @@ def _movetext(notation: Notation, record: GameRecord) -> Iterator[str]:
     yield RESULTS[record.winner]
 
 
-def _wrap(parts: Iterator[str]) -> Iterator[str]:
+def _wrap(parts: Iterator[str]) -> list[str]:
     """Lines that break only between parts, so that a comment keeps its spaces."""
-    line = next(parts)
-    for part in parts:
-        if len(line) + 1 + len(part) > LINE_WIDTH:
-            yield line
-            line = part
-        else:
-            line += f" {part}"
-    yield line
+    joined = " ".join(part.replace(" ", "\0") for part in parts)
+    lines = textwrap.wrap(joined, LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]

@@ -81,9 +81,8 @@ class GameStream(_Stream):
             if isinstance(record, Problem):
                 start = Position(self.game, record.state)
                 tags = {"Event": record.name} if record.name else {}
-                yield GameRecord(start, tags=tags, place=record.place)
-            else:
-                yield record
+                record = GameRecord(start, tags=tags, place=record.place)
+            yield record
 
 
 class PositionStream(_Stream):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from moveorder.errors import IllegalMoveError, InputError, quote
 from moveorder.games.notation import Notation, WordError
@@ -39,10 +40,8 @@ class GameRecord:
 
     def positions(self) -> list[Position]:
         """Every position from the start to the end: one more than there are moves."""
-        positions = [Position(self.start.game, self.start.state)]
-        for move in self.moves:
-            positions.append(positions[-1].play(move))
-        return positions
+        start = Position(self.start.game, self.start.state)
+        return list(accumulate(self.moves, Position.play, initial=start))
 
 
 def _resolved(start: Position, given: Iterable[Move | str] | str) -> tuple[Move | str, ...]:

@@ -23,6 +23,12 @@ _FIELDS: dict[str, tuple[type, ...]] = {
 }
 
 
+def check_version(what: str, found: object, known: object) -> None:
+    if found != known:
+        versions = f"version {quote(found)}, and this moveorder reads version {known}"
+        raise InputError(f"this {what} has {versions}")
+
+
 def check_game(rules: Rules, written: str) -> None:
     """Refuse a spec for other rules. A move limit changes no position and no move."""
 
@@ -33,12 +39,8 @@ def check_game(rules: Rules, written: str) -> None:
     ours = rules.choice
     try:
         call, *others = spec.parse(written)
-        same = (
-            not others
-            and call.name == rules.name
-            and ours.member.choose(essentials(call.arguments)).arguments
-            == essentials(ours.arguments)
-        )
+        theirs = ours.member.choose(essentials(call.arguments)).arguments
+        same = not others and call.name == rules.name and theirs == essentials(ours.arguments)
     except SpecError:
         same = False
     if not same:
@@ -76,11 +78,7 @@ def _fields(line: str) -> dict[str, Any]:
         raise InputError(f"a transcript has one JSON object on each line: {cause}") from None
     if not isinstance(fields, dict) or not fields.keys() >= {"transcript", "game", "moves"}:
         raise InputError('expected an object with "transcript", "game" and "moves"')
-    if fields["transcript"] != VERSION:
-        raise InputError(
-            f"this transcript has version {quote(fields['transcript'])}, and this moveorder "
-            f"reads version {VERSION}"
-        )
+    check_version("transcript", fields["transcript"], VERSION)
     for key, value in fields.items():
         if key not in _FIELDS:
             raise InputError(f"unknown key {quote(key)}. {suggest(key, _FIELDS)}")

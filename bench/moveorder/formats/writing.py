@@ -7,7 +7,7 @@ from pathlib import Path
 
 from moveorder.errors import FileError, InputError
 from moveorder.formats import choosing, lists
-from moveorder.formats.files import replacing
+from moveorder.formats.files import write_file
 from moveorder.formats.records import GameRecord, check_notes
 from moveorder.formats.source import MAX_RECORD_LENGTH
 from moveorder.games.position import Position
@@ -20,24 +20,18 @@ def format_games(records: Iterable[GameRecord], format: str | None = None) -> st
 
 def write_games(path: str | os.PathLike[str], records: Iterable[GameRecord]) -> None:
     """Write the format that the suffix names, or else the game's usual one."""
-    _write(Path(path), _games(records, choosing.by_suffix(os.fspath(path)), os.fspath(path)))
+    name = os.fspath(path)
+    write_file(Path(path).expanduser(), _games(records, choosing.by_suffix(name), name))
 
 
 def write_positions(path: str | os.PathLike[str], positions: Iterable[Position]) -> None:
     """Write one position on each line, or games without moves if the suffix names their format."""
-    format = choosing.by_suffix(os.fspath(path))
+    name = os.fspath(path)
+    format = choosing.by_suffix(name)
     if format and choosing.BY_NAME[format].holds_games:
         write_games(path, map(GameRecord, positions))
     else:
-        _write(Path(path), _positions(positions, format or "list", os.fspath(path)))
-
-
-def _write(path: Path, texts: Iterable[str]) -> None:
-    with (
-        replacing(path.expanduser()) as temporary,
-        temporary.open("w", encoding="utf-8", newline="\n") as file,
-    ):
-        file.writelines(texts)
+        write_file(Path(path).expanduser(), _positions(positions, format or "list", name))
 
 
 def _positions(positions: Iterable[Position], format: str, name: str) -> Iterator[str]:

@@ -12,11 +12,7 @@ from moveorder.games.position import DRAW
 SQUARES = 64
 _HEADER = struct.Struct("<4xIHHB3x")  # games, names, year, board size
 _GAME = struct.Struct("<3H2B60s")  # tournament, players, Black's score and theoretical score, moves
-_SQUARE_NAMES = {
-    10 * row + column: f"{letter}{row}"
-    for row in range(1, 9)
-    for column, letter in enumerate("abcdefgh", start=1)
-}
+_SQUARE_NAMES = {10 * y + x: f"{'abcdefgh'[x - 1]}{y}" for y in range(1, 9) for x in range(1, 9)}
 
 
 def is_wthor(source: Source) -> bool:

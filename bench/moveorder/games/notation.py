@@ -149,7 +149,12 @@ class Notation:
         reading.moves += map(self.move, passes)
         found = self.meanings(reading.state, self.engine.legal_moves(reading.state), word)
         if not found:
-            raise WordError(reading.words, self._complaint(reading.state, word))
+            position = Position(self.rules, reading.state)
+            try:
+                position.move(word)
+            except InputError as error:
+                raise WordError(reading.words, error) from None
+            raise WordError(reading.words, f"{word} is illegal in {position}")
         if len(found) == 1:
             if not self.move(found[0]).is_pass and self.is_notation(word, found[0]):
                 known = self._codes.setdefault(word, [])
@@ -164,11 +169,3 @@ class Notation:
             moves = [*reading.moves, self.move(code)]
             waiting.append(Reading(state, moves, [*reading.played, len(moves)], doubt))
         return found[0]
-
-    def _complaint(self, state: bytes, word: str) -> object:
-        position = Position(self.rules, state)
-        try:
-            position.move(word)
-        except InputError as error:
-            return error
-        return f"{word} is illegal in {position}"

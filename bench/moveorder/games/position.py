@@ -149,14 +149,25 @@ class Position:
 
     def move(self, move: Move | str) -> Move:
         """The legal move that `move` names."""
-        legal = self._rules.engine.legal_moves(self.state)
+        rules, engine = self._rules, self._rules.engine
+        legal = engine.legal_moves(self.state)
         if isinstance(move, Move):
-            if move.game != self._rules or move.code not in legal:
-                raise self._illegal(f"{move} (by seat {move.seat} in {move.game})")
-            return move
-        if not isinstance(move, str):
+            if move.game == rules and move.code in legal:
+                return move
+            text = f"{move} (by seat {move.seat} in {move.game})"
+        elif isinstance(move, str):
+            text = move.strip()
+            found = [Move(rules, code) for code in meanings(engine, self.state, legal, text)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise IllegalMoveError(f"{text} is ambiguous: write {' or '.join(map(str, found))}")
+            if text.lower() not in PASS_WORDS and not re.fullmatch(engine.move_pattern, text, re.I):
+                cause = f"{quote(text)} is no {rules.name} move"
+                raise MalformedMoveError(f"{cause}; {self._options()}")
+        else:
             raise MalformedMoveError(f"a move is a Move or its text, not {quote(move)}")
-        return Move(self._rules, self._read_move(move.strip(), legal))
+        raise IllegalMoveError(f"{text[:100]} is illegal in {self}; {self._options()}")
 
     def play(self, *moves: Move | str | Iterable[Move | str]) -> "Position":
         """The position after the moves. A text of several moves may leave out forced passes."""
@@ -185,24 +196,6 @@ class Position:
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def _after(self, move: Move) -> "Position":
-        return Position(self._rules, self._rules.engine.after(self.state, move.code))
-
-    def _read_move(self, text: str, legal: list[int]) -> int:
-        engine = self._rules.engine
-        found = meanings(engine, self.state, legal, text)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            choices = " or ".join(engine.move_text(code) for code in found)
-            raise IllegalMoveError(f"{text} is ambiguous: write {choices}")
-        if text.lower() in PASS_WORDS or re.fullmatch(engine.move_pattern, text, re.IGNORECASE):
-            raise self._illegal(text[:100])
-        raise MalformedMoveError(f"{quote(text)} is no {self._rules.name} move; {self._options()}")
-
-    def _illegal(self, move: str) -> IllegalMoveError:
-        return IllegalMoveError(f"{move} is illegal in {self}; {self._options()}")
-
     def _options(self, most: int = 30) -> str:
         moves = [str(move) for move in self.legal_moves()]
         if not moves:
@@ -216,11 +209,7 @@ class Position:
         return f"{self._rules!r}.parse({str(self)!r})"
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Position)
-            and self.state == other.state
-            and self._rules == other._rules
-        )
+        return isinstance(other, Position) and (self.state, self.game) == (other.state, other.game)
 
     def __hash__(self) -> int:
         return hash(self.state)

@@ -8,7 +8,7 @@ from typing import Any
 from moveorder.config.sections import Section
 from moveorder.errors import SpecError
 from moveorder.games.drawing import svg
-from moveorder.games.drawing.pieces import Piece, describe, glyphs_of
+from moveorder.games.drawing.pieces import Piece, describe
 from moveorder.games.position import Rules, game
 from moveorder.members import registry, spec
 from moveorder.members.parameters import REQUIRED, Between, Parameter
@@ -138,7 +138,7 @@ def piece_kinds(engine: Game) -> list[Piece]:
         states.append(engine.after(states[-1], legal[0]))
     standing = [piece for state in states for stack in engine.pieces(state) for piece in stack]
     kinds = sorted(set(standing), key=lambda piece: (piece[0], -standing.count(piece), piece))
-    later = glyphs_of(engine).keys() - {letter for _, letter in kinds}
+    later = engine.piece_glyphs.keys() - {letter for _, letter in kinds}
     kinds += [(seat, letter.swapcase()) for seat, letter in kinds if letter.swapcase() in later]
     return sorted(kinds, key=lambda piece: piece[0])
 

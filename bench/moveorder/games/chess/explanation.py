@@ -41,8 +41,8 @@ def explain(
     if choice.member.name != EVALUATION:
         raise SpecError(f"only the evaluation {EVALUATION} can be explained, not {choice}")
     judge = choice.build()
-    judge.attach(position.game.engine)
     engine, state, pieces = position.game.engine, position.state, position.pieces
+    judge.attach(engine)
     found = [
         Share(at, pieces[at], terms.pop("material"), terms)
         for at, terms in judge.shares(state).items()

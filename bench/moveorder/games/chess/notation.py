@@ -53,15 +53,8 @@ class Epd(ChessText):
 
 
 class Pgn(ChessText):
-    roster = {
-        "Event": "?",
-        "Site": "?",
-        "Date": "????.??.??",
-        "Round": "?",
-        "White": "?",
-        "Black": "?",
-        "Result": "*",
-    }
+    roster = dict.fromkeys(["Event", "Site", "Date", "Round", "White", "Black"], "?")
+    roster |= {"Date": "????.??.??", "Result": "*"}
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from moveorder.games.chess import text as words
 from moveorder.games.chess.findings import Diagram, Findings, Share
 from moveorder.games.drawing import svg
-from moveorder.games.drawing.markup import INK, document, element, text
+from moveorder.games.drawing.markup import INK, document, element, moved, text
 from moveorder_engines.chess import reading
 from moveorder_engines.chess.fen import SEAT_NAMES
 
@@ -20,19 +20,15 @@ def draw(explained: Findings) -> str:
     parts = [text(words.headline(explained), 0, 10, 17, "start", fill=INK, font_weight=600)]
     y = 40
     for diagram in explained.diagrams:
-        parts.append(_moved(0, y, *_boards(explained, diagram)))
+        parts.append(moved(0, y, *_boards(explained, diagram)))
         y += _BOARDS_HEIGHT
     parts.append(text(words.LEGEND, 0, y - 10, 13, "start", fill=_MUTED))
-    parts.append(_moved(0, y + 26, *_bars(explained)))
+    parts.append(moved(0, y + 26, *_bars(explained)))
     rows = max(sum(share.seat == seat for share in explained.shares) for seat in range(2))
     width, height = _WIDTH + 2 * _MARGIN, y + 76 + _ROW * rows + 2 * _MARGIN
     paper = element("rect", x=-_MARGIN, y=-_MARGIN, width=width, height=height, fill="#fff")
     box = -_MARGIN, -_MARGIN, width, height
     return document([paper, *parts], box, width, words.headline(explained))
-
-
-def _moved(x: float, y: float, *parts: str) -> str:
-    return element("g", parts, transform=f"translate({x:g} {y:g})")
 
 
 def _boards(explained: Findings, diagram: Diagram) -> Iterator[str]:
@@ -51,7 +47,7 @@ def _boards(explained: Findings, diagram: Diagram) -> Iterator[str]:
             caption=False,
         )  # fmt: skip
         heading = text(title, _BOARD / 2, -12, 13, fill=_MUTED, font_weight=600)
-        yield _moved(column * (_BOARD + _GAP), 36, heading, board)
+        yield moved(column * (_BOARD + _GAP), 36, heading, board)
 
 
 def _fill(label: str, strength: float) -> str | float:
@@ -73,10 +69,10 @@ def _bars(explained: Findings) -> Iterator[str]:
         yield text(words.extremes(explained, seat), seat * half, 0, 13, "start", fill=INK)
         for row, share in enumerate(own):
             bar = _bar(share, 96 + below * scale, scale, share.square in chosen)
-            yield _moved(seat * half, 48 + _ROW * row, *bar)
+            yield moved(seat * half, 48 + _ROW * row, *bar)
     for index, term in enumerate(explained.shares[0].terms):
         swatch = element("rect", y=-5, width=10, height=10, fill=_TERM_COLOURS[index])
-        yield _moved(100 * index, 22, swatch, text(term, 15, 0, 12, "start", fill=_MUTED))
+        yield moved(100 * index, 22, swatch, text(term, 15, 0, 12, "start", fill=_MUTED))
 
 
 def _bar(share: Share, zero: float, scale: float, chosen: bool) -> Iterator[str]:

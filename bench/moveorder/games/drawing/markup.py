@@ -46,6 +46,10 @@ def text(
     )
 
 
+def moved(x: float, y: float, *parts: str) -> str:
+    return element("g", parts, transform=f"translate({number(x)} {number(y)})")
+
+
 def points(corners: Iterable[tuple[float, float]]) -> str:
     return " ".join(f"{number(x)},{number(y)}" for x, y in corners)
 

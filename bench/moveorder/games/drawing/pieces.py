@@ -1,7 +1,7 @@
 """Pieces, drawn about the origin for a cell 60 wide. Seats differ by letter or by lightness."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from moveorder.games.drawing.markup import INK, element, text
 from moveorder_engines.game import Game
@@ -9,8 +9,7 @@ from moveorder_engines.game import Game
 Piece = tuple[int, str]
 
 
-@dataclass(frozen=True)
-class Paint:
+class Paint(NamedTuple):
     fill: str
     ink: str
 
@@ -63,33 +62,21 @@ def is_black_and_white(game: Game) -> bool:
     return set(game.seat_names()) == set(_NAMED)
 
 
-def paints(game: Game) -> list[Paint]:
-    if is_black_and_white(game):
-        return [_NAMED[name] for name in game.seat_names()]
-    return _PALETTE[: game.players]
-
-
-def glyphs_of(game: Game) -> dict[str, str]:
-    """A game's optional `piece_glyphs`: for a letter, "crown" or the name of a chess piece."""
-    return getattr(game, "piece_glyphs", {})
-
-
 def describe(game: Game, stack: Sequence[Piece]) -> str:
     """A cell's pieces in words, for those who cannot see them."""
-    names, glyphs = game.seat_names(), glyphs_of(game)
+    names, glyphs = game.seat_names(), game.piece_glyphs
     words = [f"{names[seat]} {glyphs.get(letter, '')}".strip() for seat, letter in stack]
     return " on ".join(reversed(words)) or "empty"
 
 
 class PieceSet:
-    """A game's pieces."""
-
     def __init__(self, game: Game) -> None:
-        self._paints = paints(game)
-        self._glyphs = glyphs_of(game)
-        # Black and white need no letters, but for kinds that appear later in a game.
-        at_start = game.pieces(game.start()) if is_black_and_white(game) else []
-        self._plain = {letter for stack in at_start for _, letter in stack}
+        self._glyphs = game.piece_glyphs
+        self._paints, self._plain = _PALETTE, set[str]()
+        if is_black_and_white(game):
+            self._paints = [_NAMED[name] for name in game.seat_names()]
+            # These need no letters, but for kinds that appear later in a game.
+            self._plain = {letter for stack in game.pieces(game.start()) for _, letter in stack}
 
     def stack(self, pieces: Sequence[Piece]) -> str:
         return self._single(*pieces[0]) if len(pieces) == 1 else self._pile(pieces)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from moveorder.errors import InputError, quote, suggest
-from moveorder.games.drawing.markup import INK, Box, document, element, number, points, text
+from moveorder.games.drawing.markup import INK, Box, document, element, moved, points, text
 from moveorder.games.drawing.pieces import Piece, PieceSet, describe, is_black_and_white
 from moveorder.games.drawing.text import status
 from moveorder_engines.game import Game
@@ -19,6 +19,7 @@ _LIGHT, _DARK, _FELT = "#ecdfc4", "#ad8d66", "#4d9273"
 _HEAT, _ARROW = "#d9480f", "#5b2a9d"
 
 Point = tuple[float, float]
+Stacks = Mapping[str, Sequence[Piece]]  # by the names of cells
 
 
 class Layout:
@@ -74,7 +75,10 @@ def draw(
         raise InputError(f"size must be a number of pixels above 0, not {quote(size)}")
     layout = Layout(game, flipped)
     lines = [*game.remarks(state), status(game, state)] if caption else []
-    parts = _parts(game, layout, game.pieces(state), len(lines), fills, labels, arrows)
+    stacks = dict(zip(layout.centres, game.pieces(state), strict=True)) if layout.centres else {}
+    parts = _parts(game, layout, stacks, len(lines), fills or {})
+    parts += [_arrow(layout, path, stacks) for path in arrows if path]
+    parts += [_label(layout, name, label, stacks) for name, label in (labels or {}).items()]
     middle = layout.left + layout.width / 2
     if not layout.centres:
         parts.append(_fitted(game.format(state), middle, 0, layout.width))
@@ -88,7 +92,8 @@ def draw(
 def draw_stacks(game: Game, stacks: Sequence[Sequence[Piece]], *, flipped: bool = False) -> str:
     """Pieces on the board, whether or not they make a position."""
     layout = Layout(game, flipped)
-    return document(_parts(game, layout, stacks), layout.box(), 360, "The board")
+    named = dict(zip(layout.centres, stacks, strict=True)) if layout.centres else {}
+    return document(_parts(game, layout, named, 0, {}), layout.box(), 360, "The board")
 
 
 def draw_stack(game: Game, stack: Sequence[Piece]) -> str:
@@ -98,31 +103,18 @@ def draw_stack(game: Game, stack: Sequence[Piece]) -> str:
 
 
 def _parts(
-    game: Game,
-    layout: Layout,
-    pieces: Sequence[Sequence[Piece]],
-    caption_lines: int = 0,
-    fills: Mapping[str, str | float] | None = None,
-    labels: Mapping[str, object] | None = None,
-    arrows: Iterable[Sequence[str]] = (),
+    game: Game, layout: Layout, stacks: Stacks, caption_lines: int, fills: Mapping[str, str | float]
 ) -> list[str]:
-    stacks = dict(zip(layout.centres, pieces, strict=True)) if layout.centres else {}
     left, top, width, height = layout.box(caption_lines)
     drawn = PieceSet(game)
     is_green = is_black_and_white(game) and not fills  # heat would not show on it for everyone
     return [
         element("rect", x=left, y=top, width=width, height=height, rx=10, fill=_PAPER),
         *_board(layout, _FELT if is_green else _LIGHT),
-        *(_fill(layout, name, fill) for name, fill in (fills or {}).items()),
+        *(_fill(layout, name, fill) for name, fill in fills.items()),
         *_names(layout, stacks),
-        *(_at(layout.centre(name), drawn.stack(stack)) for name, stack in stacks.items() if stack),
-        *(_arrow(layout, path, stacks) for path in arrows if path),
-        *(_label(layout, name, label, stacks) for name, label in (labels or {}).items()),
+        *(moved(*layout.centre(at), drawn.stack(stack)) for at, stack in stacks.items() if stack),
     ]
-
-
-def _at(centre: Point, markup: str) -> str:
-    return element("g", [markup], transform=f"translate({' '.join(map(number, centre))})")
 
 
 def _fitted(line: str, x: float, y: float, width: float) -> str:
@@ -155,7 +147,7 @@ def _links(layout: Layout) -> str:
     )
 
 
-def _names(layout: Layout, stacks: Mapping[str, Sequence[object]]) -> Iterator[str]:
+def _names(layout: Layout, stacks: Stacks) -> Iterator[str]:
     """Cells such as d3 are named along the edges, and others in place."""
     if layout.lettered and not layout.round:
         for x, letter in {x: name[0] for name, (x, _) in layout.centres.items()}.items():
@@ -183,7 +175,7 @@ def _fill(layout: Layout, name: str, fill: str | float) -> str:
     )
 
 
-def _label(layout: Layout, name: str, label: object, stacks: Mapping[str, Sequence[object]]) -> str:
+def _label(layout: Layout, name: str, label: object, stacks: Stacks) -> str:
     x, y = layout.centre(name)
     words = str(label)
     if not words:
@@ -199,7 +191,7 @@ def _label(layout: Layout, name: str, label: object, stacks: Mapping[str, Sequen
     return plate + text(words, x, y, size, fill=INK, font_weight=600)
 
 
-def _arrow(layout: Layout, path: Sequence[str], stacks: Mapping[str, Sequence[object]]) -> str:
+def _arrow(layout: Layout, path: Sequence[str], stacks: Stacks) -> str:
     names = [path] if isinstance(path, str) else path
     stops = [layout.centre(name) for name in names]
     legs = [(start, end) for start, end in pairwise(stops) if start != end]
