@@ -3,6 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 MOVEORDER := $(BIN)/moveorder
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+# Python compiles the few modules that it imports, which is quicker than compiling them all.
+INSTALL := $(PIP) install -qq --no-compile
 EXTRAS := dev
 
 CORE := setup.py $(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
@@ -10,6 +12,9 @@ CORE := setup.py $(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*
 FILE_LIST := $(VENV)/.files-$(shell find bench/moveorder engines experiments -type f \
 	-not -name '*.pyc' -not -name '*.so' | sort | cksum | cut -d ' ' -f 1)
 SANITIZED := build/sanitize/site
+# Prints a list of requirements, one a line: $(call requirements,TABLE,KEY)
+requirements = $(BIN)/python -c 'import tomllib; \
+	print(*tomllib.load(open("pyproject.toml", "rb"))["$1"]["$2"], sep="\n")'
 
 .DEFAULT_GOAL := help
 .PHONY: help build paper quick run play test lint sanitize notebooks speed test-install clean
@@ -17,19 +22,19 @@ SANITIZED := build/sanitize/site
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
 
-build: $(VENV)/.built ## Set up .venv, and compile whatever has changed
+build: $(VENV)/.with-$(EXTRAS) ## Set up .venv with every tool, and compile whatever has changed
 
-paper: build ## Reproduce the paper's six tables in results/paper
+paper: $(VENV)/.built ## Reproduce the paper's six tables in results/paper
 	$(MOVEORDER) run paper --out results/paper $(ARGS)
 
-quick: build ## A small version of the paper that takes seconds
+quick: $(VENV)/.built ## A small version of the paper that takes seconds
 	$(MOVEORDER) run quick --out results/quick $(ARGS)
 
-run: build ## Run any experiment: make run CONFIG=mine.toml [ARGS="--jobs 4"]
+run: $(VENV)/.with-chess,cluster,cython,learn ## Run any experiment: make run CONFIG=mine.toml [ARGS="--jobs 4"]
 	$(if $(CONFIG),,$(error name a config: make run CONFIG=mine.toml))
 	$(MOVEORDER) run "$(CONFIG)" $(ARGS)
 
-play: build ## Serve the page for playing games and inspecting searches
+play: $(VENV)/.with-chess,web ## Serve the page for playing games and inspecting searches
 	$(MOVEORDER) play $(ARGS)
 
 test: build ## Run the tests
@@ -53,9 +58,7 @@ sanitize: build ## Run the core's tests with bounds checks and AddressSanitizer
 notebooks: build ## Run the notebooks; with ARGS=--overwrite, also store their outputs
 	$(BIN)/pytest --nbmake --nbmake-timeout=600 notebooks $(ARGS)
 
-speed: build ## Measure the engines, alone and against other programs
-	$(PIP) install -qq --no-build-isolation --config-settings editable_mode=strict -e ".[speed]"
-	$(BIN)/python -m compileall -q build/__editable__*
+speed: $(VENV)/.with-speed ## Measure the engines, alone and against other programs
 	$(BIN)/python bench/speed/searches.py
 	$(BIN)/python bench/speed/peers.py
 	$(BIN)/python bench/speed/chess_speed.py
@@ -69,16 +72,32 @@ clean: ## Remove the environment and all that was built
 $(VENV)/.ready: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed")'
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(PIP) install -qq --upgrade pip "setuptools>=77" "Cython>=3.1,<4"
+	@$(call requirements,build-system,requires) > $(VENV)/build-requirements.txt
+	$(INSTALL) -r $(VENV)/build-requirements.txt
+	touch $@
+
+# The imports compile these libraries, and list the fonts, while the core is still compiling.
+$(VENV)/.libraries: $(VENV)/.ready
+	@$(call requirements,project,dependencies) > $(VENV)/requirements.txt
+	$(INSTALL) -r $(VENV)/requirements.txt
+	$(BIN)/python -c 'import matplotlib.figure, pandas, scipy.stats'
+	touch $@
+
+$(VENV)/.compiled: $(CORE) $(FILE_LIST)
+	$(BIN)/python setup.py -q build_ext
 	touch $@
 
 $(FILE_LIST): $(VENV)/.ready
 	rm -f $(VENV)/.files-*
 	touch $@
 
-# Compiling first keeps the objects in build/, so the install finds all but the changed ones done.
 $(VENV)/.built: $(CORE) $(FILE_LIST)
-	$(BIN)/python setup.py -q build_ext
-	$(PIP) install -qq --no-build-isolation --config-settings editable_mode=strict -e ".[$(EXTRAS)]"
+	@$(MAKE) --no-print-directory -j2 $(VENV)/.libraries $(VENV)/.compiled
+	$(INSTALL) --no-build-isolation --no-deps --config-settings editable_mode=strict -e .
 	$(BIN)/python -m compileall -q build/__editable__*
+	touch $@
+
+# pip finds the project installed, and adds only what these extras need.
+$(VENV)/.with-%: pyproject.toml | $(VENV)/.built
+	$(INSTALL) "moveorder[$*]"
 	touch $@

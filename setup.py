@@ -2,11 +2,13 @@
 
 import os
 import platform
+import re
+import subprocess
 import sysconfig
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 ROOT = Path("engines")
 PACKAGE = ROOT / "moveorder_engines"
@@ -21,8 +23,14 @@ HOT_MODULES = [
     "games/*.pyx",
     "search/alpha_beta.pyx",
 ]
+X86_64_V3 = "-march=x86-64-v3"
+
+# Every extension repeats Cython's boilerplate, so the modules of each of these folders are
+# compiled as one, and share a namespace. One with a .pxd or .pyi is imported by name, so stays out.
+BUNDLED_FOLDERS = ["adapters", "orderings", "search"]
 
 FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-Wno-psabi"]
+FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Clang ignores it
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", *SANITIZERS]
@@ -36,10 +44,18 @@ DIRECTIVES = {
     "wraparound": False,
 }
 
+# Most of the C is glue, which spends its time inside Python: what returns an object, the `def`s,
+# types and imports, and Cython's helpers. Optimising it fully would double the build.
+GLUE = re.compile(
+    r"^static (?!CYTHON_INLINE|MO_GLUE)"
+    r"(?=PyObject \*\w+\(|[\w *]*\b(?:__pyx_(?:pf|pw|tp|pymod)|__Pyx)_\w+\()",
+    re.MULTILINE,
+)
+
 
 def extension(name: str, source: Path, *flags: str) -> Extension:
     return Extension(
-        name,
+        f"{PACKAGE.name}.{name}",
         [str(source)],
         include_dirs=[str(ROOT)],
         depends=[str(PACKAGE / "intrinsics.h")],
@@ -48,35 +64,83 @@ def extension(name: str, source: Path, *flags: str) -> Extension:
     )
 
 
-def x86_64_v3_twin(source: Path) -> Extension:
-    name = "_".join(source.relative_to(PACKAGE).with_suffix("").parts)
-    stub = BUILD / "twins" / f"{name}.pyx"
-    if not stub.exists():
+def including(name: str, sources: list[Path], *flags: str) -> Extension:
+    """An extension whose source only includes others."""
+    stub = BUILD / "stubs" / f"{name.replace('.', '_')}.pyx"
+    text = "".join(f'include "{source.relative_to(ROOT).as_posix()}"\n' for source in sources)
+    if not stub.exists() or stub.read_text() != text:
         stub.parent.mkdir(parents=True, exist_ok=True)
-        stub.write_text(f'include "{source.relative_to(ROOT).as_posix()}"\n')
-    return extension(f"moveorder_engines.x86_64_v3.{name}", stub, "-march=x86-64-v3")
+        stub.write_text(text)
+    return extension(name, stub, *flags)
+
+
+def name_of(source: Path, separator: str = ".") -> str:
+    return separator.join(source.relative_to(PACKAGE).with_suffix("").parts)
+
+
+def compiles_for_x86_64_v3() -> bool:
+    """GCC knows the flag from version 11, and Clang from 12."""
+    if platform.machine() != "x86_64" or "universal" in sysconfig.get_platform():
+        return False
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
+    trial = f"{compiler} {X86_64_V3} -E -x c {os.devnull}"
+    return subprocess.run(trial, shell=True, capture_output=True).returncode == 0
 
 
 def extensions() -> list[Extension]:
-    found = [
-        extension(".".join(source.relative_to(ROOT).with_suffix("").parts), source)
-        for source in sorted(PACKAGE.rglob("*.pyx"))
-    ]
-    if platform.machine() == "x86_64" and "universal" not in sysconfig.get_platform():
-        hot = [source for pattern in HOT_MODULES for source in sorted(PACKAGE.glob(pattern))]
-        found += [x86_64_v3_twin(source) for source in hot]
-    return found
+    hot = [source for pattern in HOT_MODULES for source in sorted(PACKAGE.glob(pattern))]
+    alone = sorted(PACKAGE.rglob("*.pyx"))
+    found = []
+    for folder in BUNDLED_FOLDERS:
+        bundled = [
+            source
+            for source in sorted(PACKAGE.glob(f"{folder}/*.pyx"))
+            if source not in hot
+            and not any(source.with_suffix(suffix).exists() for suffix in (".pxd", ".pyi"))
+        ]
+        alone = [source for source in alone if source not in bundled]
+        found.append(including(f"{folder}.bundle", bundled))
+    if compiles_for_x86_64_v3():
+        found += [including(f"x86_64_v3.{name_of(one, '_')}", [one], X86_64_V3) for one in hot]
+    return found + [extension(name_of(source), source) for source in alone]
+
+
+def mark_glue(source: Path) -> None:
+    marked, count = GLUE.subn("static MO_GLUE ", source.read_text(encoding="utf-8"))
+    if count:
+        source.write_text(marked, encoding="utf-8")
+
+
+class BuildCore(build_ext):
+    def build_extensions(self) -> None:
+        from Cython.Build import cythonize  # slow to import, and pip runs this file several times
+
+        translated = cythonize(
+            self.extensions,
+            include_path=[str(ROOT)],
+            build_dir=str(BUILD / "c"),
+            compiler_directives=DIRECTIVES,
+            nthreads=CORES,
+            quiet=True,
+        )
+        for module, in_c in zip(self.extensions, translated, strict=True):
+            module.sources = in_c.sources
+            mark_glue(Path(*in_c.sources))
+
+        # An editable install builds in a new folder each time, where nothing would be up to date.
+        wanted, self.build_lib = self.build_lib, str(BUILD / "extensions")
+        super().build_extensions()
+        kept, self.build_lib = self.build_lib, wanted
+        for module in self.extensions:
+            file = self.get_ext_filename(module.name)
+            Path(wanted, file).parent.mkdir(parents=True, exist_ok=True)
+            self.copy_file(str(Path(kept, file)), str(Path(wanted, file)))
 
 
 if __name__ == "__main__":
     setup(
         packages=[*find_packages("bench"), *find_packages("engines"), "moveorder.shipped"],
-        ext_modules=cythonize(
-            extensions(),
-            include_path=[str(ROOT)],
-            build_dir=str(BUILD / "c"),
-            compiler_directives=DIRECTIVES,
-            nthreads=CORES,
-        ),
+        ext_modules=extensions(),
+        cmdclass={"build_ext": BuildCore},
         options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": CORES}},
     )

@@ -26,9 +26,13 @@ def chosen_build() -> str:
 
 @cache
 def load(module: str, build: str | None = None) -> ModuleType:
-    """Import a module of the core, such as `games.othello`, in the build for this CPU."""
+    """Import a module of the core, such as `games.othello`, in the build for this CPU.
+
+    For a module that setup.py has compiled together with its neighbours, this gives their bundle.
+    """
     if (build or chosen_build()) == X86_64_V3:
         twin = f"{__name__}.x86_64_v3.{module.replace('.', '_')}"
         if find_spec(twin):
             return import_module(twin)
-    return import_module(f"{__name__}.{module}")
+    name = f"{__name__}.{module}"
+    return import_module(name if find_spec(name) else f"{name.rpartition('.')[0]}.bundle")

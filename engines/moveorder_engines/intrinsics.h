@@ -1,13 +1,11 @@
-/* Bit tricks and four-lane vectors. Each has one meaning on every CPU; only its speed differs. */
+/* Bit tricks and four-lane vectors. Each has one meaning on every CPU; only its speed differs.
+   They use the compiler's built-ins, since immintrin.h takes longer to read than most modules. */
 #ifndef MOVEORDER_INTRINSICS_H
 #define MOVEORDER_INTRINSICS_H
 
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-#if defined(__BMI2__)
-#include <immintrin.h>
-#endif
 
 #define mo_count_bits(bits) __builtin_popcountll(bits)
 #define mo_lowest_bit(bits) __builtin_ctzll(bits)
@@ -16,7 +14,7 @@
 
 static inline uint64_t mo_gather_bits(uint64_t bits, uint64_t mask) {
 #if defined(__BMI2__)
-    return _pext_u64(bits, mask);
+    return __builtin_ia32_pext_di(bits, mask);
 #else
     uint64_t packed = 0;
     for (bits &= mask; bits; bits &= bits - 1)
@@ -27,7 +25,7 @@ static inline uint64_t mo_gather_bits(uint64_t bits, uint64_t mask) {
 
 static inline uint64_t mo_scatter_bits(uint64_t packed, uint64_t mask) {
 #if defined(__BMI2__)
-    return _pdep_u64(packed, mask);
+    return __builtin_ia32_pdep_di(packed, mask);
 #else
     uint64_t bits = 0;
     for (; packed && mask; packed >>= 1, mask &= mask - 1)
@@ -49,8 +47,9 @@ typedef int64_t mo_signed_lanes __attribute__((vector_size(32)));
 
 #if defined(__AVX2__)
 static inline uint64_t mo_merge(mo_lanes lanes) {
-    __m128i two = _mm_or_si128(_mm256_castsi256_si128((__m256i)lanes), _mm256_extracti128_si256((__m256i)lanes, 1));
-    return (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two)));
+    typedef uint64_t half __attribute__((vector_size(16)));
+    half two = (half){lanes[0], lanes[1]} | (half){lanes[2], lanes[3]};
+    return (two | (half){two[1], two[1]})[0];
 }
 #else
 #define mo_merge(lanes) __extension__({ mo_lanes all_ = (lanes); all_[0] | all_[1] | all_[2] | all_[3]; })

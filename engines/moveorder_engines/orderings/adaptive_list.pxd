@@ -6,6 +6,10 @@ from libc.string cimport memmove
 from moveorder_engines.core cimport Member, Move
 
 
+cdef enum:
+    FAVOURITES = 32  # beyond these, generating the moves is faster than checking the list
+
+
 cdef enum Rule:
     MOVE_TO_FRONT
     MOVE_AHEAD  # by k places; transposition has k = 1

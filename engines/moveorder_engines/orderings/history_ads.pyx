@@ -5,13 +5,9 @@ from libc.stdint cimport int64_t
 from moveorder_engines.core cimport MAX_PLY, Move, Node, side_of
 from moveorder_engines.ordering cimport CUTOFFS, Ordering
 from moveorder_engines.orderings.adaptive_list cimport (
-    AdaptiveList, Rule, allocate_list, clear_list, promote, ranked_entries, read_rule,
+    FAVOURITES, AdaptiveList, Rule, allocate_list, clear_list, promote, ranked_entries, read_rule,
 )
 from moveorder_engines.orderings.scores cimport identity_mask, look_up
-
-
-cdef enum:
-    FAVOURITES = 32  # beyond these, generating the moves is faster than checking the list
 
 
 cdef class HistoryADS(Ordering):

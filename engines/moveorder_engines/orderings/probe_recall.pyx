@@ -9,14 +9,13 @@ from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
 from moveorder_engines.ordering cimport BEST_MOVES, Ordering
 from moveorder_engines.orderings.adaptive_list cimport (
-    MOVE_TO_FRONT, AdaptiveList, allocate_list, clear_list, promote, ranked_entries,
+    FAVOURITES, MOVE_TO_FRONT, AdaptiveList, allocate_list, clear_list, promote, ranked_entries,
 )
 from moveorder_engines.orderings.probing cimport FewestReplies, Probing, probe, static_value
 from moveorder_engines.orderings.scores cimport look_up
 
 
 cdef enum:
-    FAVOURITES = 32
     # A score is the probe's verdict, then one bit for this ply's list, then the recency.
     RECENCY_BITS = 39
     LARGEST_VERDICT = 1 << 22
