@@ -68,7 +68,7 @@ cdef class Member:
     cdef int raise_error(self) except -1
 
 
-# Positions made or evaluated from Python on this thread: the probes of a Python ordering.
+# Positions made or evaluated from Python on this thread: the probes of a Python plug-in.
 cdef int64_t* python_work() noexcept nogil
 
 

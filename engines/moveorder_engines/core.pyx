@@ -1,6 +1,7 @@
 """Memory and errors for every member, and the core's constants for Python."""
 
 from libc.stdlib cimport calloc, free
+from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
 from moveorder_engines.bits cimport runs_x86_64_v3
 
@@ -8,7 +9,13 @@ from moveorder_engines.bits cimport runs_x86_64_v3
 cdef extern from *:
     """
     static _Thread_local int64_t mo_python_work;
+    #if defined(__SANITIZE_ADDRESS__) /* which watches only what calloc gives */
+    #define MO_LARGE_BLOCK SIZE_MAX
+    #else
+    #define MO_LARGE_BLOCK (1 << 20)
+    #endif
     """
+    const size_t LARGE_BLOCK "MO_LARGE_BLOCK"
     int64_t mo_python_work
     const char* compiler_version "__VERSION__"
 
@@ -31,10 +38,25 @@ cdef int64_t* python_work() noexcept nogil:
 
 
 cdef class Block:
+    """A large one is mapped, so that it costs only the pages in use: calloc may clear them all."""
+
     cdef void* start
+    cdef size_t size
+
+    def __cinit__(self, size_t size):
+        self.size = size
+        if size < LARGE_BLOCK:
+            self.start = calloc(max(size, <size_t>1), 1)
+        else:
+            self.start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
+        if self.start == NULL or self.start == MAP_FAILED:
+            raise MemoryError(f"cannot allocate {size:,} bytes")
 
     def __dealloc__(self):
-        free(self.start)
+        if self.size < LARGE_BLOCK:
+            free(self.start)
+        elif self.start != MAP_FAILED:
+            munmap(self.start, self.size)
 
 
 cdef class Member:
@@ -42,10 +64,7 @@ cdef class Member:
         self.blocks = []
 
     cdef void* allocate(self, size_t size) except NULL:
-        cdef Block block = Block()
-        block.start = calloc(max(size, <size_t>1), 1)
-        if block.start == NULL:
-            raise MemoryError(f"cannot allocate {size:,} bytes")
+        cdef Block block = Block(size)
         self.blocks.append(block)
         return block.start
 

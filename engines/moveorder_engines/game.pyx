@@ -6,7 +6,7 @@ from libc.stdlib cimport free, malloc
 
 from moveorder_engines.bits cimport mix
 from moveorder_engines.core cimport (
-    DRAW, LIST_SLACK, MAX_SEATS, NOBODY, pass_move, python_work,
+    DRAW, LIST_SLACK, MAX_SEATS, NOBODY, WIN, pass_move, python_work,
 )
 
 
@@ -17,6 +17,8 @@ cdef class Game(Member):
     case_matters = False
     # Whether a seat that has to pass is out of the game.
     passing_is_out = False
+    # How often a position must arise to draw a played game; 0 if that never does.
+    drawing_repetitions = 0
     # How the board is drawn: "squares", "chequered" or "holes".
     board_style = "squares"
     tallest_stack = 1
@@ -186,6 +188,21 @@ cdef class Game(Member):
         self.measure(self.view(state), strengths)
         self.raise_error()
         return [strengths[seat] for seat in range(self.players)]
+
+    def margins(self, bytes state):
+        """Each seat's lead in strength over the strongest other, or the game's own final margin."""
+        cdef const State* position = self.view(state)
+        cdef int value
+        if self.players == 2 and position.winner == NOBODY and not self.legal_moves(state):
+            value = self.stuck(position, position.turn, 0)
+            if abs(value) > WIN:
+                value += -WIN if value > 0 else WIN
+                return [-value, value] if position.turn else [value, -value]
+        strengths = self.strengths(state)
+        return [
+            strengths[seat] - max(strengths[:seat] + strengths[seat + 1:])
+            for seat in range(self.players)
+        ]
 
     def key(self, bytes state):
         return self.hash(self.view(state))

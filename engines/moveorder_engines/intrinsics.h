@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
 
 #define mo_count_bits(bits) __builtin_popcountll(bits)
 #define mo_lowest_bit(bits) __builtin_ctzll(bits)
@@ -65,12 +68,17 @@ static inline void mo_touch_pages(void *start, size_t size) {
     for (size_t at = 0; at < size; at += 4096) __atomic_fetch_add(bytes + at, 0, __ATOMIC_RELAXED);
 }
 
+/* Every feature of that level, since few compilers can be asked for the level itself. */
 static inline int mo_runs_x86_64_v3(void) {
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-    return __builtin_cpu_supports("x86-64-v3") != 0;
-#elif defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+#if defined(__x86_64__)
+    const unsigned basic = bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT |
+                           bit_CMPXCHG16B | bit_AVX | bit_F16C | bit_FMA | bit_MOVBE | bit_OSXSAVE;
+    const unsigned later = bit_AVX2 | bit_BMI | bit_BMI2, extended = bit_LAHF_LM | bit_LZCNT;
+    unsigned a, b, c, d;
+    return __get_cpuid_count(1, 0, &a, &b, &c, &d) && (c & basic) == basic &&
+           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & later) == later &&
+           __get_cpuid_count(0x80000001, 0, &a, &b, &c, &d) && (c & extended) == extended &&
+           __builtin_cpu_supports("avx"); /* the system saves the wide registers */
 #else
     return 0;
 #endif

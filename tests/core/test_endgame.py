@@ -77,7 +77,7 @@ def test_an_agent_with_the_table_wins_in_exactly_the_stated_plies():
         result, plies = table.probe(position)
         game = play_game(players, Opening(position.state))
         assert game.winner == {1: position.turn, 0: mo.DRAW, -1: 1 - position.turn}[result]
-        assert not result or len(game.codes) == plies
+        assert len(game.codes) == (plies if result else 2 * table.game.move_limit)
 
 
 def test_a_search_sees_the_table_at_its_leaves():

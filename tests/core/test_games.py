@@ -44,7 +44,7 @@ def test_moves_come_in_natural_order(game):
             (drop, cells.index(p[0]), cells.index(p[-1]))
             for drop, p in zip(is_drop, paths, strict=True)
         ]
-        assert ranks == sorted(ranks) or game.name == "chess"
+        assert ranks == sorted(ranks)
 
 
 @every_game

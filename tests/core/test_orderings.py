@@ -71,15 +71,16 @@ class History(mo.Ordering):
 
 
 class RelativeHistory(mo.Ordering):
-    def __init__(self):
+    def __init__(self, tries="credited"):
         self.successes, self.tries = Counter(), Counter()
+        self.counts_all = tries == "all"
 
     def score(self, node, move):
         return (self.successes[move.identity] << 20) // (self.tries[move.identity] + 1)
 
     def update(self, node, best, cutoff):
-        if cutoff:
-            self.successes[best.identity] += 1
+        self.successes[best.identity] += cutoff
+        if cutoff or self.counts_all:
             self.tries.update(move.identity for move in node.tried)
 
 
@@ -141,6 +142,7 @@ TWINS = {
     "history(weight=square, credit=cutoffs)": History("square", "cutoffs"),
     "history(seats=false)": History(seats=False),
     "relative-history": RelativeHistory(),
+    "relative-history(tries=all)": RelativeHistory("all"),
     "countermove": Countermove(),
     "continuation(table_bits=24)": Continuation(),
     "threat-ads": Threats(),

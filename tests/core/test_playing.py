@@ -8,7 +8,7 @@ from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.games import play_game
 from moveorder.studies.playing.openings import draw_openings
 from moveorder.studies.playing.player import Player
-from moveorder_engines import playing
+from moveorder_engines.dice import Dice
 from support import all_games, sample_positions
 
 
@@ -41,7 +41,8 @@ def test_a_game_is_legal_and_depends_only_on_its_opening_and_seed(game):
     first, other, again = (play_game(players, opening, [seed]) for seed in (1, 2, 1))
     assert first.codes == again.codes != other.codes
     assert game.start().play(first.moves) == first.positions[-1]
-    assert len(first.codes) == 12 * game.players or first.reason != "move limit"
+    assert first.reason == ("finished" if first.positions[-1].is_over else "move limit")
+    assert (len(first.codes) < 12 * game.players) == first.positions[-1].is_over
     assert sum(first.scores) == pytest.approx(1)
 
 
@@ -78,8 +79,8 @@ def test_another_thread_watches_a_search_and_stops_it():
 
 def test_othello_margins_give_the_empty_squares_to_the_winner():
     position = mo.game("othello").start().play("e6f4e3f6g5d6e7f5c5")
-    assert playing.margins(position.game.engine, position.state) == [64, -64]
+    assert position.game.engine.margins(position.state) == [64, -64]
 
 
 def test_dice_are_pinned():
-    assert playing.Dice().draw() == 0x6E789E6AA1B965F4  # SplitMix64's second output from 0
+    assert Dice().draw() == 0x6E789E6AA1B965F4  # SplitMix64's second output from 0

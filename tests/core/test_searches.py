@@ -180,8 +180,8 @@ def test_a_node_limit_stops_the_search_and_spoils_no_later_one(ordering, limit):
     found = searcher.search(position, node_limit=limit)
     assert found.status == "node-limit"
     assert limit <= found.nodes + found.probes < limit + 33  # one node's probes cannot be split
-    if found.depth:
-        assert found.value == mo.search(position, found.depth).value
+    assert (found.depth is None) == (limit == 1)
+    assert found.value == (found.depth and mo.search(position, found.depth).value)
     assert searcher.search(position, 5).value == mo.search(position, 5).value
 
 

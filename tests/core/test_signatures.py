@@ -1,4 +1,7 @@
-"""A node count for each member. Stored results trust revisions, so a count may move only with one.
+"""Node counts for each member. Stored results trust revisions, so a count may move only with one.
+
+Every value of a choice or a switch has a signature, and every number a second one. The searches go
+deep enough for lookaheads, re-searches and replaced entries, with and without limits.
 
 After raising a revision or adding a member, rewrite the pins: MOVEORDER_PIN=1 pytest tests/core
 """
@@ -6,56 +9,141 @@ After raising a revision or adding a member, rewrite the pins: MOVEORDER_PIN=1 p
 import json
 import os
 import zlib
+from functools import cache
 from pathlib import Path
+
+import pytest
 
 import moveorder as mo
 from moveorder.members import registry
-from moveorder.studies.draws import Draws
-from support import all_games, all_specs, built_in
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.player import Player
+from moveorder.studies.playing.teaching import teach
+from support import ROOT, all_games, all_specs, built_in, playout
 
 PINS = Path(__file__).with_name("signatures.json")
+DEPTHS = {"othello": 6, "checkers": 7, "relaxed-checkers": 6, "virus": 6, "chess": 4}
+GAMES = ("othello", "virus(players=4)")
+WIDE_GAMES = {"probe-recall": ("othello", "virus(players=2)")}  # where it looks ahead
+DEEPENING = "alpha-beta(deepening=true, table_bits=12)"
+LIMIT = 3000
+
+# What only parameters together, or members together, reach.
+COMBINATIONS = {
+    "ordering": [
+        "history-ads(rule=move-ahead, k=3, limit=8)",
+        "history-ads(rule=pos, k=3, limit=8)",
+        "threat-ads(rule=pos, k=1)",
+        "probe-recall(min_moves=2, probe_depth=2)",
+        "tt+static+killer+history+random",
+        "killer+probe-recall(min_moves=2)",
+    ],
+    "algorithm": ["alpha-beta(table_bits=4, table=true)", "mtd(quiescence=true, reuse=deeper)"],
+}
 
 
+@cache
 def positions(game):
-    draws, position = Draws("signature"), game.start()
-    for ply in range(13 * game.players):
-        if ply % (6 * game.players) == 0:
-            yield position
-        position = position.play(draws.choice(position.legal_moves()))
-        if position.is_over:
-            return
+    """The start, the middle and the end of a game, where passes and wins are in sight."""
+    played = [at for at in playout(game, 1, 70) if not at.is_over]
+    return played[0], played[len(played) // 3], played[-min(len(played), 8)]
 
 
-def signature(kind, name):
-    member, found = registry.find(kind, name), []
-    specs = [spec for spec in all_specs(kind) if spec.partition("(")[0] == name]
-    if kind == "game":
-        searches = [(game, {}) for game in all_games() if game.name == name]
-    else:
-        games = [mo.game(game) for game in member.games or ("othello", "virus(players=3)")]
-        usual = {"ordering": "tt+killer", "algorithm": "alpha-beta(deepening=true, table_bits=12)"}
-        searches = [
-            (game, {**usual, kind: spec})
-            for game in games
-            for spec in specs
-            if "quiescence" not in spec
-        ]
-    for game, members in searches:
-        searcher = mo.Searcher(game, **members)
-        for position in positions(game):
-            search = searcher.search(position, 4 if kind != "game" and game.name != "chess" else 3)
-            found.append((search.nodes + search.probes, search.value, str(search.move)))
+def signature(found):
     return f"{sum(row[0] for row in found)} nodes, {zlib.crc32(repr(found).encode()):08x}"
 
 
-def test_counts_change_only_with_a_revision():
+def searches(game, depth, **keys):
+    """Diagnostics take another path through the search, and show where a limit stopped it."""
+    for limit in None, LIMIT:
+        searcher = mo.Searcher(game, diagnostics=bool(limit), **keys)
+        for position in positions(game):
+            found = searcher.search(position, depth, node_limit=limit)
+            counts = found.nodes, found.probes, found.quiescence_nodes, found.researches
+            by_ply = limit and found.diagnostics.nodes_by_ply
+            yield sum(counts[:3]), *counts, by_ply, found.value, str(found.move)
+
+
+def member_searches(kind, spec):
+    first = registry.resolve_stack(kind, spec)[0].member
+    games = ["chess"] if "quiescence" in spec else first.games or WIDE_GAMES.get(first.name, GAMES)
+    for game in map(mo.game, games):
+        depth = DEPTHS[game.name]
+        if kind == "ordering":
+            yield from searches(game, depth - (first.name == "oracle"), ordering=spec)
+            yield from searches(game, depth - 2, ordering=spec, algorithm=DEEPENING)
+        elif kind == "evaluation":
+            yield from searches(game, depth - 1, evaluation=spec, ordering="static+killer")
+        else:
+            depth -= 1 + (first.name in ("minimax", "maxn")) + ("quiescence" in spec)
+            deepening = str(registry.resolve(kind, spec, deepening=True))
+            for algorithm in spec, deepening:
+                depth = 1 if algorithm.startswith("minimax") and "quiescence" in spec else depth
+                yield from searches(game, depth, algorithm=algorithm, ordering="tt+killer")
+
+
+def specs_of(kind):
+    specs = all_specs(kind)
+    for name, member in sorted(built_in(kind).items()):
+        for key, parameter in member.parameters.items() if name in specs else ():
+            if parameter.kind in (int, float) and not parameter.choices:
+                other = parameter.default + 1 if parameter.kind is int else parameter.default / 2
+                specs.append(f"{name}({key}={other})")
+    return [*specs, *COMBINATIONS.get(kind, [])]
+
+
+def label(kind, spec):
+    revisions = (choice.member.revision() for choice in registry.resolve_stack(kind, spec))
+    return f"{kind} {spec}, revision {'+'.join(revisions)}"
+
+
+def signatures_of_files(folder):
+    files = {"prior": ("othello", ROOT / "tests" / "fixtures" / "prior-v1.toml")}
+    for name, kind, game in [
+        ("library", mo.MoveLibrary, "checkers"),
+        ("book", mo.OpeningBook, "othello"),
+        ("memory", mo.PositionMemory, "othello"),
+    ]:
+        knowledge = kind(mo.game(game))
+        teach(knowledge, "depth=2, ties=random", 20, opening_plies=1)
+        knowledge.save(folder / name)
+        files[name] = game, folder / name
+    for name, (game, file) in files.items():
+        found = searches(mo.game(game), 5, ordering=f"{name}(file='{file}')")
+        yield f"ordering {name}, revision {registry.find('ordering', name).revision()}", [*found]
+
+
+def agents_game(**keys):
+    players = [Player(mo.Agent(depth=3, **keys), mo.game("chess")) for _ in range(2)]
+    played = play_game(players, seed=[1])
+    return [(sum(effort.nodes for effort in played.efforts), played.codes)]
+
+
+def signatures(folder):
+    for game in all_games():
+        depth = DEPTHS.get(game.name, 4) - (game.players > 3)
+        found = [*searches(game, depth, ordering="history"), *searches(game, 3, algorithm="mtd")]
+        yield label("game", str(game)), found
+    for kind in "evaluation", "ordering", "algorithm":
+        for spec in specs_of(kind):
+            yield label(kind, spec), [*member_searches(kind, spec)]
+    yield from signatures_of_files(folder)
+    yield "agent ties=random", agents_game(ties="random")
+    yield "agent sees_repetition=true", agents_game(sees_repetition=True)
+
+
+@pytest.fixture(scope="module")
+def current(tmp_path_factory):
+    return {name: signature(found) for name, found in signatures(tmp_path_factory.mktemp("files"))}
+
+
+def test_every_member_has_a_signature(current):
+    signed = {tuple(name.replace("(", " ").replace(",", " ").split()[:2]) for name in current}
+    assert {(kind, name) for kind in registry.KINDS for name in built_in(kind)} <= signed
+
+
+def test_counts_change_only_with_a_revision(current):
     pinned = json.loads(PINS.read_text())
-    current = {
-        f"{kind} {name}, revision {member.revision()}": signature(kind, name)
-        for kind in registry.KINDS
-        for name, member in sorted(built_in(kind).items())
-        if name in all_specs(kind)
-    }
     moved = [member for member in current if pinned.get(member, current[member]) != current[member]]
     # One member's new revision may move the counts of the others that it is searched with.
     if os.environ.get("MOVEORDER_PIN") and (not moved or pinned.keys() - current.keys()):

@@ -29,6 +29,10 @@ def wasted(node):
     return sum(map(wasted, node.children))
 
 
+def last_passes(tree):
+    return [root for root in tree.passes if root.depth == tree.root.depth]
+
+
 @pytest.mark.parametrize("game", all_games(), ids=str)
 @pytest.mark.parametrize(
     "algorithm",
@@ -40,7 +44,8 @@ def test_the_tree_is_that_of_the_search(game, algorithm):
         options = {"ordering": "tt+history-ads", "algorithm": algorithm}
         tree, found = search_tree(position, depth, **options), mo.search(position, depth, **options)
         assert sum(root.nodes for root in tree.passes) == found.nodes == tree.result.nodes
-        assert tree.root.value == found.value or algorithm.startswith("mtd")
+        # A pass that fails gives a bound. The tightest lower one is the value.
+        assert max(at.value for at in last_passes(tree) if at.value > at.alpha) == found.value
         for node in [tree.root, *tree.root.children[:3]]:
             assert node.nodes == 1 + sum(child.nodes for child in node.children)
             moves = {child.move for child in node.children}

@@ -49,6 +49,7 @@ class _TwoSided(Algorithm):
             driver=self.driver(),
             trend=getattr(self, "trend", False),
             quiescence=self.quiescence,
+            tests_last_plies=getattr(self, "tests", None) == "all",
         )
 
     def tree(self, players: int) -> str | None:
@@ -71,15 +72,20 @@ class Minimax(_TwoSided):
     windows = "minimax"
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Testing(_TwoSided):
+    tests: Literal["deep", "all"] = "deep"  # "deep" leaves out the last two plies
+
+
 @built_in("algorithm", "scout", revision=1)
-class Scout(_TwoSided):
+class Scout(_Testing):
     """Later moves are only tested; one that passes is evaluated afresh, with no bounds."""
 
     windows = "scout"
 
 
 @built_in("algorithm", "pvs", revision=1)
-class PrincipalVariation(_TwoSided):
+class PrincipalVariation(_Testing):
     """Principal variation search: as Scout, but a re-search keeps the bounds already known."""
 
     windows = "pvs"
@@ -91,10 +97,11 @@ class Aspiration(_TwoSided):
     """Alpha-beta in a window around the last iteration's value, or else the evaluation."""
 
     width: Annotated[int, Between(1, 10_000)] = 3
+    widen: Literal["double", "open"] = "double"
     trend: bool = False
 
     def driver(self) -> Any:
-        return load("search.drivers").Aspiration(self.width)
+        return load("search.drivers").Aspiration(self.width, self.widen == "open")
 
 
 @built_in("algorithm", "mtd", revision=1)

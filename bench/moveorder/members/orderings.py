@@ -57,9 +57,11 @@ def threat_ads(rule: Rule = "move-to-front", k: Places = 2) -> Any:
 
 
 @built_in("ordering", "relative-history", revision=1)
-def relative_history(credit: Credit = "cutoffs") -> Any:
-    """Moves by their successes, divided by their tries."""
-    return load("orderings.relative_history").RelativeHistory(credit == "cutoffs")
+def relative_history(
+    credit: Credit = "cutoffs", tries: Literal["credited", "all"] = "credited"
+) -> Any:
+    """Moves by their successes, divided by their tries at nodes that gave credit, or at all."""
+    return load("orderings.relative_history").RelativeHistory(credit == "cutoffs", tries == "all")
 
 
 @built_in("ordering", "countermove", revision=1)
@@ -127,7 +129,7 @@ def oracle() -> Any:
     return load("orderings.searching").Oracle(*_inner_search())
 
 
-@built_in("ordering", "probe-recall", revision=2)
+@built_in("ordering", "probe-recall", revision=3)
 def probe_recall(
     lookahead: bool = True,
     min_moves: Annotated[int, Between(2, 10_000)] = 16,

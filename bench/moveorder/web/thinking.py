@@ -50,7 +50,7 @@ class Thinking:
         until = time.monotonic() + self._span
         while True:
             began = time.monotonic()
-            decision = self._player.choose(self._line.positions[-1])
+            decision = self._player.choose(self._line.positions[-1], self._line.positions[:-1])
             self._line.append(decision.move)
             now, following = time.monotonic(), self._next_player()
             move, ms = decision.move, round(1000 * (now - began))

@@ -1,8 +1,6 @@
 """An evaluation written in Python."""
 
-from libc.stdint cimport int64_t
-
-from moveorder_engines.core cimport MAX_EVALUATION, State, python_work
+from moveorder_engines.core cimport MAX_EVALUATION, State
 from moveorder_engines.evaluation cimport Evaluation
 
 from moveorder_engines.adapters.answers import integer
@@ -19,7 +17,6 @@ cdef class PythonEvaluation(Evaluation):
             return self.call(state, seat)
 
     cdef int call(self, const State* state, int seat) noexcept:
-        cdef int64_t work_before = python_work()[0]
         if self.error is not None:
             return 0
         try:
@@ -28,5 +25,3 @@ cdef class PythonEvaluation(Evaluation):
         except BaseException as error:
             self.error = error
             return 0
-        finally:
-            python_work()[0] = work_before  # what an evaluation looks at is no probe

@@ -77,6 +77,7 @@ cdef bint is_dead(const Board* board) noexcept:
 cdef class Chess(Game):
     move_pattern = san.MOVE_PATTERN
     case_matters = True  # Bxc3 is not bxc3
+    drawing_repetitions = 3
     board_layout = "chess"
     board_style = "chequered"
     piece_glyphs = {
@@ -238,7 +239,7 @@ cdef class Chess(Game):
             return "fifty-move rule"
         for state in states[max(0, len(states) - 1 - <int>board.clock):]:
             repeats += same_position(board, <const Board*>self.view(state))
-        return "threefold repetition" if repeats >= 3 else None
+        return "threefold repetition" if repeats >= self.drawing_repetitions else None
 
     def cells(self):
         return [(name, square % 8, 7 - square // 8) for square, name in enumerate(fen.SQUARES)]

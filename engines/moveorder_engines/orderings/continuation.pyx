@@ -23,7 +23,13 @@ cdef class Continuation(Ordering):
         self.distance = distance
         self.ceiling = <int64_t>ceiling * UNIT
         self.penalties = penalties
-        allocate_scores(self, &self.table, 1 << table_bits)
+        try:
+            allocate_scores(self, &self.table, 1 << table_bits)
+        except MemoryError:
+            raise MemoryError(
+                f"no memory for the {(12 << table_bits) / 1e6:,.0f} MB table of "
+                f"continuation(table_bits={table_bits}): choose fewer bits"
+            ) from None
 
     cpdef start_trial(self):
         clear_scores(&self.table)

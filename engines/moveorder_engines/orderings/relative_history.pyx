@@ -15,10 +15,11 @@ cdef enum:
 
 cdef class RelativeHistory(Ordering):
     cdef bint cutoffs_only
+    cdef bint counts_all_tries  # at nodes that credit no move too
     cdef Scores successes, tries
 
-    def __init__(self, bint cutoffs_only):
-        self.cutoffs_only = cutoffs_only
+    def __init__(self, bint cutoffs_only, bint counts_all_tries=False):
+        self.cutoffs_only, self.counts_all_tries = cutoffs_only, counts_all_tries
 
     cpdef attach(self, Game game, Evaluation evaluation):
         Ordering.attach(self, game, evaluation)
@@ -43,9 +44,10 @@ cdef class RelativeHistory(Ordering):
     cdef void update(self, const Node* node) noexcept nogil:
         cdef uint32_t key = identity_of(node.best)
         cdef int index
-        if self.cutoffs_only and not node.cutoff:
+        if node.cutoff or not self.cutoffs_only:
+            put_score(&self.successes, key, self.successes.values[key] + 1)
+        elif not self.counts_all_tries:
             return
-        put_score(&self.successes, key, self.successes.values[key] + 1)
         for index in range(node.tried):
             key = identity_of(node.moves[index])
             put_score(&self.tries, key, self.tries.values[key] + 1)

@@ -67,7 +67,7 @@ cdef class Shallow(Searching):
 cdef class Lookahead(Searching):
     """Another ordering, except that on the first line a shallower search picks the first move.
 
-    That search shares the ordering's tables, so it also teaches them. Its nodes are probes.
+    That search shares the ordering's tables, so it also teaches them. All its work is probes.
     """
 
     cdef int reduction, min_moves

@@ -6,7 +6,7 @@ The root seat is one side and all its opponents are the other, whether they move
 
 from libc.stdint cimport uint64_t
 
-from moveorder_engines.bits cimport mix, rarely
+from moveorder_engines.bits cimport rarely
 from moveorder_engines.core cimport (
     INFINITE, NO_MOVE, NOBODY, Move, Node, decided_value, is_real, side_of,
 )
@@ -15,10 +15,11 @@ from moveorder_engines.ordering cimport BEST_MOVES, TRIED_MOVES
 from moveorder_engines.search.base cimport Frame, Search
 from moveorder_engines.search.last_ply cimport settle_last_ply
 from moveorder_engines.search.quiescence cimport QUIESCENCE_PLIES, quiesce
+from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
 )
-from moveorder_engines.search.table cimport Entry, find_entry, move_win, store_entry
+from moveorder_engines.search.table cimport Entry, find_entry, move_win, store_entry, table_key
 
 
 # The window that each move gets.
@@ -46,15 +47,20 @@ ctypedef fused Mode:
 cdef class AlphaBeta(Search):
     cdef Windows windows
     cdef bint quiescence
+    cdef bint tests_last_plies
     cdef public bint allows_shortcut  # tests turn it off, to compare
     cdef bint takes_shortcut
     cdef int first_ply
 
-    def __init__(self, str windows="alpha-beta", *, bint quiescence=False, **options):
+    def __init__(
+        self, str windows="alpha-beta", *, bint quiescence=False, bint tests_last_plies=False,
+        **options,
+    ):
         Search.__init__(self, **options)
         self.windows = WINDOWS[windows]
         self.quiescence = quiescence
-        self.allows_shortcut = not quiescence
+        self.tests_last_plies = tests_last_plies
+        self.allows_shortcut = not quiescence and not tests_last_plies
 
     cdef int plies_for(self, int depth) noexcept nogil:
         return depth + QUIESCENCE_PLIES * self.quiescence
@@ -64,12 +70,12 @@ cdef class AlphaBeta(Search):
         self.takes_shortcut = (
             self.allows_shortcut and self.game.scores_leaves and self.evaluation.is_default
             and self.ordering.is_pure_at_last_ply and self.ordering.hears < TRIED_MOVES
-            and self.observer is None
+            and self.observer is None and not self.past.repetitions
         )
         if (
             self.windows == ALPHA_BETA and self.table.entries == NULL and self.diagnostics == NULL
             and (frame.node.best_reply or self.game.players == 2)
-            and self.observer is None and not self.quiescence
+            and self.observer is None and not self.quiescence and not self.past.repetitions
         ):
             return visit(<Plain*>NULL, self, frame, depth, alpha, beta)
         return visit_in_full(self, frame, depth, alpha, beta)
@@ -96,6 +102,7 @@ cdef inline int visit(
         return 0
     if Mode is Full:
         note_nodes(search, node.ply, 1)
+        draw_if_repeated(search, frame)
     if rarely(node.state.winner != NOBODY):
         value = decided_value(node.state, node.root, node.ply)
     elif depth == 0:
@@ -114,7 +121,7 @@ cdef inline int visit(
 
 cdef int expand_with_table(AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
-    cdef uint64_t key = search.game.hash(node.state) ^ mix(node.root << 8 | node.seat)
+    cdef uint64_t key = table_key(search.game.hash(node.state), node)
     cdef const Entry* entry = find_entry(&search.table, key)
     cdef int lower, upper
     node.table_move = NO_MOVE
@@ -195,11 +202,10 @@ cdef int search_move(
     cdef int value
     if search.windows == MINIMAX:
         return search_child(search, child, depth, -INFINITE, INFINITE)
-    # In the last two plies a test visits the same nodes as a search.
-    if (
-        search.windows == ALPHA_BETA or first or beta - alpha == 1 or depth <= 1
-        or child.node.state.winner != NOBODY
-    ):
+    if search.windows == ALPHA_BETA or first or beta - alpha == 1:
+        return search_child(search, child, depth, alpha, beta)
+    # In the last two plies a search needs no more nodes than a test, and is never repeated.
+    if not search.tests_last_plies and (depth <= 1 or child.node.state.winner != NOBODY):
         return search_child(search, child, depth, alpha, beta)
     value = search_child(search, child, depth, alpha, alpha + 1)
     if not alpha < value < beta or search.stopped:

@@ -1,6 +1,6 @@
 """What every search shares: buffers, counters, limits and the steps of a node."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from moveorder_engines.core cimport MAX_PLY, Member, Move, Node
 from moveorder_engines.evaluation cimport Evaluation
@@ -28,6 +28,14 @@ cdef struct Frame:
     Move* ordered
     int64_t* scores  # of `listed`
     int count
+    uint64_t key  # of the position; only where the search has a past
+
+
+# The positions of a played game that came before the root.
+cdef struct Past:
+    const uint64_t* keys  # in ascending order
+    int count
+    int repetitions  # a position that arises so often is a draw; 0 if the search has no past
 
 
 cdef struct Diagnostics:
@@ -63,6 +71,8 @@ cdef class Search(Member):
     cdef Driver driver
     cdef Table table
     cdef bint is_warm
+    cdef Past past
+    cdef bytes past_keys
     cdef bint best_reply
     cdef int stride  # plies between iterations; 0 without deepening
     cdef bint follows_trend
@@ -88,6 +98,8 @@ cdef class Search(Member):
     cdef bint* stop_request  # that flag, or the one of the search that this one serves
     cdef int64_t next_poll
     cdef int64_t node_limit
+    cdef int64_t python_work_before
+    cdef bint has_python_work  # which only a poll counts, so it polls at every node
     cdef double deadline
     cdef double next_signal_check
 

@@ -1,15 +1,18 @@
 """Running a search: its buffers, iterations and limits."""
 
+from array import array
+
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX
+from libc.stdint cimport INT64_MAX, uint16_t
 from libc.string cimport memcpy, memset
 from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
 from posix.types cimport clockid_t
 
 from moveorder_engines.bits cimport touch_pages
-from moveorder_engines.core cimport INFINITE, MAX_DEPTH, NO_MOVE, State, follow
-from moveorder_engines.search.table cimport Entry
+from moveorder_engines.core cimport INFINITE, MAX_DEPTH, NO_MOVE, State, follow, python_work
+from moveorder_engines.search.repetition cimport position_key
+from moveorder_engines.search.table cimport PACKED_PAIRS, SLOTS, Entry, unpack
 
 
 cdef enum:
@@ -65,8 +68,7 @@ cdef class Search(Member):
         self.driver = driver or Driver()
         self.frames = <Frame*>self.allocate((MAX_PLY + 1) * sizeof(Frame))
         if table_bits:
-            self.table.entries = <Entry*>self.allocate(sizeof(Entry) << table_bits)
-            self.table.mask = (1ULL << table_bits) - 1
+            allocate_table(self, table_bits)
             self.table.reuses_deeper = reuse_deeper
 
     def attach(
@@ -94,19 +96,35 @@ cdef class Search(Member):
         """Take the table's memory now, so that the first search is not timed for it."""
         if self.table.entries != NULL and not self.is_warm and self.table.mask < 1 << WARM_BITS:
             touch_pages(self.table.entries, (self.table.mask + 1) * sizeof(Entry))
+            unpack(&self.table)
         self.is_warm = True
 
     def stop(self):
         """Stop the search that is running on another thread, or else the next one."""
         self.stop_asked = True
 
-    def run(self, bytes state, int depth, int64_t node_limit=0, double time_limit=0):
-        """Search for the seat to move. Returns the status and the CPU seconds."""
+    def cancel_stop(self):
+        self.stop_asked = False
+
+    def forget_outcome(self):
+        """So that another thread never takes the last search's results for the next one's."""
+        self.best, self.completed_depth = NO_MOVE, -1
+        self.nodes = self.extra_work = self.quiescence_nodes = 0
+
+    def run(
+        self, bytes state, int depth, int64_t node_limit=0, double time_limit=0, list earlier=None
+    ):
+        """Search for the seat to move. Returns the status and the CPU seconds.
+
+        Given the game's `earlier` positions, it scores as a draw what repetition would draw.
+        """
         cdef const State* position = self.game.view(state)
         cdef double started = read_clock(CLOCK_THREAD_CPUTIME_ID), now
         cdef Node* root = &self.frames[0].node
         if not 0 <= depth <= MAX_DEPTH:
             raise ValueError(f"the depth must be from 0 to {MAX_DEPTH}")
+        recall(self, earlier)
+        self.python_work_before = python_work()[0]
         self.prepare(position.turn, self.plies_for(depth))
         memcpy(root.state, position, self.game.state_size)
         root.root = root.seat = position.turn
@@ -121,6 +139,8 @@ cdef class Search(Member):
         with nogil:
             self.iterate(depth)
         self.stop_asked = False
+        charge_python_work(self)
+        python_work()[0] += self.nodes + self.extra_work  # for a plug-in that started this search
         self.raise_error()
         return STATUSES[self.stopped], read_clock(CLOCK_THREAD_CPUTIME_ID) - started
 
@@ -201,6 +221,7 @@ cdef class Search(Member):
         return depth
 
     cdef bint poll(self, int fresh) noexcept nogil:
+        charge_python_work(self)
         cdef int64_t excess = self.nodes + self.extra_work - self.node_limit
         cdef double now = read_clock(CLOCK_MONOTONIC)
         if excess > 0:
@@ -250,7 +271,48 @@ cdef class Search(Member):
         return 0
 
 
+cdef int allocate_table(Search search, int bits) except -1:
+    cdef Table* table = &search.table
+    cdef size_t size = sizeof(Entry) << bits
+    try:
+        table.entries = <Entry*>search.allocate(size)
+    except MemoryError:
+        raise MemoryError(
+            f"no memory for the {size / 1e6:,.0f} MB table of table_bits={bits}: choose fewer bits"
+        ) from None
+    table.mask = (1ULL << bits) - 1
+    table.is_packed = table.mask >= 2 * SLOTS - 1  # so that a pair's keys share a slot
+    if table.is_packed:
+        table.packed = <Entry*>search.allocate(2 * PACKED_PAIRS * sizeof(Entry))
+        table.directory = <uint16_t*>search.allocate(SLOTS * sizeof(uint16_t))
+    return 0
+
+
+cdef int recall(Search search, list earlier) except -1:
+    cdef Game game = search.game
+    cdef int repetitions = 0 if earlier is None else game.drawing_repetitions
+    if repetitions or search.past.repetitions:
+        search.table.trial += 1  # the stored values are those of another past
+    search.past.repetitions = 0
+    if repetitions:
+        keys = sorted([position_key(game, game.view(state)) for state in earlier])
+        search.past_keys = array("Q", keys).tobytes()
+        search.past = Past(<const uint64_t*><char*>search.past_keys, len(keys), repetitions)
+    return 0
+
+
+cdef inline void charge_python_work(Search search) noexcept nogil:
+    """Count as probes the positions that plug-ins have made without counting them."""
+    cdef int64_t* work = python_work()
+    cdef int64_t made = work[0] - search.python_work_before
+    work[0] = search.python_work_before
+    search.extra_work += made
+    search.has_python_work |= made > 0
+
+
 cdef inline int poll_interval(Search search) noexcept nogil:
+    if search.has_python_work:
+        return 0
     return POLL_NODES if search.deadline == INFINITY else TIMED_POLL_NODES
 
 
@@ -260,13 +322,16 @@ cdef inline void inherit_limits(Search inner, Search outer, bint charged) noexce
     inner.node_limit = INT64_MAX
     if charged:
         inner.node_limit = outer.node_limit - outer.nodes - outer.extra_work
-    inner.nodes = 0
+    inner.nodes = inner.extra_work = 0
+    inner.has_python_work = outer.has_python_work
+    inner.python_work_before = python_work()[0]
     inner.next_poll = min(poll_interval(inner), inner.node_limit)
 
 
 cdef inline void report_to(Search outer, Search inner, bint charged) noexcept nogil:
+    charge_python_work(inner)
     if charged:
-        outer.extra_work += inner.nodes
+        outer.extra_work += inner.nodes + inner.extra_work
     else:
         outer.next_poll -= inner.nodes  # its clock runs on meanwhile
     if inner.stopped:

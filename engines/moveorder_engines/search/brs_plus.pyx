@@ -9,6 +9,7 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport PLAY_ON
 from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
 )
@@ -36,6 +37,7 @@ cdef int visit(
     if count_nodes(search, 1):
         return 0
     note_nodes(search, node.ply, 1)
+    draw_if_repeated(search, frame)
     if node.state.winner != NOBODY:
         return sign * decided_value(node.state, node.root, node.ply)
     if depth == 0:

@@ -5,12 +5,13 @@ from moveorder_engines.search.base cimport Driver, Search
 
 
 cdef class Aspiration(Driver):
-    """A window around the guess, moved and doubled until the value lies inside."""
+    """A window around the guess, widened on the side that fails until the value lies inside."""
 
     cdef int width
+    cdef bint opens  # that side at once, rather than doubling it
 
-    def __init__(self, int width):
-        self.width = width
+    def __init__(self, int width, bint opens=False):
+        self.width, self.opens = width, opens
 
     cdef int solve(self, Search search, int depth, int guess) noexcept nogil:
         cdef int width = self.width, alpha = guess - width, beta = guess + width, value
@@ -19,7 +20,7 @@ cdef class Aspiration(Driver):
             if alpha < value < beta or search.stopped:
                 return value
             search.researches += 1
-            width = min(2 * width, INFINITE)
+            width = 2 * INFINITE if self.opens else min(2 * width, INFINITE)
             if value <= alpha:
                 alpha, beta = value - width, value + 1
             else:

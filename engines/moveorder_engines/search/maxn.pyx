@@ -5,6 +5,7 @@ from libc.string cimport memcpy
 from moveorder_engines.core cimport INFINITE, MAX_SEATS, NOBODY, Move, Node, decided_value
 from moveorder_engines.game cimport PLAY_ON
 from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_nodes, tell_ordering,
 )
@@ -28,6 +29,7 @@ cdef void find_values(Search search, Frame* frame, int depth, int* values) noexc
     if count_nodes(search, 1):
         return
     note_nodes(search, node.ply, 1)
+    draw_if_repeated(search, frame)
     if node.state.winner != NOBODY or depth == 0:
         for seat in range(search.game.players):
             values[seat] = (

@@ -5,6 +5,7 @@ The game orders those moves, and no ordering hears of them.
 
 from moveorder_engines.core cimport INFINITE, NOBODY, Node, decided_value, side_of
 from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.steps cimport count_nodes, descend
 
 
@@ -30,5 +31,6 @@ cdef inline int quiesce(Search search, Frame* frame, int plies, int alpha, int b
         search.extra_work += 1
         search.quiescence_nodes += 1
         child = descend(search, frame, frame.listed[index])
+        draw_if_repeated(search, child)
         highest = max(highest, -quiesce(search, child, plies - 1, -beta, -max(alpha, highest)))
     return highest

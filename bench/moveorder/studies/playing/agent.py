@@ -25,6 +25,7 @@ class Agent(Subject):
 
     ties: Literal["first", "random"] = "first"
     jumps: Literal["search", "evaluation"] = "search"
+    sees_repetition: bool = False
     library: Any = None
     book: Any = None
     memory: Any = None

@@ -7,7 +7,6 @@ from moveorder.errors import InputError
 from moveorder.games.position import DRAW, Move, Position, Rules
 from moveorder.studies.playing.openings import Opening
 from moveorder.studies.playing.player import Effort, Player
-from moveorder_engines import playing
 
 FINISHED = "finished"
 MOVE_LIMIT = "move limit"
@@ -40,7 +39,7 @@ class PlayedGame:
     @property
     def margins(self) -> list[int]:
         """Each seat's final lead in strength over the strongest other; in Othello, the margin."""
-        return playing.margins(self.rules.engine, self.states[-1])
+        return self.rules.engine.margins(self.states[-1])
 
 
 def ending(rules: Rules, states: list[bytes]) -> tuple[int, str] | None:
@@ -75,7 +74,7 @@ def play_game(
     legal_moves, drawn_by, turn, after = game.legal_moves, game.drawn_by, game.turn, game.after
     while (legal := legal_moves(state)) and len(codes) < longest and not drawn_by(states):
         player = players[turn(state)]
-        code = player.choose_code(state, legal)
+        code = player.choose_code(states, legal)
         state = after(state, code)
         states.append(state)
         codes.append(code)

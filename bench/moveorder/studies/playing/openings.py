@@ -10,7 +10,7 @@ from typing import NamedTuple
 from moveorder.errors import InputError
 from moveorder.formats import read_positions
 from moveorder.games.position import Rules
-from moveorder_engines.playing import Dice
+from moveorder_engines.dice import Dice
 
 OPENING_PLIES = 8
 MAX_OPENING_PLIES = 1000

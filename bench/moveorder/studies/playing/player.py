@@ -1,6 +1,6 @@
 """An agent at the board: it holds the search and its tables, and chooses moves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import thread_time
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from moveorder.members import registry
 from moveorder.search.building import BuiltInSearcher, build_evaluation
 from moveorder.search.subject import Limits, algorithm_of, changed, limits_of, specs_of
 from moveorder.studies.playing.agent import Agent
-from moveorder_engines import playing
+from moveorder_engines import load
+from moveorder_engines.dice import Dice
 from moveorder_engines.evaluation import Evaluation
 from moveorder_engines.knowledge.consulting import KnownValues
 from moveorder_engines.knowledge.endgame import SolvedValues
@@ -67,7 +68,7 @@ class Player:
         self.effort = Effort()
         self.source = ""  # of the move being chosen, or else of the last one
         self._game = rules.engine
-        self._dice = playing.Dice()
+        self._dice = Dice()
         self._root: bytes | None = None
         self._thinking = self._stopped = False
         self._is_jump = traits_of(rules).is_jump
@@ -94,9 +95,9 @@ class Player:
         self._limits = Limits(1, 0, 0) if agent.random else limits_of(subject)
 
     def _breaking_ties(self, ordering: Ordering) -> Ordering:
-        return (
-            playing.ShuffledRoot(ordering, self._dice) if self.agent.ties == "random" else ordering
-        )
+        if self.agent.ties == "random":
+            ordering = load("orderings.shuffled_root").ShuffledRoot(ordering, self._dice)
+        return ordering
 
     def _open_knowledge(self) -> None:
         agent, rules = self.agent, self.rules
@@ -138,6 +139,8 @@ class Player:
 
     def remember_in(self, memory: PositionMemory) -> None:
         """From now on, add each search to a memory."""
+        if self.agent.sees_repetition:
+            raise SpecError("sees_repetition gives values for one game only, which no memory keeps")
         check_values(memory, self._valued_by())
         memory.settings["valued_by"] = self._valued_by()
         self._pupil = memory
@@ -150,7 +153,8 @@ class Player:
         self._last_depth = 0
         self.resume()
 
-    def choose(self, position: Position) -> Decision:
+    def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Decision:
+        """`earlier` holds the game's positions before this one."""
         if position.game != self.rules:
             raise InputError(f"this player plays {self.rules}, not {position.game}")
         legal = self._game.legal_moves(position.state)
@@ -159,7 +163,7 @@ class Player:
         seconds = self.effort.seconds
         self._thinking = True
         try:
-            code = self.choose_code(position.state, legal)
+            code = self.choose_code([at.state for at in (*earlier, position)], legal)
         finally:
             self._thinking = False
         done = self.status()
@@ -172,8 +176,9 @@ class Player:
             self.effort.seconds - seconds,
         )
 
-    def choose_code(self, state: bytes, legal: list[int]) -> int:
+    def choose_code(self, states: list[bytes], legal: list[int]) -> int:
         """As `choose`, in the core's terms, for loops that play many games."""
+        state = states[-1]
         if len(legal) == 1:
             self.source = "forced"
             return legal[0]
@@ -187,7 +192,7 @@ class Player:
             if jumps:
                 self.source = "jump"
                 return self._best_at_sight(state, jumps)
-        return self._searched(state, legal)
+        return self._searched(state, legal, states[:-1] if self.agent.sees_repetition else None)
 
     def _consult(self, state: bytes) -> list[int] | None:
         started, asked, advised = thread_time(), False, None
@@ -202,13 +207,13 @@ class Player:
         self.effort.seconds += thread_time() - started
         return advised
 
-    def _searched(self, state: bytes, legal: list[int]) -> int:
+    def _searched(self, state: bytes, legal: list[int], earlier: list[bytes] | None) -> int:
         search, effort = self._search, self.effort
-        playing.forget_outcome(search)
+        search.forget_outcome()
         self.source, self._root = "search", state
         if self._stopped:
             search.stop()
-        effort.seconds += search.run(state, *self._limits)[1]
+        effort.seconds += search.run(state, *self._limits, earlier)[1]
         effort.searches += 1
         effort.nodes += search.nodes + search.probes + search.quiescence_nodes
         if self._leaves:
@@ -239,7 +244,7 @@ class Player:
 
     def resume(self) -> None:
         self._stopped = False
-        playing.cancel_stop(self._search)
+        self._search.cancel_stop()
 
     def status(self) -> Status:
         """Depth, value and line grow during a search only if it deepens."""
@@ -253,5 +258,5 @@ class Player:
             None if value is None else search.completed_depth,
             search.nodes + search.probes + search.quiescence_nodes,
             value,
-            tuple(Move(self.rules, code) for code in playing.best_line(search, root)),
+            tuple(Move(self.rules, code) for code in load("search.line").best_line(search, root)),
         )
