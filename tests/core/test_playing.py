@@ -55,7 +55,7 @@ def test_the_best_line_starts_with_the_move_and_leads_to_the_value(game):
         line = player.status().line
         assert (line[0], len(line)) == (decision.move, 3)
         for move in line:
-            position = position.play(move)
+            position = mo.Position(game, game.engine.after(position.state, move.code))
         strengths = position.strengths
         assert game.players * strengths[line[0].seat] - sum(strengths) == decision.value
     else:
