@@ -39,6 +39,19 @@ def test_pairing_finds_a_uniform_saving_that_mann_whitney_misses():
     assert [row["wins"], row["ties"], row["losses"]] == [20, 0, 0]
 
 
+@pytest.mark.parametrize("size", [3, 12, 50, 51, 400])
+def test_the_rank_tests_agree_with_scipy(size):
+    draw = np.random.RandomState(size)
+    for decimals in 0, 1, 9:
+        x, y = (draw.normal(0.3, 2, size=n).round(decimals) for n in (size, size + 2))
+        expected = stats.mannwhitneyu(x, y, method="asymptotic")
+        delta = 2 * expected.statistic / (len(x) * len(y)) - 1
+        assert statistics.mann_whitney(x, y) == pytest.approx((expected.pvalue, delta))
+        method = "exact" if np.count_nonzero(x) <= 50 else "asymptotic"
+        expected = stats.wilcoxon(x[x != 0], method=method)
+        assert statistics.wilcoxon(x) == pytest.approx(expected.pvalue)
+
+
 def test_wilcoxon_drops_zeros_first():
     assert statistics.wilcoxon(floats([0] * 96 + [1] * 4)) == 0.125
 

@@ -1,5 +1,7 @@
 """The command line. Each module adds its commands, and imports heavy libraries only inside them."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,8 @@ FAILED = 1
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a label may not fit the locale's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # imports and figures make many objects, and little garbage
+    atexit.register(gc.freeze)  # and none need be collected at the end
     try:
         app(arguments, prog_name="moveorder")
     except (InputError, MissingExtraError, PluginError, RunError) as error:

@@ -1,38 +1,38 @@
-"""What all figures share: style, colours and files. None of it touches pyplot's global state."""
+"""A figure's style and files. Matplotlib is imported only to draw, and pyplot never."""
 
 import io
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import cycle
 from pathlib import Path
-
-from matplotlib import rc_context
-from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
+from typing import TYPE_CHECKING, Any
 
 from moveorder.formats.files import write_file
 
-# Okabe and Ito's colour-blind safe set, then some of Tol's.
-_FIXED = {
-    "none": "#777777",
-    "history-ads": "#0072B2",
-    "history": "#E69F00",
-    "killer": "#009E73",
-    "best": "#D55E00",
-    "oracle": "#000000",
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_STYLE: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 11,
+    "figure.labelsize": 10,
+    "axes.titley": 1.0,  # or each drawing measures every tick label to place the title
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+    "font.size": 10,
+    "grid.color": "#E5E5E5",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # labels stay text
+    "text.usetex": False,
 }
-_OTHERS = ["#CC79A7", "#56B4E9", "#332288", "#999933", "#882255", "#44AA99", "#661100"]
-MARKERS = "osD^vP*X<>"
-
-
-def colours(labels: Iterable[str]) -> dict[str, str]:
-    """The well-known orderings keep their colours in every figure."""
-    names = list(dict.fromkeys(labels))
-    unused = [colour for name, colour in _FIXED.items() if name not in names]
-    spare = cycle([*_OTHERS, *reversed(unused)])
-    return {name: _FIXED.get(name) or next(spare) for name in names}
+_FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 
 
 @dataclass(frozen=True)
@@ -42,21 +42,27 @@ class Picture:
     name: str  # of its files
     caption: str
     size: tuple[float, float]  # inches
-    draw: Callable[[Figure], None] = field(repr=False)
+    draw: Callable[["Figure"], None] = field(repr=False)
 
-    def figure(self) -> Figure:
+    def figure(self) -> "Figure":
         """A new matplotlib figure, to change or to save."""
+        from matplotlib.figure import Figure
+
         with _styled():
             figure = Figure(figsize=self.size, layout="constrained")
             self.draw(figure)
-            # Laying out is most of the work, so it is done once and not for every format.
-            ConstrainedLayoutEngine().execute(figure)
+            # Laying out is slow, so it is done once and not for every format.
+            if engine := figure.get_layout_engine():
+                engine.execute(figure)
             figure.set_layout_engine(None)
         return figure
 
-    def render(self, *formats: str) -> list[bytes]:
-        figure = self.figure()
-        return [_saved(figure, name) for name in formats]
+    def render(self, *formats: str, dpi: int = 140) -> list[bytes]:
+        figure, contents = self.figure(), [io.BytesIO() for _ in formats]
+        with _styled():
+            for name, content in zip(formats, contents, strict=True):
+                figure.savefig(content, format=name, dpi=dpi, **_FORMATS.get(name, {}))
+        return [content.getvalue() for content in contents]
 
     def write(self, folder: Path) -> bytes:
         """Write PNG and PDF, and return the PNG."""
@@ -65,38 +71,20 @@ class Picture:
         write_file(folder / f"{self.name}.pdf", pdf)
         return png
 
+    def remove(self, folder: Path) -> None:
+        for suffix in _FORMATS:
+            (folder / f"{self.name}.{suffix}").unlink(missing_ok=True)
+
     def _repr_png_(self) -> bytes:
-        return _saved(self.figure(), "png", dpi=100)
-
-
-def _saved(figure: Figure, name: str, dpi: int = 140) -> bytes:
-    content = io.BytesIO()
-    metadata = {"CreationDate": None} if name == "pdf" else {"Software": None}
-    with _styled():
-        figure.savefig(content, format=name, dpi=dpi, metadata=metadata)
-    return content.getvalue()
+        return self.render("png", dpi=100)[0]
 
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with (
-        warnings.catch_warnings(),
-        rc_context(
-            {
-                "axes.axisbelow": True,
-                "axes.spines.right": False,
-                "axes.spines.top": False,
-                "axes.titlesize": 10,
-                "figure.autolayout": False,
-                "figure.constrained_layout.use": False,
-                "font.size": 9,
-                "grid.color": "#E5E5E5",
-                "legend.frameon": False,
-                "pdf.fonttype": 42,
-                "text.parse_math": False,  # labels stay text
-                "text.usetex": False,
-            }
-        ),
-    ):
+    from matplotlib import rc_context, rcParams
+
+    # A PDF embeds this font in half the time of the usual one, which supplies any missing letter.
+    fonts = ["STIXGeneral", *rcParams["font.family"]]
+    with warnings.catch_warnings(), rc_context(_STYLE | {"font.family": fonts}):
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield

@@ -1,12 +1,17 @@
-"""Tests, effects and intervals. Each names its method, so that no version of scipy changes it."""
+"""Tests, effects and intervals.
+
+The rank tests are counted here, and checked against scipy.stats in the tests: its exact ones
+ignore ties, and importing it takes longer than most experiments' searches.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
+from scipy import special
 
 ALPHA = 0.05
 POWER = 0.8
@@ -24,6 +29,13 @@ class Estimate(NamedTuple):
 
     def exp(self) -> "Estimate":
         return Estimate(*(math.exp(min(part, 700)) for part in self))
+
+    def named(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def quotient(part: float, whole: float) -> float:
+    return float(part / whole) if whole else math.nan
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -46,7 +58,11 @@ def mean_interval(values: Floats) -> Estimate:
     if len(values) == 0:
         return Estimate(math.nan)
     mean = float(values.mean())
-    margin = _t(len(values) - 1) * deviation(values) / math.sqrt(len(values)) if values.any() else 0
+    margin = (
+        t_quantile(len(values) - 1) * deviation(values) / math.sqrt(len(values))
+        if values.any()
+        else 0
+    )
     return Estimate(mean, mean - margin, mean + margin)
 
 
@@ -59,7 +75,9 @@ def difference_interval(values: Floats, baseline: Floats) -> Estimate:
     variance = sum(part for part, _ in parts)
     margin = variance
     if variance > 0:
-        margin = _t(variance**2 / sum(part**2 / df for part, df in parts)) * math.sqrt(variance)
+        margin = t_quantile(variance**2 / sum(part**2 / df for part, df in parts)) * math.sqrt(
+            variance
+        )
     return Estimate(difference, difference - margin, difference + margin)
 
 
@@ -68,14 +86,20 @@ def wilcoxon(differences: Floats) -> float:
     untied = differences[differences != 0]
     if len(untied) == 0:
         return 1.0 if len(differences) else math.nan
-    method: Any = "exact" if len(untied) <= EXACT_PAIRS else "asymptotic"
-    return float(stats.wilcoxon(untied, method=method).pvalue)
+    ranks = _ranks(np.abs(untied))
+    lean = abs(np.sign(untied) @ ranks)
+    if len(untied) > EXACT_PAIRS:
+        return float(2 * special.ndtr(-lean / math.sqrt(ranks @ ranks)))
+    chances = np.ones(1)  # of each sum of the positive ranks
+    for rank in range(1, len(untied) + 1):
+        chances = (np.append(chances, np.zeros(rank)) + np.append(np.zeros(rank), chances)) / 2
+    return min(1.0, 2 * float(chances[: math.ceil((ranks.sum() - lean) / 2) + 1].sum()))
 
 
 def signed_rank_lean(differences: Floats) -> float:
     """The way that Wilcoxon's test points. An outlier can pull the mean the other way."""
     untied = differences[differences != 0]
-    return float(np.sign(untied) @ stats.rankdata(np.abs(untied))) if len(untied) else 0.0
+    return float(np.sign(untied) @ _ranks(np.abs(untied))) if len(untied) else 0.0
 
 
 def mann_whitney(values: Floats, baseline: Floats) -> tuple[float, float]:
@@ -84,8 +108,16 @@ def mann_whitney(values: Floats, baseline: Floats) -> tuple[float, float]:
         return math.nan, math.nan
     if np.ptp(np.concatenate([values, baseline])) == 0:
         return 1.0, 0.0
-    test = stats.mannwhitneyu(values, baseline, method="asymptotic")
-    return float(test.pvalue), float(2 * test.statistic / (len(values) * len(baseline)) - 1)
+    ranks, pairs = _ranks(np.concatenate([values, baseline])), len(values) * len(baseline)
+    excess = float((ranks - ranks.mean())[: len(values)].sum())
+    z = (abs(excess) - 0.5) / math.sqrt(pairs * ranks.var() / (len(ranks) - 1))
+    return min(1.0, float(2 * special.ndtr(-z))), 2 * excess / pairs
+
+
+def _ranks(values: Floats) -> Floats:
+    """From 1. Equal values share the mean of their ranks."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return floats(counts.cumsum() - (counts - 1) / 2)[places]
 
 
 def glass_delta(values: Floats, baseline: Floats) -> float:
@@ -110,14 +142,14 @@ def holm(p_values: ArrayLike) -> Floats:
 
 def choice_widening(choices: int) -> float:
     """Bonferroni's factor for the interval of the best of several."""
-    return float(stats.norm.isf(ALPHA / 2 / choices) / stats.norm.isf(ALPHA / 2))
+    return float(special.ndtri(ALPHA / 2 / choices) / special.ndtri(ALPHA / 2))
 
 
 def trials_to_detect(spread: float, ratio: float = 0.95) -> float:
     """The pairs with which a t test finds this ratio 80% of the time, given the logs' deviation."""
     if math.isnan(spread):
         return math.nan
-    normal = floats(stats.norm.ppf([1 - ALPHA / 2, POWER]))
+    normal = floats(special.ndtri([1 - ALPHA / 2, POWER]))
     # Guenther's correction for estimating the deviation.
     return float(math.ceil((normal.sum() * spread / math.log(ratio)) ** 2 + normal[0] ** 2 / 2))
 
@@ -149,15 +181,16 @@ def overall_mean(cases: Sequence[Mapping[str, float]]) -> Estimate:
     if not shifts.any():
         return Estimate(value, value, value)
     freedom = sum(part for part, _ in variances) ** 2 / sum(part**2 / df for part, df in variances)
-    widening = _t(freedom) / stats.norm.ppf(1 - ALPHA / 2)
+    widening = t_quantile(freedom) / special.ndtri(1 - ALPHA / 2)
     low, high = value + widening * np.quantile(shifts, [ALPHA / 2, 1 - ALPHA / 2])
     return Estimate(value, float(low), float(high))
 
 
-def _t(freedom: float) -> float:
-    return float(stats.t.ppf(1 - ALPHA / 2, freedom)) if freedom > 0 else math.nan
+def t_quantile(freedom: float) -> float:
+    return float(special.stdtrit(freedom, 1 - ALPHA / 2)) if freedom > 0 else math.nan
 
 
+@lru_cache(maxsize=4)
 def _picks(stream: int, size: int) -> NDArray[np.uint64]:
     """Resamples of range(size), from SplitMix64: numpy's own generators may change."""
     bits = np.arange(RESAMPLES * size, dtype=np.uint64) + np.uint64((stream << 32) + 1)

@@ -4,10 +4,14 @@ import math
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
 
 from rich.cells import cell_len
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WIDTH = 100
 MISSING = "-"
@@ -21,13 +25,33 @@ class Table:
     text_columns: int = 1  # these are aligned left, and the rest right
     note: str = ""
 
+    @classmethod
+    def of(
+        cls,
+        title: str,
+        rows: Sequence[Mapping[str, str]],
+        text_columns: int = 1,
+        note: str = "",
+        without: Container[str] = (),
+    ) -> Self:
+        """From cells by heading. The first row has every heading, and others may leave some out."""
+        columns = [name for name in rows[0] if name not in without]
+        text_columns -= sum(name in without for name in list(rows[0])[:text_columns])
+        cells = [[row.get(name, "") for name in columns] for row in rows]
+        return cls(title, columns, cells, text_columns, note)
+
 
 Block = Table | str
+Row = dict[Any, Any]
 
 
-def number(value: float, digits: int = 0) -> str:
-    """With thousands apart, or a dash for NaN."""
-    return MISSING if math.isnan(value) else f"{value:z,.{digits}f}"
+def records(frame: "pd.DataFrame") -> list[Row]:
+    return frame.to_dict("records")
+
+
+def number(value: float | None, digits: int = 0) -> str:
+    """With thousands apart, or a dash for what is unknown."""
+    return MISSING if value is None or math.isnan(value) else f"{value:z,.{digits}f}"
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -40,10 +64,10 @@ def p_value(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}" if p > 0 else "<1e-300"
 
 
-def interval(value: float, low: float, high: float, digits: int = 3) -> str:
-    if math.isnan(low) or math.isnan(high):
-        return number(value, digits)
-    return f"{number(value, digits)} [{number(low, digits)}, {number(high, digits)}]"
+def interval(row: Row, name: str, digits: int = 3, scale: int = 1) -> str:
+    """The column `name`, and in brackets those of its two ends, if it has them."""
+    value, *ends = (number(scale * row[name + end], digits) for end in ("", "_low", "_high"))
+    return value if MISSING in ends else f"{value} [{', '.join(ends)}]"
 
 
 def one_line(text: str) -> str:

@@ -93,7 +93,7 @@ def test_a_folder_without_its_store_loads_alike(learned, tmp_path):
     )
     loaded = mo.load(copy)
     assert loaded.trials.equals(learned.trials)
-    assert loaded._blocks() == learned._blocks()
+    assert loaded.report.blocks == learned.report.blocks
 
 
 def test_after_kill_9_it_goes_on_and_ends_alike(learned, tmp_path, monkeypatch):

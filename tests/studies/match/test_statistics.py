@@ -8,7 +8,7 @@ import pytest
 from moveorder.studies.match.statistics import (
     elo_of,
     estimate,
-    mean_interval,
+    margin_interval,
     score_of,
     sequential_test,
 )
@@ -48,7 +48,7 @@ def test_equal_scores_are_never_certainty(count):
     level, swept = estimate([0.5] * count), estimate([1] * count)
     assert level.score.low < 0.5 < level.score.high and level.p == 1 and level.elo.value == 0
     assert swept.score.low < swept.score.high == 1
-    assert math.isnan(mean_interval([3] * count).low)
+    assert math.isnan(margin_interval([3] * count).low)
 
 
 @pytest.mark.parametrize("agents", [2, 3])
@@ -60,7 +60,7 @@ def test_p_is_below_five_percent_just_when_the_interval_leaves_out_an_equal_shar
 
 
 def test_the_margin_has_a_t_interval():
-    assert mean_interval([1, 2, 3]) == pytest.approx((2, -0.4841, 4.4841), abs=1e-4)
+    assert margin_interval([1, 2, 3]) == pytest.approx((2, -0.4841, 4.4841), abs=1e-4)
 
 
 @pytest.mark.parametrize(("elo", "right"), [(0, "elo0"), (30, "elo1")])

@@ -2,46 +2,52 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from moveorder.report.figures import Picture
+from moveorder.report.page import Report, Section
+from moveorder.report.plotting import WIDTH, percent_ticks, short
 from moveorder.report.statistics import ALPHA
 from moveorder.report.tables import Block, Table, interval, number, p_value, percent
 from moveorder.studies.match.summary import headline_rows
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_SEQUENTIAL = ("elo0", "elo1", "alpha", "beta")
 # Those of the summary that this module reads.
 COLUMNS = (
     *("match", "group", "label", "timed", "agents", "agent", "against", "openings", "games"),
     *(f"{key}{end}" for key in ("score", "elo", "margin") for end in ("", "_low", "_high")),
     *("wins", "draws", "losses", "p_holm", "mean_depth", "nodes_per_move"),
-    *(
-        "lookups",
-        "hits",
-        "leaf_hits",
-        "hit_rate",
-        "elo0",
-        "elo1",
-        "alpha",
-        "beta",
-        "llr",
-        "accepted",
-    ),
+    *("lookups", "hits", "leaf_hits", "hit_rate", *_SEQUENTIAL, "llr", "accepted"),
 )
-_NAMES = ["Match", "Agent", "Against"]
 _SCORE_NOTE = (
     "Intervals are 95% and count each opening once, with all its games. The margin is the final "
     "lead in strength. p tests an equal share, Holm-adjusted within the table; below 0.05 it "
     "gives the verdict."
 )
 _COLOURS = {"stronger": "#0072B2", "weaker": "#D55E00"}
-_LONGEST_TICK = 80
 
 
-def match_blocks(summary: pd.DataFrame) -> list[Block]:
+class MatchReport(Report):
+    def __init__(self, summary: pd.DataFrame, knowledge: pd.DataFrame, note: str | None) -> None:
+        repeatable, timed = summary[~summary.timed], summary[summary.timed]
+        self.blocks = [*filter(None, [note]), *_match_blocks(repeatable)]
+        if len(timed):
+            self.blocks.append("Matches with a time limit depend on the machine: see timings.md.")
+        self.blocks += _knowledge_blocks(knowledge)
+        self.timings = _match_blocks(timed) + _time_blocks(summary)
+        self.brief = [*self.blocks, *self.timings]
+        self.sections = [
+            Section("", [*self.blocks, *_pictures(repeatable, "scores")]),
+            Section("CPU time", [*self.timings, *_pictures(timed, "timings")]),
+        ]
+
+
+def _match_blocks(summary: pd.DataFrame) -> list[Block]:
     if summary.empty:
         return []
     blocks: list[Block] = [_headline(headline_rows(summary))]
@@ -71,7 +77,7 @@ def _headline(rows: pd.DataFrame) -> str:
             f"{row.agent} scores {_score(row)} against {row.against} in {row.games:,} games: "
             f"{verdict(row)}."
         )
-    verdicts = pd.Series([verdict(row) for row in rows.itertuples()]).value_counts().sort_index()
+    verdicts = pd.Series([verdict(row) for row in rows.itertuples()]).valuenumbers().sort_index()
     counted = ", ".join(f"{count} {name}" for name, count in verdicts.items())
     games = rows.drop_duplicates("match").games
     return f"{games.sum():,} games in {len(games)} match{'es' * (len(games) > 1)}: {counted}."
@@ -82,42 +88,39 @@ def _score(row: Any) -> str:
     return f"{percent(row.score)} [{low}, {high}]"
 
 
-def _score_table(title: str, rows: pd.DataFrame) -> Table:
-    return Table(
-        title,
-        [*_NAMES, "Won-drawn-lost", "Score", "Elo", "Margin", "p", "Verdict"],
-        [
-            [
-                *(row.label, row.agent, row.against),
-                f"{row.wins}-{row.draws}-{row.losses}",
-                _score(row),
-                interval(row.elo, row.elo_low, row.elo_high, 0),
-                interval(row.margin, row.margin_low, row.margin_high, 1),
-                p_value(row.p_holm),
-                verdict(row),
-            ]
-            for row in _each(rows)
-        ],
-        len(_NAMES),
-        _SCORE_NOTE,
-    )
+def _score_table(title: str, summary: pd.DataFrame) -> Table:
+    rows = [
+        {
+            **_names(row),
+            "Won-drawn-lost": f"{row.wins}-{row.draws}-{row.losses}",
+            "Score": _score(row),
+            "Elo": interval(row, "elo", 0),
+            "Margin": interval(row, "margin", 1),
+            "p": p_value(row.p_holm),
+            "Verdict": verdict(row),
+        }
+        for row in _each(summary)
+    ]
+    return Table.of(title, rows, 3, _SCORE_NOTE)
 
 
-def _sequential_table(rows: pd.DataFrame) -> Table:
-    return Table(
-        "Sequential tests",
-        [*_NAMES, "elo0", "elo1", "alpha", "beta", "Openings", "Log-likelihood ratio", "Verdict"],
-        [
-            [
-                *(row.label, row.agent, row.against),
-                *(f"{value:g}" for value in (row.elo0, row.elo1, row.alpha, row.beta)),
-                *(number(row.openings), number(row.llr, 2), verdict(row)),
-            ]
-            for row in _each(rows)
-        ],
-        len(_NAMES),
-        "A test stops when the evidence is strongest, so its score and Elo overstate.",
-    )
+def _sequential_table(summary: pd.DataFrame) -> Table:
+    rows = [
+        {
+            **_names(row),
+            **{name: f"{row[name]:g}" for name in _SEQUENTIAL},
+            "Openings": number(row.openings),
+            "Log-likelihood ratio": number(row.llr, 2),
+            "Verdict": verdict(row),
+        }
+        for row in _each(summary)
+    ]
+    note = "A test stops when the evidence is strongest, so its score and Elo overstate."
+    return Table.of("Sequential tests", rows, 3, note)
+
+
+def _names(row: Any) -> dict[str, str]:
+    return {"Match": row.label, "Agent": row.agent, "Against": row.against}
 
 
 def _effort_table(summary: pd.DataFrame) -> Table:
@@ -135,7 +138,7 @@ def _effort_table(summary: pd.DataFrame) -> Table:
     return _side_by_side("Effort", summary, columns, note)
 
 
-def time_blocks(summary: pd.DataFrame) -> list[Block]:
+def _time_blocks(summary: pd.DataFrame) -> list[Block]:
     if "seconds_per_move" not in summary:
         return []
     column = {"Microseconds a move": lambda row: number(1e6 * row.seconds_per_move, 1)}
@@ -157,12 +160,12 @@ def _side_by_side(
     return Table(title, heads[first:], [row[first:] for row in rows], 3 - first, note)
 
 
-def knowledge_blocks(knowledge: pd.DataFrame) -> list[Block]:
+def _knowledge_blocks(knowledge: pd.DataFrame) -> list[Block]:
     if knowledge.empty:
         return []
     columns = ["Name", "Kind", "Teacher", "Games", "Positions", "Moves"]
     rows = [
-        [row.name, row.kind, row.teacher, *map(_count, (row.games, row.positions, row.moves))]
+        [row["name"], row.kind, row.teacher, *map(number, (row.games, row.positions, row.moves))]
         for row in _each(knowledge)
     ]
     note = ""
@@ -170,7 +173,7 @@ def knowledge_blocks(knowledge: pd.DataFrame) -> list[Block]:
         columns += ["In the table", "Critical", "Confirmed", "By chance"]
         for cells, row in zip(rows, _each(knowledge), strict=True):
             critical = row.critical or float("nan")
-            cells += [_count(row.covered), _count(row.critical)]
+            cells += [number(row.covered), number(row.critical)]
             cells += [percent(row.confirmed / critical), percent(row.by_chance / critical)]
         note = (
             "The endgame table covers four pieces. A position is critical if some move gives away "
@@ -180,38 +183,33 @@ def knowledge_blocks(knowledge: pd.DataFrame) -> list[Block]:
     return [Table("Knowledge", columns, rows, 3, note)]
 
 
-def _count(value: Any) -> str:
-    return number(float("nan") if value is None else value)
-
-
 def _each(frame: pd.DataFrame) -> list[Any]:
-    return list(frame.itertuples())
+    return [row for _, row in frame.iterrows()]
 
 
-def pictures(summary: pd.DataFrame, name: str) -> list[Picture]:
+def _pictures(summary: pd.DataFrame, name: str) -> list[Picture]:
     groups = [(title, headline_rows(rows)) for title, rows in _groups(summary)]
     return [
         Picture(
             name if len(groups) == 1 else f"{name}-{at}",
             f"{title or 'Scores'}. Bars are 95% intervals; the dashes mark an equal share.",
-            (9, min(1.1 + 0.27 * len(rows), 100)),
+            (WIDTH, min(1.1 + 0.27 * len(rows), 100)),
             partial(_draw_scores, title, rows),
         )
         for at, (title, rows) in enumerate(groups, start=1)
     ]
 
 
-def _draw_scores(title: str, rows: pd.DataFrame, figure: Figure) -> None:
+def _draw_scores(title: str, rows: pd.DataFrame, figure: "Figure") -> None:
     axes, ticks = figure.subplots(), []
     for at, row in enumerate(_each(rows)):
         colour = _COLOURS.get(verdict(row), "#777777")
         axes.plot([1 / row.agents] * 2, [at - 0.5, at + 0.5], "--", color="black", linewidth=0.7)
         axes.plot([row.score_low, row.score_high], [at, at], color=colour, linewidth=2)
         axes.plot(row.score, at, "o", color=colour, markersize=4)
-        tick = f"{row.label}: {row.agent} against {row.against}"
-        ticks.append(tick if len(tick) <= _LONGEST_TICK else f"{tick[: _LONGEST_TICK - 3]}...")
+        ticks.append(short(f"{row.label}: {row.agent} against {row.against}", 80))
     axes.set_yticks(range(len(rows)), ticks)
     axes.set(ylim=(len(rows) - 0.5, -0.5), title=title)
     axes.set_xlabel("Score (after Holm's adjustment, blue is stronger and orange weaker)")
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    percent_ticks(axes.xaxis)
     axes.grid(axis="x")

@@ -1,7 +1,6 @@
 """The results of matches: their rows, their games and their report."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,20 +13,14 @@ from moveorder.games.position import game as find_game
 from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.report.csv_files import read_csv
-from moveorder.report.results import Results, Section
-from moveorder.report.tables import Block
-from moveorder.studies.match import report
-from moveorder.studies.match.summary import (
-    TEXT_COLUMNS,
-    TRIAL_COLUMNS,
-    summary_rows,
-    trial_rows,
-    with_holm,
-)
+from moveorder.report.results import Results
+from moveorder.studies.match.report import COLUMNS, MatchReport
+from moveorder.studies.match.summary import TRIAL_COLUMNS, summary_rows, trial_rows, with_holm
 from moveorder.studies.match.tasks import unpack_moves
 from moveorder.studies.playing.games import FINISHED
 
 LAYOUT = "layout"  # the store's document that lists the matches and the knowledge made
+_TEXT = ("group", "label", "game", "agent", "against", "accepted", "name", "kind", "teacher")
 
 
 class MatchResults(Results):
@@ -42,6 +35,10 @@ class MatchResults(Results):
     ) -> None:
         super().__init__(folder, config, provenance)
         self.trials, self.summary, self.knowledge = frames
+        # The digits of a CSV file, so that tables rebuilt from one are equal.
+        floats = self.summary.select_dtypes(float).map(lambda value: float(f"{value:.6g}"))
+        self._rounded = self.summary.assign(**dict(floats))
+        self.report = MatchReport(self._rounded, self.knowledge, config.get("note"))
 
     @classmethod
     def from_store(cls, store: Store, folder: Path) -> Self:
@@ -53,11 +50,8 @@ class MatchResults(Results):
             rows += summary_rows(number, match, played)
         if not rows:
             raise StoreError(f"{folder} holds no finished games")
-        frames = [
-            pd.concat(trials, ignore_index=True),
-            with_holm(pd.DataFrame(rows)),
-            pd.DataFrame(layout["knowledge"]),
-        ]
+        summary, knowledge = with_holm(pd.DataFrame(rows)), pd.DataFrame(layout["knowledge"])
+        frames = [pd.concat(trials, ignore_index=True), summary, knowledge]
         return cls(folder, store.get("config"), frames, store.versions("provenance"))
 
     @classmethod
@@ -69,11 +63,11 @@ class MatchResults(Results):
         def first_of(*names: str) -> pd.DataFrame:
             for path in (folder / f"{name}.csv" for name in names):
                 if path.exists():
-                    return read_csv(path, TEXT_COLUMNS)
+                    return read_csv(path, _TEXT)
             return pd.DataFrame()
 
         frames = [first_of("trials"), first_of("timings", "summary"), first_of("knowledge")]
-        for column in sorted({*report.COLUMNS} - {*frames[1].columns}):
+        for column in sorted({*COLUMNS} - {*frames[1].columns}):
             raise StoreError(f"{folder} has no store, nor a summary with the column {column!r}")
         return cls(folder, stored_config(folder), frames)
 
@@ -100,50 +94,21 @@ class MatchResults(Results):
                 moves = [Move(rules, code) for code in unpack_moves(game["moves"])]
                 yield GameRecord(start, moves, game["winner"], notes)
 
-    def write(self, folder: str | Path | None = None) -> None:
-        super().write(folder)
+    def write(self, folder: str | Path | None = None, *, figures: bool = True) -> None:
+        super().write(folder, figures=figures)
         if self.config.get("export") and (self.folder / STORE_NAME).exists():
             for match, game in self.summary.groupby("match").game.first().items():
                 path = Path(folder or self.folder, "games", f"match-{match}{suffix_for(game)}")
                 write_games(path, self.games(int(str(match))))
 
-    @cached_property
-    def _rounded(self) -> pd.DataFrame:
-        """The summary with the digits of a CSV file, so that tables rebuilt from one are equal."""
-        floats = self.summary.select_dtypes(float).map(lambda value: float(f"{value:.6g}"))
-        return self.summary.assign(**dict(floats))
-
-    @cached_property
-    def _repeatable(self) -> pd.DataFrame:
-        return self._rounded[~self.summary.timed]
-
     def _frames(self) -> dict[str, pd.DataFrame]:
-        frames = {"summary": self._repeatable.drop(columns="seconds_per_move", errors="ignore")}
+        repeatable = self._rounded[~self.summary.timed]
+        frames = {"summary": repeatable.drop(columns="seconds_per_move", errors="ignore")}
         if "seconds_per_move" in self.summary:
             frames["timings"] = self._rounded
         if len(self.trials):
-            kept = self.trials[self.trials["match"].isin(self._repeatable["match"])]
+            kept = self.trials[self.trials["match"].isin(repeatable["match"])]
             frames["trials"] = kept[[name for name in TRIAL_COLUMNS if name != "seconds"]]
         if len(self.knowledge):
             frames["knowledge"] = self.knowledge
         return frames
-
-    def _blocks(self) -> list[Block]:
-        blocks: list[Block] = [self.config["note"]] if self.config.get("note") else []
-        blocks += report.match_blocks(self._repeatable)
-        if self.summary.timed.any():
-            blocks.append("Matches with a time limit depend on the machine: see timings.md.")
-        return blocks + report.knowledge_blocks(self.knowledge)
-
-    def _timings(self) -> list[Block]:
-        timed = report.match_blocks(self._rounded[self.summary.timed])
-        return timed + report.time_blocks(self._rounded)
-
-    def _sections(self) -> list[Section]:
-        return [
-            Section("", [*self._blocks(), *report.pictures(self._repeatable, "scores")]),
-            Section(
-                "CPU time",
-                [*self._timings(), *report.pictures(self._rounded[self.summary.timed], "timings")],
-            ),
-        ]

@@ -4,21 +4,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 
-CONFIDENCE = 0.95
+from moveorder.report.statistics import Estimate, Floats, floats, mean_interval, t_quantile
 
 
-class Interval(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
-class Estimate(NamedTuple):
-    score: Interval
-    elo: Interval
+class Strength(NamedTuple):
+    score: Estimate
+    elo: Estimate
     p: float  # two-sided, against an equal share
 
 
@@ -28,38 +22,29 @@ class Sequential(NamedTuple):
     accepted: str  # "elo0", "elo1", or empty if the openings ran out first
 
 
-def estimate(scores: ArrayLike, agents: int = 2) -> Estimate:
+def estimate(scores: ArrayLike, agents: int = 2) -> Strength:
     """From one agent's score for each opening, among `agents` at the table.
 
     The interval is Wilson's, for as many coin tosses as would vary as much as these openings do.
     """
-    values = np.asarray(scores, dtype=float)
+    values = floats(scores)
     count, mean, fair = len(values), float(values.mean()), 1 / agents
     padded_means, variances = _padded_moments(values)
-    tosses = count * padded_means[-1] * (1 - padded_means[-1]) / variances[-1]
+    tosses = float(count * padded_means[-1] * (1 - padded_means[-1]) / variances[-1])
     freedom = count + 1
-    pull = special.stdtrit(freedom, (1 + CONFIDENCE) / 2) ** 2 / tosses
+    pull = t_quantile(freedom) ** 2 / tosses
     centre = (mean + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    score = Interval(
-        mean, float(centre - reach) if mean > 0 else 0.0, float(centre + reach) if mean < 1 else 1.0
-    )
+    score = Estimate(mean, centre - reach if mean > 0 else 0.0, centre + reach if mean < 1 else 1.0)
     distance = abs(mean - fair) / math.sqrt(fair * (1 - fair) / tosses)
-    return Estimate(
-        score,
-        Interval(*(elo_of(share, agents) for share in score)),
-        float(2 * special.stdtr(freedom, -distance)),
-    )
+    elo = Estimate(*(elo_of(share, agents) for share in score))
+    return Strength(score, elo, float(2 * special.stdtr(freedom, -distance)))
 
 
-def mean_interval(samples: ArrayLike) -> Interval:
-    """The t interval; it has no ends if the samples do not vary."""
-    values = np.asarray(samples, dtype=float)
-    mean, reach = float(values.mean()), math.nan
-    if np.ptp(values) > 0:
-        quantile = special.stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2)
-        reach = float(quantile * values.std(ddof=1) / math.sqrt(len(values)))
-    return Interval(mean, mean - reach, mean + reach)
+def margin_interval(margins: ArrayLike) -> Estimate:
+    """The t interval; it has no ends if the margins do not vary."""
+    found = mean_interval(floats(margins))
+    return found if np.ptp(floats(margins)) else Estimate(found.value)
 
 
 def elo_of(score: float, agents: int = 2) -> float:
@@ -77,20 +62,19 @@ def sequential_test(
     scores: ArrayLike, elo0: float, elo1: float, alpha: float, beta: float
 ) -> Sequential:
     """Wald's test on the openings in order, with a normal likelihood of estimated variance."""
-    values = np.asarray(scores, dtype=float)
+    values = floats(scores)
     if not len(values):
         return Sequential(0, 0.0, "")
     low, high = score_of(elo0), score_of(elo1)
     ratios = (high - low) * np.cumsum(values - (low + high) / 2) / _padded_moments(values)[1]
     lower, upper = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
     for last in np.flatnonzero((ratios <= lower) | (ratios >= upper))[:1]:
-        return Sequential(
-            int(last) + 1, float(ratios[last]), "elo1" if ratios[last] > 0 else "elo0"
-        )
+        accepted = "elo1" if ratios[last] > 0 else "elo0"
+        return Sequential(int(last) + 1, float(ratios[last]), accepted)
     return Sequential(len(values), float(ratios[-1]), "")
 
 
-def _padded_moments(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _padded_moments(values: Floats) -> tuple[Floats, Floats]:
     """The mean and variance of each prefix, with one lost and one won opening added.
 
     Without them, a run of equal scores would pass for certainty.

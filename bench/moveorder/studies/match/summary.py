@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from moveorder.games.position import DRAW
-from moveorder.report.statistics import holm
-from moveorder.studies.match.statistics import estimate, mean_interval, sequential_test
+from moveorder.report.statistics import holm, quotient
+from moveorder.studies.match.statistics import estimate, margin_interval, sequential_test
 from moveorder.studies.match.tasks import MEASURES
 
-TEXT_COLUMNS = ("group", "label", "game", "agent", "against", "accepted", "name", "kind", "teacher")
 COUNTS = ("games", "wins", "draws", "losses", "plies")
 TRIAL_COLUMNS = ("match", "trial", "agent", *COUNTS, *MEASURES)
 
@@ -52,19 +51,17 @@ def summary_rows(number: int, match: Described, trials: pd.DataFrame) -> list[di
             "against": "; ".join(other for other in match["agents"] if other != name),
             "openings": len(own),
             **{key: int(total[key]) for key in COUNTS[:-1]},
-        }
-        intervals = {"score": found.score, "elo": found.elo, "margin": mean_interval(own.margin)}
-        for key, (value, low, high) in intervals.items():
-            row |= {key: value, f"{key}_low": low, f"{key}_high": high}
-        row |= {
+            **found.score.named("score"),
+            **found.elo.named("elo"),
+            **margin_interval(own.margin).named("margin"),
             "p": found.p,
             "p_holm": np.nan,
             "mean_plies": total["plies"] / total["games"],
-            "mean_depth": _ratio(total["depths"], total["searches"]),
-            "nodes_per_move": _ratio(total["nodes"], total["moves"]),
-            "seconds_per_move": _ratio(total["seconds"], total["moves"]),
+            "mean_depth": quotient(total["depths"], total["searches"]),
+            "nodes_per_move": quotient(total["nodes"], total["moves"]),
+            "seconds_per_move": quotient(total["seconds"], total["moves"]),
             **{key: int(total[key]) for key in ("lookups", "hits", "leaf_hits")},
-            "hit_rate": _ratio(total["hits"], total["lookups"]),
+            "hit_rate": quotient(total["hits"], total["lookups"]),
             **dict.fromkeys(("elo0", "elo1", "alpha", "beta", "llr"), np.nan),
             "accepted": "",
         }
@@ -88,7 +85,3 @@ def with_holm(summary: pd.DataFrame) -> pd.DataFrame:
         summary.loc[rows.index, "p_holm"] = holm(rows.p.tolist())
     summary["p_holm"] = summary.groupby("match").p_holm.ffill()
     return summary
-
-
-def _ratio(part: float, whole: float) -> float:
-    return part / whole if whole else np.nan

@@ -11,17 +11,15 @@ import pandas as pd
 from moveorder.formats.files import replacing
 from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
-from moveorder.report.results import Results, Section
-from moveorder.report.tables import Block
+from moveorder.report.results import Results
 from moveorder.studies.search.analysis import rows
-from moveorder.studies.search.analysis.rows import CASE, Rows, without_blanks
+from moveorder.studies.search.analysis.rows import Rows, without_blanks
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report import blocks, paper, timings
-from moveorder.studies.search.report import sections as report
+from moveorder.studies.search.report import blocks, timings
+from moveorder.studies.search.report.sections import SearchReport
 
 _STATISTICS = ["sd_nodes", "p_mann_whitney", "glass_delta", "ratio", "ratio_low", "ratio_high"]
 _STATISTICS += ["mean_nodes", "p_wilcoxon"]
-_OPTIONAL_FILES = "claims|cutoffs|grid-[0-9]+|growth|overall|pairs|paper|ratios"
 
 
 class SearchResults(Results):
@@ -78,30 +76,20 @@ class SearchResults(Results):
         """What each case's positions are like, and how many were dropped."""
         return without_blanks(self._rows.cases)
 
+    @cached_property
+    def report(self) -> SearchReport:  # type: ignore[override]
+        return SearchReport(self._analysis, self.config.get("note"))
+
     def chosen(self) -> dict[str, str]:
         """The label of each family's best variant on `tune`."""
         return dict(self._analysis.chosen)
 
     def disagreement(self) -> str | None:
         """A message if two searches of one tree found different values, which is a fault."""
-        trials = self._rows.trials
-        checked = trials[(trials["status"] == "ok") & (trials["tree"] != "")]
-        same_tree = [*CASE, "key", "tree", "evaluation", "depth"]
-        distinct = checked.drop_duplicates([*same_tree, "values"])
-        clashing = distinct[distinct.duplicated(same_tree, keep=False)]
-        for _, found in clashing.groupby(same_tree, sort=False, dropna=False):
-            first, second, *_ = blocks.records(found)
-            return (
-                f"the values differ, though no ordering may change them: in trial {first['trial']} "
-                f"of {blocks.title_of(first)}, {first['variant']} found {first['values']} and "
-                f"{second['variant']} found {second['values']}. These counts cannot be trusted; "
-                "does an evaluation or a game depend on more than the position?"
-            )
-        return None
+        return blocks.disagreement(self._analysis)
 
-    def write(self, folder: str | Path | None = None) -> None:
-        super().write(folder)
-        self._remove_outdated(Path(folder or self.folder))
+    def write(self, folder: str | Path | None = None, *, figures: bool = True) -> None:
+        super().write(folder, figures=figures)
         taken: dict[str, int] = {}
         for names, (game, trials) in self._rows.positions.items():
             stem = re.sub("[^a-z0-9]+", "-", " ".join(names).lower()).strip("-")[:100] or "case"
@@ -112,13 +100,6 @@ class SearchResults(Results):
                 file.write(f"# Trials of {game}, one position a line\n")
                 file.writelines("\n".join(["", *trial, ""]) for trial in trials)
 
-    def _remove_outdated(self, out: Path) -> None:
-        """What an earlier config wrote, and this one has no use for. The store still has it."""
-        current = {*self._frames(), *self.figures}
-        for path in [*out.glob("*.csv"), *out.glob("figures/*.p*")] if self.provenance else []:
-            if re.fullmatch(_OPTIONAL_FILES, path.stem) and path.stem not in current:
-                path.unlink()
-
     def _frames(self) -> dict[str, pd.DataFrame]:
         frames = {
             "trials": without_blanks(self._trial_rows()),
@@ -127,41 +108,10 @@ class SearchResults(Results):
             "pairs": self.pairs,
             "overall": self.overall,
             "claims": self.claims,
-            "paper": without_blanks(self._paper),
+            "paper": without_blanks(self.report.paper),
             "timings": without_blanks(timings.timings(self._analysis)),
         }
         return {name: frame for name, frame in frames.items() if len(frame)}
-
-    def _blocks(self) -> list[Block]:
-        return [*self._headline(), *self._tables(), *blocks.pair_tables(self._analysis)]
-
-    def _brief(self) -> list[Block]:
-        return [*self._tables(), *self._headline()]
-
-    def _timings(self) -> list[Block]:
-        return list(timings.timing_tables(self._analysis))
-
-    def _sections(self) -> list[Section]:
-        return report.sections(self._analysis, self._headline(), self._paper)
-
-    def _headline(self) -> list[Block]:
-        lines = [self.disagreement(), blocks.verdict(self._analysis), self.config.get("note")]
-        if lines[0]:
-            lines[0] = f"Error: {lines[0]}"
-        return [*filter(None, lines), *blocks.cautions(self._analysis)]
-
-    def _tables(self) -> list[Block]:
-        analysis = self._analysis
-        return [
-            *paper.paper_tables(self._paper),
-            *blocks.main_tables(analysis),
-            *blocks.claim_tables(analysis),
-            *blocks.leader_tables(analysis),
-        ]
-
-    @cached_property
-    def _paper(self) -> pd.DataFrame:
-        return paper.beside_published(self._analysis)
 
     def _trial_rows(self) -> pd.DataFrame:
         """The clock stays out of the file, unless it is the metric."""

@@ -4,15 +4,19 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from moveorder.errors import InputError
 from moveorder.report import tables
 from moveorder.report.results import Results
-from moveorder.report.tables import MISSING, Block, Table, interval, number, p_value
+from moveorder.report.statistics import Estimate
+from moveorder.report.tables import Block, Table, interval, number, p_value, records
 from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
-from moveorder.studies.search.report.blocks import ratio_text, records
+from moveorder.studies.search.report.blocks import ratio_text
 from moveorder.studies.search.results import SearchResults
+
+_COUNTED = {"pairs": "Pairs", "changed": "Counts differ", "values_changed": "Values differ"}
 
 
 @dataclass(frozen=True)
@@ -21,34 +25,26 @@ class Differences:
     unmatched: list[str]
 
     def __str__(self) -> str:
-        rows = records(self.frame)
-        cells = [
-            [
-                *(
-                    row["case"],
-                    row["variant"],
-                    *(number(row[n]) for n in ("pairs", "changed", "values_changed")),
-                ),
-                *(number(row["mean_difference"], 1), ratio_text(row), p_value(row["p_wilcoxon"])),
-                MISSING
-                if math.isnan(row["time"])
-                else interval(row["time"], row["time_low"], row["time_high"], 2),
-            ]
-            for row in rows
+        rows = [
+            {
+                "Case": row["case"],
+                "Variant": row["variant"],
+                **{heading: number(row[name]) for name, heading in _COUNTED.items()},
+                "Mean difference": number(row["mean_difference"], 1),
+                "Ratio [95% interval]": ratio_text(row),
+                "Wilcoxon p": p_value(row["p_wilcoxon"]),
+                "CPU time ratio": interval(row, "time", 2),
+            }
+            for row in records(self.frame)
         ]
-        columns = ["Case", "Variant", "Pairs", "Counts differ", "Values differ", "Mean difference"]
-        columns += ["Ratio [95% interval]", "Wilcoxon p", "CPU time ratio"]
-        pairs, changed, values = (
-            int(self.frame[n].sum()) for n in ("pairs", "changed", "values_changed")
-        )
+        pairs, changed, values = (int(self.frame[name].sum()) for name in _COUNTED)
         verdict = f"All {pairs:,} shared trials have the same counts and values."
         if changed or values:
             verdict = (
                 f"Of {pairs:,} shared trials, {changed:,} differ in counts, {values:,} in values."
             )
-        blocks: list[Block] = [
-            Table("The second run against the first, in nodes + probes", columns, cells, 2)
-        ]
+        title = "The second run against the first, in nodes + probes"
+        blocks: list[Block] = [Table.of(title, rows, 2)]
         if self.unmatched:
             more = f"; and {len(self.unmatched) - 10:,} more" * (len(self.unmatched) > 10)
             blocks.append(f"Without a partner: {'; '.join(self.unmatched[:10])}{more}.")
@@ -61,15 +57,12 @@ def differences(first: Results, second: Results) -> Differences:
     rows, matched = [], set()
     for case, sample in after:
         alike = [
-            (c, s) for c, s in before if s.label == sample.label and s.keys.isin(sample.keys).any()
+            (where.title != case.title, old.facts["depth"] != sample.facts["depth"], old)
+            for where, old in before
+            if old.label == sample.label and old.keys.isin(sample.keys).any()
         ]
-        alike.sort(
-            key=lambda old: (
-                old[0].title != case.title,
-                old[1].facts["depth"] != sample.facts["depth"],
-            )
-        )
-        for _, old in alike[:1]:
+        if alike:
+            *_, old = min(alike, key=lambda found: found[:2])
             matched |= {old, sample}
             rows.append({"case": case.title, "variant": sample.label, **_difference(sample, old)})
     if not rows:
@@ -89,19 +82,24 @@ def differences(first: Results, second: Results) -> Differences:
 def _samples(results: Results) -> list[tuple[CaseSamples, Sample]]:
     if not isinstance(results, SearchResults):
         raise InputError(f"{results.folder} is not an experiment that counts search")
-    return [(case, sample) for case in results._analysis.cases for sample in case.samples.values()]
+    return [(case, s) for case in results.report.analysis.cases for s in case.samples.values()]
 
 
 def _difference(new: Sample, old: Sample) -> dict[str, Any]:
     work = Comparison(new, old, "nodes+probes", is_paired=True)
-    ours, theirs = (sample.rows.set_index("key").loc[work.keys] for sample in (new, old))
     counts = ["nodes", "probes", "quiescence_nodes"]
-    is_timed = ours["nanoseconds"].notna().all() and theirs["nanoseconds"].notna().all()
-    time = Comparison(new, old, "seconds", is_paired=True).ratio if is_timed else [math.nan] * 3
+    ours, theirs = (
+        np.nan_to_num([sample.column(name)[at] for name in counts])
+        for sample, at in ((new, work.own), (old, work.other))
+    )
+    is_timed = not np.isnan([*new.column("nanoseconds"), *old.column("nanoseconds")]).any()
+    time = Comparison(new, old, "seconds", is_paired=True).ratio if is_timed else Estimate(math.nan)
     return {
         **work.columns(),
-        "changed": int((ours[counts].fillna(0) != theirs[counts].fillna(0)).any(axis=1).sum()),
-        "values_changed": int((ours["values"] != theirs["values"]).sum()),
+        "changed": int((ours != theirs).any(axis=0).sum()),
+        "values_changed": int(
+            (new.rows["values"][work.own] != old.rows["values"][work.other]).sum()
+        ),
         "mean_difference": float((work.values - work.base_values).mean()),
-        **dict(zip(("time", "time_low", "time_high"), time, strict=True)),
+        **time.named("time"),
     }

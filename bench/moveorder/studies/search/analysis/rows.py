@@ -20,9 +20,10 @@ CASE_FACTS = ["game", "players", "lead_in"]
 VARIANT = ["depth", "variant", "family", "algorithm", "ordering", "evaluation", "tree"]
 TRIAL = ["trial", "source", "key"]
 COUNTS = ["nodes", "probes", "quiescence_nodes", "researches"]
+LEADERS = ["leader_changes", "leader_score", "runner_up_score"]
 OUTCOME = [
     *("status", "searches", *COUNTS, "nanoseconds", "plies", "values", "problems", "solved"),
-    *("nodes_by_ply", "cutoffs_by_rank", "leader_changes", "leader_score", "runner_up_score"),
+    *("nodes_by_ply", "cutoffs_by_rank", *LEADERS),
 ]
 KNOWN = [*CASE, *CASE_FACTS, *VARIANT, *TRIAL, *OUTCOME]
 TEXT = {*CASE, "game", *VARIANT[1:], "source", "key", "status", "values", "file"}
@@ -56,16 +57,15 @@ def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
             outcomes = _outcomes(store, variant["series"], case["trials"][share])
             rows = [(*trial, *row) for trial, row in zip(numbered[share], outcomes, strict=True)]
             parameters = {
-                f"parameter.{name}" if name in KNOWN and name not in VARIANT else name: value
+                name: value
                 for name, value in variant["parameters"].items()
                 if name not in VARIANT or value != variant[name]
             }
-            constants = {
-                **named,
-                **{key: variant[key] for key in VARIANT},
-                **{f"parameter.{k}" if k in KNOWN else k: _text(v) for k, v in parameters.items()},
-            }
-            frames.append(pd.DataFrame(rows, columns=[*TRIAL, *OUTCOME]).assign(**constants))
+            constants = named | {key: variant[key] for key in VARIANT}
+            for name, value in parameters.items():
+                constants[f"parameter.{name}" if name in KNOWN else name] = _text(value)
+            columns = zip([*TRIAL, *OUTCOME], zip(*rows, strict=True), strict=False)
+            frames.append(pd.DataFrame({**constants, **dict(columns)}, index=range(len(rows))))
         moves = [count for trial in case["trials"] for count in trial[3]]
         described = {key: case[key] for key in ("turns", "paper_table", "file", *_DROPPED)}
         branching = round(fmean(moves), 1)
@@ -91,14 +91,11 @@ def from_files(folder: Path) -> Rows:
     damaged = is_blank & ~trials["status"].isin(UNFINISHED)
     for line in trials.index[damaged | trials.duplicated([*CASE, "variant", "key"])] + 2:
         raise StoreError(f"{path}, line {line}: the row is repeated or incomplete")
-    for planned, (names, rows) in zip(
-        cases["trials"], trials.groupby(CASE, sort=False), strict=True
-    ):
+    by_case = trials.groupby(CASE, sort=False)
+    for planned, (names, rows) in zip(cases["trials"], by_case, strict=True):
         sizes = rows.groupby("variant").size()
-        if (
-            not rows["key"].is_unique
-            and (sizes != (sizes.max() if pd.isna(planned) else planned)).any()
-        ):
+        expected = sizes.max() if pd.isna(planned) else planned
+        if not rows["key"].is_unique and (sizes != expected).any():
             raise StoreError(f"{path} has lost rows of {sizes.idxmin()} in {names[1]}")
     return Rows(trials, cases)
 
@@ -120,10 +117,7 @@ def _read(path: Path, required: list[str]) -> pd.DataFrame:
 def without_blanks(frame: pd.DataFrame, kept: Iterable[str] = ()) -> pd.DataFrame:
     """Leave out the columns that this experiment has no use for."""
     always = {"lead_in", "depth", "nodes", "probes", *kept}
-    used = [
-        n for n, column in frame.items() if n in always or (column.notna() & (column != "")).any()
-    ]
-    return frame[used]
+    return frame[[n for n in frame if n in always or (frame[n].dropna() != "").any()]]
 
 
 def _outcomes(store: Store, repeats: list[int], trials: list[Any]) -> list[tuple[Any, ...]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from moveorder.report import statistics
 from moveorder.report.statistics import Estimate, Floats
@@ -25,31 +26,33 @@ BOUNDS = {
     (True, True): "undecided",
 }
 
+Columns = dict[str, NDArray[Any]]  # much quicker than a small frame
+
 
 class Sample:
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self.facts: dict[Any, Any] = rows.iloc[0].to_dict()
+    def __init__(self, columns: Columns) -> None:
+        self.facts = {name: column[0] for name, column in columns.items()}
         self.label: str = self.facts["variant"]
-        self.planned = len(rows)
-        is_unfinished = rows["status"].isin(UNFINISHED)
-        self.rows = rows[~is_unfinished] if is_unfinished.any() else rows
-        self.keys = pd.Index(self.rows["key"].to_numpy(dtype=object))
-        self.stopped = (self.rows["status"] != "ok").to_numpy()
+        self.planned = len(columns["key"])
+        is_finished = ~np.isin(columns["status"], UNFINISHED)
+        self.rows = columns if is_finished.all() else _taken(columns, is_finished)
+        self.keys = pd.Index(self.rows["key"], dtype=object)
+        self.stopped = self.rows["status"] != "ok"
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.keys)
 
     def column(self, name: str) -> Floats:
-        return self.rows[name].to_numpy(dtype=float, na_value=math.nan)
+        return statistics.floats(self.rows[name])
 
     def work(self, metric: str) -> Floats:
-        parts = [np.nan_to_num(self.column(name)) for name in _METRICS[metric]]
-        return statistics.floats(np.maximum(np.sum(parts, axis=0), 1))
+        parts = [self.column(name) for name in _METRICS[metric]]
+        return statistics.floats(np.maximum(np.nansum(parts, axis=0), 1))
 
     def summed_lists(self, name: str) -> Floats:
         """The total of a column whose cells list counts, by ply or by rank."""
         by_length: dict[int, list[str]] = {}
-        for text in filter(None, self.rows[name].tolist()):
+        for text in filter(None, self.rows[name]):
             by_length.setdefault(text.count(" ") + 1, []).append(text)
         total = np.zeros(max(by_length, default=0))
         for length, texts in by_length.items():
@@ -66,12 +69,16 @@ class CaseSamples:
     is_paired: bool
 
     @property
+    def key(self) -> tuple[str, ...]:
+        return self.group, self.label, self.split
+
+    @property
     def names(self) -> dict[str, str]:
-        return dict(zip(CASE, (self.group, self.label, self.split), strict=True))
+        return dict(zip(CASE, self.key, strict=True))
 
     @property
     def title(self) -> str:
-        return ", ".join(filter(None, self.names.values()))
+        return ", ".join(filter(None, self.key))
 
     @property
     def baseline(self) -> Sample:
@@ -79,21 +86,23 @@ class CaseSamples:
 
 
 def by_case(trials: pd.DataFrame) -> list[CaseSamples]:
-    found: dict[tuple[str, ...], dict[str, pd.DataFrame]] = {}
-    numbers = trials.groupby([*CASE, "variant"], sort=False).ngroup().to_numpy()
-    order = np.argsort(numbers, kind="stable")
-    for at in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+    columns = {str(name): column.to_numpy() for name, column in trials.items()}
+    found: dict[tuple[str, ...], dict[str, Columns]] = {}
+    for at in sorted(trials.groupby([*CASE, "variant"]).indices.values(), key=lambda at: at[0]):
         # A variant's rows are adjacent, unless someone has sorted the file; a slice is no copy.
-        rows = trials.iloc[at[0] : at[-1] + 1] if at[-1] - at[0] < len(at) else trials.iloc[at]
-        *names, variant = rows[[*CASE, "variant"]].iloc[0]
-        found.setdefault(tuple(names), {})[variant] = rows
+        own = _taken(columns, slice(at[0], at[-1] + 1) if at[-1] - at[0] < len(at) else at)
+        found.setdefault(tuple(own[name][0] for name in CASE), {})[own["variant"][0]] = own
     cases = []
-    for (group, label, split), samples in found.items():
-        keys = pd.concat([planned["key"] for planned in samples.values()])
-        is_paired = len(samples) == 1 or not keys.is_unique
-        sampled = {variant: Sample(rows) for variant, rows in samples.items()}
-        cases.append(CaseSamples(group, label, split, sampled, is_paired))
+    for (group, label, split), variants in found.items():
+        keys = np.concatenate([own["key"] for own in variants.values()])
+        samples = {variant: Sample(own) for variant, own in variants.items()}
+        is_paired = len(samples) == 1 or len(set(keys)) < len(keys)
+        cases.append(CaseSamples(group, label, split, samples, is_paired))
     return cases
+
+
+def _taken(columns: Columns, rows: Any) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
 
 
 class Comparison:
@@ -105,7 +114,7 @@ class Comparison:
         if is_paired:
             other = baseline.keys.get_indexer(sample.keys)
             own, other = own[other >= 0], other[other >= 0]
-        self.keys = sample.keys[own]
+        self.own, self.other, self.keys = own, other, sample.keys[own]
         self.values, self.base_values = sample.work(metric)[own], baseline.work(metric)[other]
         self.is_empty = not (len(own) and len(other))
         stopped = sample.stopped[own], baseline.stopped[other]
@@ -145,18 +154,16 @@ class Comparison:
         return statistics.signed_rank_lean(self.logs) if self.is_paired else self.mann_whitney[1]
 
     def columns(self) -> dict[str, Any]:
-        tallies = {"wins": self.logs < 0, "ties": self.logs == 0, "losses": self.logs > 0}
+        logs, totals = self.logs, math.nan
+        if not self.is_empty:
+            totals = self.values.mean() / self.base_values.mean()
+        tallies = {"wins": logs < 0, "ties": logs == 0, "losses": logs > 0}
         return {
-            "pairs": len(self.logs) if self.is_paired else None,
-            **dict(zip(("ratio", "ratio_low", "ratio_high"), self.ratio, strict=True)),
+            "pairs": len(logs) if self.is_paired else None,
+            **self.ratio.named("ratio"),
             "bound": self.bound,
             "incomplete": self.incomplete,
-            "ratio_of_totals": math.nan
-            if self.is_empty
-            else self.values.mean() / self.base_values.mean(),
-            **{
-                name: int(found.sum()) if self.is_paired else None
-                for name, found in tallies.items()
-            },
+            "ratio_of_totals": totals,
+            **{name: int(n.sum()) if self.is_paired else None for name, n in tallies.items()},
             "p_wilcoxon": self.p_wilcoxon,
         }

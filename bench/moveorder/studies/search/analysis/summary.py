@@ -1,6 +1,7 @@
 """The statistics of an experiment: by variant, by pair, and overall."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from moveorder.report import statistics
-from moveorder.report.statistics import ALPHA, Estimate
+from moveorder.report.statistics import ALPHA, Estimate, quotient
 from moveorder.studies.search.analysis.rows import CASE, CASE_FACTS, VARIANT, Rows
 from moveorder.studies.search.analysis.samples import (
     BOUNDS,
@@ -81,7 +82,7 @@ class Analysis:
         rows = []
         for case in self.cases:
             for claim, first, second in self._claims_in(case):
-                winner = better[*case.names.values(), frozenset((first.label, second.label))]
+                winner = better[*case.key, frozenset((first.label, second.label))]
                 verdict = {first.label: HOLDS, second.label: FAILS}.get(winner, UNDECIDED)
                 rows.append({**case.names, "claim": " beats ".join(claim), "verdict": verdict})
         return _frame(rows, [*CASE, "claim", "verdict"])
@@ -129,41 +130,34 @@ class Analysis:
 
     def _summarise(self, case: CaseSamples, sample: Sample) -> dict[str, Any]:
         against, by_nodes = self.compare(case, sample), self.compare(case, sample, metric="nodes")
-        nodes, plies = sample.column("nodes"), sample.column("plies")
-        searches, ranks = sample.column("searches"), sample.summed_lists("cutoffs_by_rank")
+        nodes, ranks = sample.column("nodes"), sample.summed_lists("cutoffs_by_rank")
+        plies, searches = (sample.column(name).sum() for name in ("plies", "searches"))
+        solved, problems = (np.nansum(sample.column(name)) for name in ("solved", "problems"))
         means = ["probes", "quiescence_nodes", "researches"]
-        row = {
+        has_advice = sample is not case.baseline and not against.bound
+        spread = statistics.deviation(against.logs) if has_advice else math.nan
+        return {
             "trials": len(sample),
-            "mean_nodes": _mean(nodes),
+            "mean_nodes": quotient(nodes.sum(), len(sample)),
             "sd_nodes": statistics.deviation(nodes),
-            **{f"mean_{name}": _mean(sample.column(name)) for name in means},
+            **{f"mean_{name}": quotient(sample.column(name).sum(), len(sample)) for name in means},
             "p_mann_whitney": by_nodes.mann_whitney[0],
             "glass_delta": statistics.glass_delta(by_nodes.values, by_nodes.base_values),
             "cliff_delta": by_nodes.mann_whitney[1],
             **against.columns(),
-            "trials_for_5_percent": statistics.trials_to_detect(statistics.deviation(against.logs)),
-            "mean_depth": _share(plies.sum(), searches.sum()),
-            "branching_factor": _share(nodes.sum(), searches.sum())
-            ** _share(searches.sum(), plies.sum()),
-            "first_move_cutoffs": _share(ranks[:1].sum(), ranks.sum()),
-            "mean_cutoff_rank": _share((ranks * np.arange(1, len(ranks) + 1)).sum(), ranks.sum()),
-            "solved": _share(
-                np.nansum(sample.column("solved")), np.nansum(sample.column("problems"))
-            ),
+            "trials_for_5_percent": statistics.trials_to_detect(spread),
+            "mean_depth": quotient(plies, searches),
+            "branching_factor": quotient(nodes.sum(), searches) ** quotient(searches, plies),
+            "first_move_cutoffs": quotient(ranks[:1].sum(), ranks.sum()),
+            "mean_cutoff_rank": quotient(ranks @ np.arange(1, len(ranks) + 1), ranks.sum()),
+            "solved": quotient(solved, problems),
         }
-        return row | (
-            {"trials_for_5_percent": None} if sample is case.baseline or against.bound else {}
-        )
 
     def _claims_in(self, case: CaseSamples) -> list[tuple[tuple[str, str], Sample, Sample]]:
         """A claim names variants, or families that have one variant here."""
-        families = [sample.facts["family"] for sample in case.samples.values()]
-        named = {
-            s.facts["family"]: s
-            for s in case.samples.values()
-            if families.count(s.facts["family"]) == 1
-        }
-        named |= case.samples
+        named = {sample.facts["family"]: sample for sample in case.samples.values()}
+        sizes = Counter(sample.facts["family"] for sample in case.samples.values())
+        named = {family: s for family, s in named.items() if sizes[family] == 1} | case.samples
         return [
             ((a, b), named[a], named[b])
             for a, b in self.claims
@@ -181,6 +175,11 @@ class Analysis:
         ]
 
 
+def reported(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows of `tune`, unless there are no others."""
+    return rows if (rows["split"] == "tune").all() else rows[rows["split"] != "tune"]
+
+
 def _better(comparison: Comparison, p: float) -> str:
     """A side that a limit stopped has its work understated, so it cannot win."""
     if not p < ALPHA:
@@ -196,7 +195,7 @@ def _overall(found: list[tuple[CaseSamples, Comparison]]) -> dict[str, Any]:
     stopped = (bool(bounds & {side, "undecided"}) for side in ("at least", "at most"))
     return {
         "cases": len(found),
-        **dict(zip(("ratio", "ratio_low", "ratio_high"), _mean_log(found).exp(), strict=True)),
+        **_mean_log(found).exp().named("ratio"),
         "bound": BOUNDS[next(stopped), next(stopped)],
         "lowest": min(ratios),
         "highest": max(ratios),
@@ -208,23 +207,11 @@ def _mean_log(found: list[tuple[CaseSamples, Comparison]]) -> Estimate:
     if len(found) == 1:
         return Estimate(*map(math.log, found[0][1].ratio))
     terms: list[dict[str, float]] = []
-    for _, compared in found:
-        if compared.is_paired:
-            terms.append(dict(zip(compared.keys.tolist(), compared.logs.tolist(), strict=True)))
-        else:
-            terms.append(dict(zip(compared.keys, np.log(compared.values), strict=True)))
-            terms.append(
-                dict(zip(compared.baseline.keys, -np.log(compared.base_values), strict=True))
-            )
+    for _, each in found:
+        sides = [(each.keys, np.log(each.values)), (each.baseline.keys, -np.log(each.base_values))]
+        for keys, logs in [(each.keys, each.logs)] if each.is_paired else sides:
+            terms.append(dict(zip(keys.tolist(), logs.tolist(), strict=True)))
     return Estimate(*(part * len(terms) / len(found) for part in statistics.overall_mean(terms)))
-
-
-def _mean(values: statistics.Floats) -> float:
-    return _share(values.sum(), len(values))
-
-
-def _share(part: float, whole: float) -> float:
-    return float(part / whole) if whole else math.nan
 
 
 def _frame(rows: list[dict[str, Any]], columns: Sequence[str] = ()) -> pd.DataFrame:

@@ -1,34 +1,43 @@
 """An experiment's verdict and tables."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from moveorder.members import spec
 from moveorder.report.statistics import choice_widening
-from moveorder.report.tables import MISSING, Block, Table, interval, number, p_value, percent
-from moveorder.studies.search.analysis.rows import CASE
-from moveorder.studies.search.analysis.summary import FAILS, HOLDS, UNDECIDED, Analysis
+from moveorder.report.tables import (
+    MISSING,
+    Block,
+    Row,
+    Table,
+    interval,
+    number,
+    p_value,
+    percent,
+    records,
+)
+from moveorder.studies.search.analysis.rows import CASE, LEADERS
+from moveorder.studies.search.analysis.summary import FAILS, HOLDS, UNDECIDED, Analysis, reported
 
 LONGEST_TABLE = 160  # rows; past that, the CSV files have the detail
 METRICS = {"nodes+probes": "nodes + probes", "nodes": "nodes", "seconds": "CPU time"}
-
-Row = dict[Any, Any]
-
-
-def records(frame: pd.DataFrame) -> list[Row]:
-    return frame.to_dict("records")
+RATIO = "Ratio [95% interval]"
+_OVERALL = "The geometric mean of the cases' ratios. Its interval resamples whole trials."
 
 
 def title_of(row: Row, names: Sequence[str] = CASE) -> str:
     return ", ".join(filter(None, (row[name] for name in names)))
 
 
-def is_oracle(ordering: str) -> bool:
-    return bool(ordering) and any(call.name == "oracle" for call in spec.parse(ordering))
+def oracles(summary: pd.DataFrame) -> list[str]:
+    def is_oracle(ordering: str) -> bool:
+        return bool(ordering) and any(call.name == "oracle" for call in spec.parse(ordering))
+
+    return list(summary["variant"][summary["ordering"].map(is_oracle)].unique())
 
 
 def ratio_text(row: Row) -> str:
@@ -36,31 +45,23 @@ def ratio_text(row: Row) -> str:
         return "undecided"
     if row["bound"]:
         return f"{row['bound']} {number(row['ratio'], 3)}"
-    return interval(row["ratio"], row["ratio_low"], row["ratio_high"])
+    return interval(row, "ratio")
 
 
 def verdict(analysis: Analysis) -> str:
     """The best real ordering of the main group, against its baseline."""
-    overall, summary = analysis.overall, analysis.summary
-    oracles = summary["variant"][summary["ordering"].map(is_oracle)]
-    reported = (
-        overall[overall["split"] != "tune"] if (overall["split"] != "tune").any() else overall
-    )
-    for name in "group", "against":
-        reported = reported[reported[name] == reported[name].iloc[0]] if len(reported) else reported
-    rivals = reported[~reported["variant"].isin(oracles)]
-    rivals = rivals[
-        (rivals["cases"] == rivals["cases"].max()) & rivals["bound"].isin(["", "at most"])
-    ]
+    rivals = reported(analysis.overall)
+    for name in ("group", "against") if len(rivals) else ():
+        rivals = rivals[rivals[name] == rivals[name].iloc[0]]
+    rivals = rivals[~rivals["variant"].isin(oracles(analysis.summary))]
+    rivals = rivals[(rivals.cases == rivals.cases.max()) & rivals.bound.isin(["", "at most"])]
     if rivals.empty:
         return (
             "No variant can be ranked against a baseline here; the tables give what was measured."
         )
     best = records(rivals.sort_values("ratio", kind="stable"))[0]
     peers = sum((c.group, c.split) == (best["group"], best["split"]) for c in analysis.cases)
-    scope = (
-        f"Over {best['cases']} of {peers} cases" if best["cases"] < peers else f"Over {peers} cases"
-    )
+    scope = f"Over {best['cases']}{f' of {peers}' * (best['cases'] < peers)} cases"
     if best["cases"] == 1:
         scope = f"In {best['highest_in']}{' alone' * (peers > 1)}"
     if where := title_of(best, ["group", "split"]):
@@ -84,6 +85,24 @@ def verdict(analysis: Analysis) -> str:
     )
 
 
+def disagreement(analysis: Analysis) -> str | None:
+    """A message if two searches of one tree found different values, which is a fault."""
+    trials = analysis.rows.trials
+    checked = trials[(trials["status"] == "ok") & (trials["tree"] != "")]
+    same_tree = [*CASE, "key", "tree", "evaluation", "depth"]
+    distinct = checked.drop_duplicates([*same_tree, "values"])
+    clashing = distinct[distinct.duplicated(same_tree, keep=False)]
+    for _, found in clashing.groupby(same_tree, sort=False, dropna=False):
+        first, second, *_ = records(found)
+        return (
+            f"the values differ, though no ordering may change them: in trial {first['trial']} "
+            f"of {title_of(first)}, {first['variant']} found {first['values']} and "
+            f"{second['variant']} found {second['values']}. These counts cannot be trusted; "
+            "does an evaluation or a game depend on more than the position?"
+        )
+    return None
+
+
 def cautions(analysis: Analysis) -> Iterator[str]:
     trials, summary = analysis.rows.trials, analysis.summary
     counts = trials["status"].value_counts()
@@ -99,10 +118,10 @@ def cautions(analysis: Analysis) -> Iterator[str]:
             f"A limit stopped a search in {stopped:,} of {len(trials):,} rows. They are kept, so a "
             "ratio that includes one is a bound, or undecided if both sides were stopped."
         )
-    if oracles := list(summary["variant"][summary["ordering"].map(is_oracle)].unique()):
+    if uncounted := oracles(summary):
         yield (
-            f"The work that {', '.join(oracles)} does to find the best move is not counted: it is "
-            "a reference for the room that is left, neither a rival nor a strict minimum."
+            f"The work that {', '.join(uncounted)} does to find the best move is not counted: it "
+            "is a reference for the room that is left, neither a rival nor a strict minimum."
         )
     if unsure := list(summary["algorithm"][summary["tree"] == ""].unique()):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
@@ -120,21 +139,22 @@ def main_tables(analysis: Analysis) -> Iterator[Block]:
     yield from case_tables(analysis)
 
 
-def overall_tables(overall: pd.DataFrame, metric: str) -> Iterator[Table]:
-    columns = ["Variant", "Against", "Cases", "Ratio [95% interval]", "Lowest case", "Highest case"]
-    note = "The geometric mean of the cases' ratios. Its interval resamples whole trials."
+def overall_tables(overall: pd.DataFrame, metric: str, note: str = _OVERALL) -> Iterator[Table]:
     for split, rows in sorted(overall.groupby("split"), key=lambda part: part[0] == "tune"):
-        grouped = bool((rows["group"] != "").any())
         cells = [
-            [
-                *([row["group"]] * grouped),
-                *(row["variant"], row["against"], str(row["cases"]), ratio_text(row)),
-                *(number(row[end], 3) for end in ("lowest", "highest")),
-            ]
+            {
+                **{
+                    name.title(): str(row[name])
+                    for name in ("group", "variant", "against", "cases")
+                },
+                RATIO: ratio_text(row),
+                "Lowest case": number(row["lowest"], 3),
+                "Highest case": number(row["highest"], 3),
+            }
             for row in records(rows)
         ]
         title = f"Overall ratio of {METRICS[metric]}{f', on {split!s}' if split else ''}"
-        yield Table(title, ["Group"] * grouped + columns, cells, 2 + grouped, note)
+        yield Table.of(title, cells, 3, note, without=["Group"] * (not any(rows["group"])))
 
 
 def case_tables(analysis: Analysis) -> Iterator[Block]:
@@ -144,76 +164,66 @@ def case_tables(analysis: Analysis) -> Iterator[Block]:
     if not 0 < len(summary) <= LONGEST_TABLE:
         yield "summary.csv has a row for each case and variant."
         return
-    optional: dict[str, tuple[str, Callable[[float], str]]] = {
-        "mean_probes": ("Probes", number),
-        "mean_quiescence_nodes": ("Quiescence", number),
-        "incomplete": ("Stopped", number),
+    is_used = {
+        "Probes": summary["mean_probes"].any(),
+        "Quiescence": summary["mean_quiescence_nodes"].any(),
+        "Solved": summary["solved"].notna().any(),
+        **dict.fromkeys(["Stopped", "Depth reached"], summary["incomplete"].any()),
     }
-    extras = {name: shown for name, shown in optional.items() if summary[name].fillna(0).any()}
-    if summary["solved"].notna().any():
-        extras["solved"] = "Solved", percent
-    if summary["incomplete"].any():
-        extras["mean_depth"] = "Depth reached", lambda depth: number(depth, 2)
-    columns = ["Case", "Variant", "Trials", "Mean nodes", *(title for title, _ in extras.values())]
-    columns += ["Ratio [95% interval]", "Of totals", "W-T-L", "Wilcoxon p", "Cliff's delta"]
     cells = []
     for row, is_baseline in zip(records(summary), ~summary.duplicated(CASE), strict=True):
-        tally: str = (
-            MISSING if pd.isna(row["wins"]) else f"{row['wins']}-{row['ties']}-{row['losses']}"
-        )
-        compared = [ratio_text(row), number(row["ratio_of_totals"], 3), tally]
-        compared += [p_value(row["p_wilcoxon"]), number(row["cliff_delta"], 2)]
-        cells.append(
-            [
-                *(title_of(row) * is_baseline, row["variant"]),
-                *(number(row["trials"]), number(row["mean_nodes"])),
-                *(shown(row[name]) for name, (_, shown) in extras.items()),
-                *(["baseline", *[""] * 4] if is_baseline else compared),
-            ]
-        )
+        measured = {
+            "Case": title_of(row) * is_baseline,
+            "Variant": row["variant"],
+            "Trials": number(row["trials"]),
+            "Mean nodes": number(row["mean_nodes"]),
+            "Probes": number(row["mean_probes"]),
+            "Quiescence": number(row["mean_quiescence_nodes"]),
+            "Stopped": number(row["incomplete"]),
+            "Solved": percent(row["solved"]),
+            "Depth reached": number(row["mean_depth"], 2),
+        }
+        compared = {
+            RATIO: ratio_text(row),
+            "Of totals": number(row["ratio_of_totals"], 3),
+            "W-T-L": MISSING if pd.isna(row["wins"]) else "{wins}-{ties}-{losses}".format(**row),
+            "Wilcoxon p": p_value(row["p_wilcoxon"]),
+            "Cliff's delta": number(row["cliff_delta"], 2),
+        }
+        blank = dict.fromkeys(compared, "") | {RATIO: "baseline"}
+        cells.append(measured | (blank if is_baseline else compared))
+    unused = [heading for heading, used in is_used.items() if not used]
     note = (
         f"The ratio is the geometric mean of the paired ratios of {METRICS[analysis.metric]} to "
         "the baseline, and below 1 is a saving. W-T-L counts the trials won, tied and lost. "
         "Cliff's delta is of nodes alone, and is negative where they are fewer."
     )
-    yield Table("Each variant against its baseline", columns, cells, 2, note)
+    yield Table.of("Each variant against its baseline", cells, 2, note, unused)
 
 
 def claim_tables(analysis: Analysis) -> Iterator[Table]:
-    verdicts = analysis.verdicts
-    if (verdicts["split"] != "tune").any():
-        verdicts = verdicts[verdicts["split"] != "tune"]
+    verdicts = reported(analysis.verdicts)
     if verdicts.empty:
         return
-    grouped = bool((verdicts["group"] != "").any())
     cells = []
     for (group, claim), rows in verdicts.groupby(["group", "claim"], sort=False):
-        counts = [int((rows["verdict"] == kind).sum()) for kind in (HOLDS, FAILS, UNDECIDED)]
-        overall = HOLDS if counts[0] == len(rows) else FAILS if counts[1] else UNDECIDED
-        cells.append([*[str(group)] * grouped, str(claim), overall, *map(str, counts)])
+        counts = Counter(rows["verdict"])
+        overall = HOLDS if counts[HOLDS] == len(rows) else FAILS if counts[FAILS] else UNDECIDED
+        named = {"Group": str(group), "Claim": str(claim), "Wherever both ran": overall}
+        cells.append(named | {k.capitalize(): str(counts[k]) for k in (HOLDS, FAILS, UNDECIDED)})
     title = "The paper's claims" if analysis.claims_are_papers else "Claims"
-    columns = ["Group"] * grouped + [
-        "Claim",
-        "Wherever both ran",
-        "Holds",
-        "Does not hold",
-        "Undecided",
-    ]
     note = (
         "In a case, a claim holds or does not hold at a Holm-adjusted p below 0.05 among that "
         "case's pairs, and is otherwise undecided. The last three columns count cases."
     )
-    yield Table(title, columns, cells, 2 + grouped, note)
-    claims = list(verdicts["claim"].unique())
-    by_case = [
-        (title_of(records(rows)[0]), dict(zip(rows["claim"], rows["verdict"], strict=True)))
-        for _, rows in verdicts.groupby(CASE, sort=False)
-    ]
-    if 1 < len(by_case) <= 24 and len(claims) <= 6:
-        cells = [
-            [case, *(found.get(claim, MISSING) for claim in claims)] for case, found in by_case
-        ]
-        yield Table(f"{title}, case by case", ["Case", *claims], cells, 1 + len(claims))
+    yield Table.of(title, cells, 3, note, without=["Group"] * (not any(verdicts["group"])))
+    blank = dict.fromkeys(verdicts["claim"], MISSING)
+    by_case: dict[str, dict[str, str]] = {}
+    for row in records(verdicts):
+        case = by_case.setdefault(title_of(row), {"Case": title_of(row), **blank})
+        case[row["claim"]] = row["verdict"]
+    if 1 < len(by_case) <= 24 and len(blank) <= 6:
+        yield Table.of(f"{title}, case by case", list(by_case.values()), 1 + len(blank))
 
 
 def pair_tables(analysis: Analysis) -> Iterator[Block]:
@@ -228,14 +238,7 @@ def pair_tables(analysis: Analysis) -> Iterator[Block]:
             ]
             for row, is_first in zip(records(pairs), ~pairs.duplicated(CASE), strict=True)
         ]
-        columns = [
-            "Case",
-            "Variant",
-            "Against",
-            "Better",
-            "Ratio [95% interval]",
-            "Holm-adjusted p",
-        ]
+        columns = ["Case", "Variant", "Against", "Better", RATIO, "Holm-adjusted p"]
         yield Table("Every variant against every other", columns, cells, 4)
 
 
@@ -252,23 +255,17 @@ def selection_table(analysis: Analysis) -> Table:
 
 def leader_tables(analysis: Analysis) -> Iterator[Table]:
     cells = []
-    for case in analysis.cases:
+    for case in (case for case in analysis.cases if case.group == analysis.cases[0].group):
         for sample in case.samples.values():
-            known = sample.rows.dropna(subset="leader_changes")
-            if len(known) and case.group == analysis.cases[0].group:
-                lead = known["leader_score"].astype(float) / known["runner_up_score"].astype(float)
-                is_list = "history-ads" in sample.facts["ordering"]  # its scores are only places
-                cells.append(
-                    [
-                        *(case.title, sample.label),
-                        percent(float((known["leader_changes"] == 0).mean()), 0),
-                        number(float(known["leader_changes"].mean()), 2),
-                        *(
-                            MISSING if is_list else number(float(np.quantile(lead, q)), 2)
-                            for q in (0.5, 1)
-                        ),
-                    ]
-                )
+            is_known = ~np.isnan(sample.column("leader_changes"))
+            changes, leader, runner_up = (sample.column(name)[is_known] for name in LEADERS)
+            if len(changes):
+                with np.errstate(all="ignore"):
+                    leads = [number(lead, 2) for lead in np.quantile(leader / runner_up, [0.5, 1])]
+                if "history-ads" in sample.facts["ordering"]:  # its scores are only places
+                    leads = [MISSING] * 2
+                steady = percent(np.mean(changes == 0), 0)
+                cells.append([case.title, sample.label, steady, number(changes.mean(), 2), *leads])
     if cells:
         columns = ["Case", "Variant", "Never overtaken", "Changes", "Median lead", "Largest lead"]
         note = (

@@ -8,18 +8,21 @@ import numpy as np
 import pandas as pd
 
 from moveorder.report.figures import Picture
+from moveorder.report.plotting import WIDTH, panels_size, short, styles_for
+from moveorder.report.tables import records
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples, Sample
-from moveorder.studies.search.analysis.summary import Analysis
+from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import plots
-from moveorder.studies.search.report.blocks import METRICS, records, title_of
-from moveorder.studies.search.report.plots import Curves, Palette, Point
+from moveorder.studies.search.report.blocks import METRICS, title_of
+from moveorder.studies.search.report.plots import Curves
 
 MOST_CASES = 16
 MOST_VARIANTS = 10
 MOST_ROWS = 60
 MOST_GRIDS = 12
 RANKS_SHOWN = 10
+_SWEPT_KEYS = ["ordering", "algorithm", "evaluation", "depth"]
 
 
 class Pictures:
@@ -28,52 +31,40 @@ class Pictures:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         finished = [case for case in analysis.cases if len(case.baseline)]
-        reported = [case for case in finished if case.split != "tune"] or finished
-        self.cases = [case for case in reported if case.group == reported[0].group][:MOST_CASES]
+        tested = [case for case in finished if case.split != "tune"] or finished
+        self.cases = [case for case in tested if case.group == tested[0].group][:MOST_CASES]
         labels = list(dict.fromkeys(label for case in self.cases for label in case.samples))
         overall = analysis.overall.groupby("variant")["ratio"].first()
         best = sorted(labels, key=lambda label: overall.get(label, 0))[:MOST_VARIANTS]
         self.variants = [label for label in labels if label in best]
-        self.is_whole = len(self.cases) == len(reported) and self.variants == labels
-        self._palette = Palette([*self.variants, *analysis.summary["variant"]])
+        self.is_whole = len(self.cases) == len(tested) and self.variants == labels
+        self._styles = styles_for([*self.variants, *analysis.summary["variant"]])
         self._metric = METRICS[analysis.metric]
 
     def samples(self, case: CaseSamples) -> list[Sample]:
         return [s for label, s in case.samples.items() if label in self.variants and len(s)]
 
+    def shown(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows of the cases and variants that the figures show."""
+        is_shown = rows.set_index(CASE).index.isin([case.key for case in self.cases])
+        return rows[is_shown & rows["variant"].isin(self.variants)]
+
     def ratios(self, paper: pd.DataFrame) -> Iterator[Picture]:
-        published = paper.set_index([*CASE, "variant"])["paper_mean_nodes"].to_dict()
-        points = []
-        for case in self.cases:
-            base = published.get((*case.names.values(), case.baseline.label), math.nan)
-            for sample in self.samples(case)[1:]:
-                found = self._analysis.compare(case, sample)
-                theirs = published.get((*case.names.values(), sample.label), math.nan) / base
-                points.append(Point(case.label, sample.label, *found.ratio, found.bound, theirs))
+        keys = [*CASE, "variant"]
+        rows = self._analysis.summary.merge(paper[[*keys, "paper_mean_nodes"]], "left", keys)
+        theirs = rows.groupby(CASE)["paper_mean_nodes"].transform("first", skipna=False)
+        rows = rows.assign(row=rows["case"], published=rows["paper_mean_nodes"] / theirs)
         caption = "Each case's paired ratios to its baseline, with 95% intervals."
-        yield from self._forest("ratios", caption, points)
+        yield from self._forest("ratios", caption, self.shown(rows[rows.duplicated(CASE)]))
 
     def overall(self) -> Iterator[Picture]:
-        overall = self._analysis.overall
-        if (overall["split"] != "tune").any():
-            overall = overall[overall["split"] != "tune"]
-        if overall["cases"].max() > 1 and not self.is_whole:
-            baselines = overall.groupby("group")["against"].transform("first")
-            overall = overall[overall["against"] == baselines].nsmallest(MOST_ROWS, "ratio")
-            by_group = overall["group"].nunique() > 2
-            points = [
-                Point(
-                    row["group"] if by_group else title_of(row, ["group", "variant"]),
-                    *(
-                        row[name]
-                        for name in ("variant", "ratio", "ratio_low", "ratio_high", "bound")
-                    ),
-                )
-                for row in records(overall.sort_index())
-            ]
-            yield from self._forest(
-                "overall", "Ratios across the cases, with 95% intervals.", points
-            )
+        rows = reported(self._analysis.overall)
+        if rows["cases"].max() > 1 and not self.is_whole:
+            baselines = rows.groupby("group")["against"].transform("first")
+            rows = rows[rows["against"] == baselines].nsmallest(MOST_ROWS, "ratio").sort_index()
+            names = ["group"] if rows["group"].nunique() > 2 else ["group", "variant"]
+            rows = rows.assign(row=[title_of(r, names) for r in records(rows)], published=math.nan)
+            yield from self._forest("overall", "Ratios across the cases, with 95% intervals.", rows)
 
     def distributions(self) -> Iterator[Picture]:
         scale = 1e-9 if self._analysis.metric == "seconds" else 1
@@ -82,30 +73,18 @@ class Pictures:
             for case in self.cases
         }
         if cases:
-            draw = partial(
-                plots.distributions,
-                cases=cases,
-                palette=self._palette,
-                label=f"A trial's {self._metric}",
-            )
+            label = f"A trial's {self._metric}"
+            draw = partial(plots.distributions, cases=cases, styles=self._styles, label=label)
             caption = "The trials of each case: their range, middle half and median."
-            yield Picture("distributions", caption, plots.panels_size(len(cases)), draw)
+            yield Picture("distributions", caption, panels_size(len(cases)), draw)
 
     def pairs(self) -> Iterator[Picture]:
-        if len(self.variants) > 2:
-            ratios = pd.DataFrame(
-                [
-                    [self.mean_ratio(row, column) for column in self.variants]
-                    for row in self.variants
-                ],
-                index=self.variants,
-                columns=self.variants,
-            )
-            caption = (
-                f"Each row's {self._metric} over each column's: the geometric mean of the cases."
-            )
-            if ratios.notna().any(axis=None):
-                yield _heat_map("pairs", caption, ratios)
+        labels = self.variants
+        cells = [[self.mean_ratio(row, column) for column in labels] for row in labels]
+        if len(labels) > 2 and not np.isnan(cells).all():
+            caption = f"Each row's {self._metric} over each column's: "
+            caption += "the geometric mean of the cases."
+            yield _heat_map("pairs", caption, pd.DataFrame(cells, labels, labels))
 
     def mean_ratio(self, label: str, against: str) -> float:
         compared = [
@@ -123,90 +102,60 @@ class Pictures:
         summary = summary[~summary["variant"].isin(summary["variant"][summary["bound"] != ""])]
         for name, value in ("split", "tune"), ("group", next(iter(summary["group"]), "")):
             summary = summary[summary[name] == value] if (summary[name] == value).any() else summary
+        summary = summary.assign(log=np.log(summary["ratio"]))
         families = [
-            (name, rows)
-            for name, rows in summary.groupby("family", sort=False)
-            if rows["variant"].nunique() > 1
+            rows for _, rows in summary.groupby("family", sort=False) if rows.variant.nunique() > 1
         ]
-        for number, (family, rows) in enumerate(families[:MOST_GRIDS], start=1):
-            candidates = [
-                *self._analysis.rows.parameters,
-                "ordering",
-                "algorithm",
-                "evaluation",
-                "depth",
-            ]
-            variants = rows.drop_duplicates("variant")
-            swept = [name for name in candidates if variants[name].nunique() > 1]
-            swept = [name for name in swept if name in self._analysis.rows.parameters] or swept
-            if not swept:
-                continue
-            means = rows.groupby("variant", sort=False)["ratio"].agg(
-                lambda x: np.exp(np.log(x).mean())
-            )
-            grid = variants.assign(ratio=variants["variant"].map(means))
-            down = swept[-2] if len(swept) > 1 else "family"
-            ratios = grid.pivot_table("ratio", down, swept[-1], "min", sort=False)
-            if ratios.size <= 400:
-                hidden = f", at the best {' and '.join(swept[:-2])}" * (len(swept) > 2)
-                caption = f"{family}: the ratio of {self._metric} to the baseline{hidden}."
-                yield _heat_map(
-                    f"grid-{number}",
-                    caption,
-                    ratios.rename_axis(index=None) if down == "family" else ratios,
-                )
+        for number, rows in enumerate(families[:MOST_GRIDS], start=1):
+            means = np.exp(rows.groupby("variant")["log"].transform("mean"))
+            grid = rows.assign(ratio=means).drop_duplicates("variant")
+            for names in self._analysis.rows.parameters, _SWEPT_KEYS:
+                if swept := [name for name in names if grid[name].nunique() > 1]:
+                    yield from self._grid(f"grid-{number}", grid, swept)
+                    break
+
+    def _grid(self, name: str, grid: pd.DataFrame, swept: list[str]) -> Iterator[Picture]:
+        *hidden, down, across = swept if len(swept) > 1 else ["family", *swept]
+        ratios = grid.pivot_table("ratio", down, across, "min", sort=False)
+        if ratios.size <= 400:
+            at = f", at the best {' and '.join(hidden)}" * bool(hidden)
+            caption = f"{grid['family'].iloc[0]}: the ratio of {self._metric} to the baseline{at}."
+            yield _heat_map(name, caption, ratios.rename_axis(down if len(swept) > 1 else None))
 
     def growth(self) -> Iterator[Picture]:
         """Across the depths that were run if there are several; otherwise ply by ply."""
         summary = self._analysis.summary.dropna(subset=["depth", "mean_nodes"])
         summary = summary[summary["variant"].isin(self.variants)]
         cases: dict[str, Curves] = {}
-        for (game, players, lead_in), rows in summary.groupby(
-            ["game", "players", "lead_in"], sort=False, dropna=False
-        ):
-            if (
-                rows["depth"].nunique() > 1
-                and rows["group"].nunique() == 1
-                and len(cases) < MOST_CASES
-            ):
-                names = rows[
-                    "family" if rows.groupby("variant")["depth"].nunique().max() == 1 else "variant"
-                ]
-                lines = {
-                    own["variant"].iloc[0]: own.groupby("depth")["mean_nodes"].mean()
-                    for _, own in rows.groupby(names, sort=False)
-                }
-                title = f"{game}, {players} players" + (
-                    "" if pd.isna(lead_in) else f", lead-in {lead_in}"
-                )
-                cases[title] = {
-                    label: (list(line.index), list(line)) for label, line in lines.items()
-                }
+        by_game = summary.groupby(["game", "players", "lead_in"], sort=False, dropna=False)
+        for (game, players, lead_in), rows in by_game:
+            if rows.depth.nunique() > 1 and rows.group.nunique() == 1 and len(cases) < MOST_CASES:
+                is_swept = rows.groupby("variant")["depth"].nunique().max() == 1
+                title = f"{game}, {players} players"
+                lines = cases[title if pd.isna(lead_in) else f"{title}, lead-in {lead_in}"] = {}
+                for _, own in rows.groupby("family" if is_swept else "variant", sort=False):
+                    line = own.groupby("depth")["mean_nodes"].mean()
+                    lines[own["variant"].iloc[0]] = list(line.index), list(line)
         caption, across = "Mean nodes of a trial, by the depth of its searches.", "Depth"
         if not cases:
-            cases = self._lists(
-                "nodes_by_ply", lambda counts, s: counts / s.column("searches").sum(), 0
-            )
+            cases = self._lists("nodes_by_ply", lambda n, s: n / s.column("searches").sum(), 0)
             caption, across = "Mean nodes of a search at each ply below the root.", "Ply"
-        yield from self._curves("growth", caption, cases, across, "Nodes", True)
+        yield from self._curves("growth", caption, cases, across, "Nodes")
 
     def cutoffs(self) -> Iterator[Picture]:
         cases = self._lists(
             "cutoffs_by_rank", lambda n, _: 100 * n.cumsum()[:RANKS_SHOWN] / n.sum(), 1
         )
         caption = "How soon cutoffs come. The first point is the first-move cutoff rate."
-        yield from self._curves(
-            "cutoffs", caption, cases, "Moves tried", "Cutoffs made by then (%)", False
-        )
+        return self._curves("cutoffs", caption, cases, "Moves tried", "Cutoffs made by then (%)")
 
     def timings(self, timings: pd.DataFrame) -> Iterator[Picture]:
         shown = timings[timings["variant"].isin(self.variants)] if len(timings) else timings
         if len(shown):
-            caption = (
-                "A point for each case and variant. On the dotted line, time falls as work does."
-            )
-            draw = partial(plots.work_and_time, timings=shown, palette=self._palette)
-            yield Picture("timings", caption, (plots.WIDTH, 4.2), draw)
+            caption = "A point for each case and variant. "
+            caption += "On the dotted line, time falls as work does."
+            draw = partial(plots.work_and_time, timings=shown, styles=self._styles)
+            yield Picture("timings", caption, (WIDTH, 4.2), draw)
 
     def _lists(
         self, column: str, scale: Callable[[np.ndarray, Sample], np.ndarray], first: int
@@ -220,25 +169,23 @@ class Pictures:
         return cases
 
     def _curves(
-        self, name: str, caption: str, cases: dict[str, Curves], x: str, y: str, is_count: bool
+        self, name: str, caption: str, cases: dict[str, Curves], x: str, y: str
     ) -> Iterator[Picture]:
         if cases:
-            draw = partial(
-                plots.curves, cases=cases, palette=self._palette, x=x, y=y, is_count=is_count
-            )
-            yield Picture(name, caption, plots.panels_size(len(cases)), draw)
+            draw = partial(plots.curves, cases=cases, styles=self._styles, x=x, y=y)
+            yield Picture(name, caption, panels_size(len(cases)), draw)
 
-    def _forest(self, name: str, caption: str, points: list[Point]) -> Iterator[Picture]:
-        if known := [point for point in points if not math.isnan(point.ratio)]:
+    def _forest(self, name: str, caption: str, points: pd.DataFrame) -> Iterator[Picture]:
+        if len(known := points.dropna(subset="ratio")):
             label = f"Ratio of {self._metric} to the baseline (lower is better)"
-            caption += " An arrowhead is a bound, and a cross undecided." * any(
-                p.bound for p in known
-            )
-            draw = partial(plots.forest, points=known, palette=self._palette, label=label)
-            yield Picture(name, caption, plots.forest_size(known), draw)
+            caption += " An arrowhead is a bound, and a cross undecided." * any(known["bound"])
+            draw = partial(plots.forest, points=known, styles=self._styles, label=label)
+            height = 1.3 + 0.12 * (len(known) + known["row"].nunique())
+            yield Picture(name, caption, (WIDTH, height), draw)
 
 
 def _heat_map(name: str, caption: str, ratios: pd.DataFrame) -> Picture:
-    return Picture(
-        name, caption, plots.heat_map_size(ratios), partial(plots.heat_map, ratios=ratios)
-    )
+    down, across = (max(len(short(str(label), 40)) for label in axis) for axis in ratios.axes)
+    width = 1.2 + 0.07 * max(down, across) + 0.75 * ratios.shape[1]
+    height = 1.0 + 0.05 * across * (across > 8) + 0.42 * ratios.shape[0]
+    return Picture(name, caption, (width, height), partial(plots.heat_map, ratios=ratios))

@@ -1,21 +1,23 @@
-"""The sections of an experiment's report.html."""
+"""An experiment's report: what it has in which order, and the parts that only the page has."""
 
 import html
+import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from statistics import median_low
 
-import numpy as np
 import pandas as pd
 
 from moveorder.errors import InputError
 from moveorder.games.position import game
-from moveorder.report.results import Drawing, Section
-from moveorder.report.tables import MISSING, Block, Table, number, percent
+from moveorder.report.page import Drawing, Report, Section
+from moveorder.report.tables import MISSING, Block, Table, number, percent, records
+from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import blocks
-from moveorder.studies.search.report.blocks import METRICS, is_oracle, records, title_of
-from moveorder.studies.search.report.paper import paper_tables
+from moveorder.studies.search.report.blocks import METRICS, oracles, title_of
+from moveorder.studies.search.report.paper import beside_published, paper_tables
 from moveorder.studies.search.report.pictures import MOST_CASES, MOST_VARIANTS, Pictures
 from moveorder.studies.search.report.timings import timing_tables, timings
 
@@ -24,74 +26,71 @@ _GENERATED = (
     "lead-in, the guide search and the opponents. So are the default evaluations and the natural "
     "move order."
 )
+_SHORTENED = (
+    f"The figures by case show at most {MOST_CASES} cases of the first group, and the best "
+    f"{MOST_VARIANTS} variants. The CSV files have all."
+)
 
 
-def sections(analysis: Analysis, headline: list[Block], paper: pd.DataFrame) -> list[Section]:
-    pictures = Pictures(analysis)
-    shortened = (
-        f"The figures by case show at most {MOST_CASES} cases of the first group, and the best "
-        f"{MOST_VARIANTS} variants. The CSV files have all."
-    )
-    found = [
-        Section(
-            "",
-            [
-                *headline,
-                *pictures.overall(),
-                *pictures.ratios(paper),
-                *[shortened] * (not pictures.is_whole),
-            ],
-        ),
-        Section("The paper's tables", list(paper_tables(paper))),
-        Section("Ratios", [*blocks.main_tables(analysis), *pictures.distributions()]),
-        Section("Parameters", list(pictures.grids())),
-        Section("Claims", list(blocks.claim_tables(analysis))),
-        Section("All pairs", [*pictures.pairs(), *blocks.pair_tables(analysis)]),
-        Section("Work and time", [*pictures.timings(timings(analysis)), *timing_tables(analysis)]),
-        Section("Growth with depth", list(pictures.growth())),
-        Section(
-            "Cutoffs",
-            [
-                *pictures.cutoffs(),
-                *_cutoff_tables(analysis, pictures),
-                *blocks.leader_tables(analysis),
-            ],
-        ),
-        Section("The distance to the oracle", list(_oracle_tables(analysis, pictures))),
-        Section("Best and worst trials", list(_boards(analysis, pictures))),
-        Section("The positions", list(_position_tables(analysis))),
-        Section("How many trials are enough", list(_power_tables(analysis))),
-    ]
-    return [section for section in found if section.parts]
+class SearchReport(Report):
+    optional_files = "claims|cutoffs|grid-[0-9]+|growth|overall|pairs|paper|ratios"
 
+    def __init__(self, analysis: Analysis, note: str | None) -> None:
+        self.analysis, self.paper = analysis, beside_published(analysis)
+        error = blocks.disagreement(analysis)
+        lines = [error and f"Error: {error}", blocks.verdict(analysis), note]
+        self._headline = [*filter(None, lines), *blocks.cautions(analysis)]
+        self._published = list(paper_tables(self.paper))
+        self._main = list(blocks.main_tables(analysis))
+        self._claims = list(blocks.claim_tables(analysis))
+        self._leaders = list(blocks.leader_tables(analysis))
+        self._pairs = list(blocks.pair_tables(analysis))
+        tables = [*self._published, *self._main, *self._claims, *self._leaders]
+        self.blocks = [*self._headline, *tables, *self._pairs]
+        self.brief = [*tables, *self._headline]
+        self.timings = list(timing_tables(analysis))
 
-def _cutoff_tables(analysis: Analysis, pictures: Pictures) -> Iterator[Table]:
-    shown = {case.title for case in pictures.cases}
-    rows = [
-        [
-            *(title_of(row), row["variant"], percent(row["first_move_cutoffs"])),
-            *(number(row[name], 2) for name in ("mean_cutoff_rank", "branching_factor")),
-            number(row["mean_researches"], 1),
+    @cached_property
+    def sections(self) -> list[Section]:  # type: ignore[override]
+        analysis, pictures = self.analysis, Pictures(self.analysis)
+        forests = [*pictures.overall(), *pictures.ratios(self.paper)]
+        cutoff_tables = _cutoff_tables(pictures.shown(analysis.summary))
+        return [
+            Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
+            Section("The paper's tables", self._published),
+            Section("Ratios", [*self._main, *pictures.distributions()]),
+            Section("Parameters", list(pictures.grids())),
+            Section("Claims", self._claims),
+            Section("All pairs", [*pictures.pairs(), *self._pairs]),
+            Section("Work and time", [*pictures.timings(timings(analysis)), *self.timings]),
+            Section("Growth with depth", list(pictures.growth())),
+            Section("Cutoffs", [*pictures.cutoffs(), *cutoff_tables, *self._leaders]),
+            Section("The distance to the oracle", list(_oracle_tables(analysis, pictures))),
+            Section("Best and worst trials", list(_boards(analysis, pictures))),
+            Section("The positions", list(_position_tables(analysis))),
+            Section("How many trials are enough", list(_power_tables(analysis))),
         ]
-        for row in records(analysis.summary.dropna(subset="first_move_cutoffs"))
-        if title_of(row) in shown and row["variant"] in pictures.variants
+
+
+def _cutoff_tables(summary: pd.DataFrame) -> Iterator[Table]:
+    rows = [
+        {
+            "Case": title_of(row),
+            "Variant": row["variant"],
+            "First move cuts": percent(row["first_move_cutoffs"]),
+            "Mean rank": number(row["mean_cutoff_rank"], 2),
+            "Effective branching": number(row["branching_factor"], 2),
+            "Re-searches": number(row["mean_researches"], 1),
+        }
+        for row in records(summary.dropna(subset="first_move_cutoffs"))
     ]
     if rows:
-        columns = [
-            "Case",
-            "Variant",
-            "First move cuts",
-            "Mean rank",
-            "Effective branching",
-            "Re-searches",
-        ]
         note = "The effective branching factor is the depth-th root of a search's mean nodes."
-        yield Table("Why an ordering wins", columns, rows, 2, note)
+        yield Table.of("Why an ordering wins", rows, 2, note)
 
 
 def _oracle_tables(analysis: Analysis, pictures: Pictures) -> Iterator[Table]:
-    summary = analysis.summary
-    for oracle in summary["variant"][summary["ordering"].map(is_oracle)].unique()[:1]:
+    for oracle in oracles(analysis.summary)[:1]:
         ratios = {label: pictures.mean_ratio(label, oracle) for label in pictures.variants}
         rows = [
             [label, number(ratio, 2), percent(1 - 1 / ratio, 0)]
@@ -111,14 +110,13 @@ def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[D
             sample = case.samples.get(label, case.baseline)
             found = analysis.compare(case, sample)
             if sample is not case.baseline and len(found.logs) and not found.bound:
-                numbers = sample.column("trial")[sample.keys.get_indexer(found.keys)]
+                numbers = sample.column("trial")[found.own]
                 ends = found.logs.argmin(), found.logs.argmax()
-                extremes += [(float(np.exp(found.logs[at])), int(numbers[at]), case) for at in ends]
+                extremes += [(math.exp(found.logs[at]), int(numbers[at]), case) for at in ends]
         extremes.sort(key=lambda extreme: extreme[0])
-        for word, (ratio, trial, case) in zip(
-            ("best", "worst"), extremes[:1] + extremes[-1:], strict=False
-        ):
-            spec, trials = analysis.rows.positions[tuple(case.names.values())]
+        for word, at in [("best", 0), ("worst", -1)] if extremes else []:
+            ratio, trial, case = extremes[at]
+            spec, trials = analysis.rows.positions[case.key]
             caption = f"{label} at its {word}: {ratio:.3f} of {case.baseline.label}"
             caption += f", in trial {trial} of {case.title}."
             drawings.append(Drawing(_board(spec, trials[trial][-1]), caption))
@@ -136,30 +134,16 @@ def _board(spec: str, text: str) -> str:
 
 def _position_tables(analysis: Analysis) -> Iterator[Block]:
     cases = analysis.rows.cases
-    dropped = {
-        "ended": "Ended",
-        "repeated": "Repeats",
-        "skipped": "Bad",
-        "unused": "Unused",
-        "shared": "In test",
-    }
-    dropped = {
-        name: title
-        for name, title in dropped.items()
-        if name in ("ended", "repeated") or cases[name].fillna(0).any()
-    }
+    dropped = {"ended": "Ended", "repeated": "Repeats"}
+    rare = {"skipped": "Bad", "unused": "Unused", "shared": "In test"}
+    dropped |= {name: heading for name, heading in rare.items() if cases[name].fillna(0).any()}
     rows = []
     for case, row in zip(analysis.cases[: blocks.LONGEST_TABLE], records(cases), strict=False):
-        values = [
-            int(v) for v in " ".join(case.baseline.rows["values"].tolist()).split() if v != "?"
-        ]
+        values = [int(v) for v in " ".join(case.baseline.rows["values"]).split() if v != "?"]
         spread = [min(values), median_low(values), max(values)] if values else []
-        counts = [
-            MISSING if pd.isna(row[name]) else number(row[name])
-            for name in ("trials", "turns", *dropped)
-        ]
+        trials, turns, *counts = (number(row[name]) for name in ("trials", "turns", *dropped))
         described = [number(row["branching"], 1), " / ".join(map(str, spread)) or MISSING]
-        rows.append([case.title, *counts[:2], *described, *counts[2:]])
+        rows.append([case.title, trials, turns, *described, *counts])
     columns = ["Case", "Trials", "Turns", "Branching", "Root values", *dropped.values()]
     note = (
         "Branching is the mean number of moves at a root; the values are the lowest, the median "
@@ -174,15 +158,11 @@ def _position_tables(analysis: Analysis) -> Iterator[Block]:
 def _power_tables(analysis: Analysis) -> Iterator[Table]:
     rows = []
     needed = analysis.summary.dropna(subset="trials_for_5_percent")
-    for _, found in needed.groupby(["group", "case", "split"], sort=False):
+    for _, found in needed.groupby(CASE, sort=False):
         first, counts = records(found)[0], found["trials_for_5_percent"]
         rows.append([title_of(first), *map(number, (first["pairs"], counts.min(), counts.max()))])
     if rows:
         columns = ["Case", "Trials run", "For the steadiest variant", "For the least steady"]
         note = "With a two-sided test at 0.05 and 80% power, given the spread of the ratios here."
-        yield Table(
-            "Trials that would detect a 5% difference",
-            columns,
-            rows[: blocks.LONGEST_TABLE],
-            note=note,
-        )
+        title = "Trials that would detect a 5% difference"
+        yield Table(title, columns, rows[: blocks.LONGEST_TABLE], note=note)

@@ -1,12 +1,11 @@
 """CPU time. It depends on the machine, so it stays out of the other tables."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
 from moveorder.report.tables import Table
-from moveorder.studies.search.analysis.summary import Analysis
+from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report.blocks import overall_tables
 
 
@@ -25,9 +24,7 @@ def timings(analysis: Analysis) -> pd.DataFrame:
                     "mean_seconds": seconds.mean(),
                     "million_per_second": work.sum() / seconds.sum() / 1e6,
                     "work_ratio": analysis.compare(case, sample, metric="nodes+probes").ratio.value,
-                    **dict(
-                        zip(("time_ratio", "time_ratio_low", "time_ratio_high"), ratio, strict=True)
-                    ),
+                    **ratio.named("time_ratio"),
                 }
             )
     return pd.DataFrame(rows)
@@ -35,11 +32,8 @@ def timings(analysis: Analysis) -> pd.DataFrame:
 
 def timing_tables(analysis: Analysis) -> Iterator[Table]:
     if _is_timed(analysis) and analysis.metric != "seconds":
-        overall = analysis.overall_by("seconds")
-        if (overall["split"] != "tune").any():
-            overall = overall[overall["split"] != "tune"]
         note = "Each search is timed by its thread's CPU clock; with repeats, the median counts."
-        yield from (replace(table, note=note) for table in overall_tables(overall, "seconds"))
+        yield from overall_tables(reported(analysis.overall_by("seconds")), "seconds", note)
 
 
 def _is_timed(analysis: Analysis) -> bool:

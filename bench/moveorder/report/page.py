@@ -1,0 +1,68 @@
+"""What a study has to say, and the same as HTML."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+import tomli_w
+
+from moveorder.report.figures import Picture
+from moveorder.report.tables import Block, Table
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """An SVG of this package's own making, such as a board."""
+
+    svg: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Block | Picture | Sequence[Drawing]]
+
+
+class Report:
+    """Sentences, tables and figures."""
+
+    blocks: list[Block]  # the verdict, then the tables; nothing here depends on the machine
+    timings: Sequence[Block] = ()
+    brief: list[Block]  # for a terminal or a notebook
+    sections: list[Section]  # of report.html
+    optional_files = ""  # a pattern for the CSV files and figures that only some configs get
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("moveorder.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.tests["table"] = lambda part: isinstance(part, Table)
+_TEMPLATES.tests["picture"] = lambda part: isinstance(part, Picture)
+
+
+def page_html(
+    title: str,
+    report: Report,
+    images: Mapping[str, bytes],
+    config: Mapping[str, Any],
+    provenance: Sequence[Mapping[str, str]],
+) -> str:
+    """A picture that has no PNG among `images` is left out."""
+    return _TEMPLATES.get_template("report.html").render(
+        title=title,
+        sections=report.sections,
+        images={name: base64.b64encode(png).decode() for name, png in images.items()},
+        config=tomli_w.dumps(config),
+        provenance=provenance,
+    )
+
+
+def notebook_html(report: Report) -> str:
+    return _TEMPLATES.get_template("notebook.html").render(blocks=report.brief)
