@@ -77,7 +77,7 @@ def _headline(rows: pd.DataFrame) -> str:
             f"{row.agent} scores {_score(row)} against {row.against} in {row.games:,} games: "
             f"{verdict(row)}."
         )
-    verdicts = pd.Series([verdict(row) for row in rows.itertuples()]).valuenumbers().sort_index()
+    verdicts = pd.Series([verdict(row) for row in rows.itertuples()]).value_counts().sort_index()
     counted = ", ".join(f"{count} {name}" for name, count in verdicts.items())
     games = rows.drop_duplicates("match").games
     return f"{games.sum():,} games in {len(games)} match{'es' * (len(games) > 1)}: {counted}."

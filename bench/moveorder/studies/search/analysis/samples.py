@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from moveorder.report import statistics
 from moveorder.report.statistics import Estimate, Floats
-from moveorder.studies.search.analysis.rows import CASE, UNFINISHED
+from moveorder.studies.search.analysis.rows import CASE, KNOWN, UNFINISHED
 
 _METRICS = {
     "nodes+probes": ["nodes", "probes", "quiescence_nodes"],
@@ -86,7 +86,10 @@ class CaseSamples:
 
 
 def by_case(trials: pd.DataFrame) -> list[CaseSamples]:
-    columns = {str(name): column.to_numpy() for name, column in trials.items()}
+    # Counts with gaps become floats, which could round a parameter.
+    columns = {
+        name: trials[name].to_numpy(None if name in KNOWN else object) for name in trials.columns
+    }
     found: dict[tuple[str, ...], dict[str, Columns]] = {}
     for at in sorted(trials.groupby([*CASE, "variant"]).indices.values(), key=lambda at: at[0]):
         # A variant's rows are adjacent, unless someone has sorted the file; a slice is no copy.

@@ -149,7 +149,7 @@ class Analysis:
             "mean_depth": quotient(plies, searches),
             "branching_factor": quotient(nodes.sum(), searches) ** quotient(searches, plies),
             "first_move_cutoffs": quotient(ranks[:1].sum(), ranks.sum()),
-            "mean_cutoff_rank": quotient(ranks @ np.arange(1, len(ranks) + 1), ranks.sum()),
+            "mean_cutoff_rank": quotient(ranks.dot(np.arange(1, len(ranks) + 1)), ranks.sum()),
             "solved": quotient(solved, problems),
         }
 

@@ -2,6 +2,7 @@ import csv
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -51,6 +52,18 @@ def test_the_report_is_whole_and_self_contained(folder):
     assert sorted(p.name for p in (folder / "figures").iterdir()) == [
         f"{n}.{s}" for n in names for s in ("pdf", "png")
     ]
+
+
+def test_without_figures_matplotlib_is_not_loaded_and_no_old_figure_stays(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    (copy / "figures" / "mine.png").touch()
+    program = "import sys, moveorder; moveorder.load(sys.argv[1]).write(figures=False); "
+    program += "sys.exit('matplotlib' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program, copy], check=True)
+    assert [path.name for path in (copy / "figures").iterdir()] == ["mine.png"]
+    page = (copy / "report.html").read_text()
+    assert "<table" in page and "<img" not in page and "<h2>Parameters" not in page
+    assert (copy / "tables.md").read_bytes() == (folder / "tables.md").read_bytes()
 
 
 def test_labels_stay_text(folder):
