@@ -106,7 +106,9 @@ def test_the_command_line_can_offer_a_file(serve, tmp_path):
     spec = f"othello-features(weights='{tmp_path / 'mine.toml'}')"
     with pytest.raises(mo.SpecError, match="cannot read"):
         Catalogue(evaluations=[spec])
-    shutil.copy(ROOT / "bench/moveorder/knowledge/weights/othello-features.toml", tmp_path / "mine.toml")
+    shutil.copy(
+        ROOT / "bench/moveorder/knowledge/weights/othello-features.toml", tmp_path / "mine.toml"
+    )
     with serve(Catalogue(evaluations=[spec])) as address, connect(address) as client:
         offer = client.ask("game", game="othello")["offers"]["evaluation"][0]["spec"]
         assert "mine.toml" in offer

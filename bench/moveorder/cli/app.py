@@ -1,17 +1,11 @@
-"""The application, and the options that mean the same in every command."""
+"""The application that each command adds itself to."""
 
-import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated
 
 import typer
-
-from moveorder.games.position import Position, game
-from moveorder.members.plugins.loading import load_files
-from moveorder.search.subject import MEMBERS, Function, Subject, keys_of
 
 INTERRUPTED = 130
 
@@ -23,53 +17,6 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name or spec.")]
-Players = Annotated[int | None, typer.Option(metavar="N", help="The number of players.")]
-PositionText = Annotated[
-    str | None, typer.Option("--position", metavar="TEXT", help="Where to start from.")
-]
-Moves = Annotated[str, typer.Option(metavar="TEXT", help="Moves to play first.")]
-Plugins = Annotated[
-    list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="A .py or .pyx file of your own. Repeatable."),
-]
-OpeningPlies = Annotated[
-    int | None, typer.Option(metavar="N", help="Random plies that open a game.  [default: 8]")
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="For the openings and all other draws.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="The result folder.  [default: results/NAME]")
-]
-Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Worker processes.  [default: one for each core]")
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-]
-Recompute = Annotated[
-    bool, typer.Option("--recompute", help="Archive stale results and compute them again.")
-]
-
-
-def with_subject_options(command: Function) -> Function:
-    """Give a command a flag for each key of the subject. It gets None for those left out."""
-    signature = inspect.signature(command)
-    first, *own, _ = signature.parameters.values()
-    flags = []
-    for name, key in keys_of(Subject).items():
-        default = "" if key.default is None else f"  [default: {key.default}]"
-        metavar = "SPEC" if name in MEMBERS else "|".join(map(str, key.choices)) or "N"
-        option = typer.Option(metavar=metavar, help=key.about + default)
-        annotation = command.__annotations__[name] = Annotated[(key.kind or str) | None, option]
-        flags.append(own[0].replace(name=name, annotation=annotation, default=None))
-    vars(command)["__signature__"] = signature.replace(parameters=[first, *flags, *own])
-    return command
-
-
-def load_plugins(paths: list[Path] | None) -> None:
-    load_files(paths or [])
-
 
 @contextmanager
 def resumable() -> Iterator[None]:
@@ -78,11 +25,6 @@ def resumable() -> Iterator[None]:
     except KeyboardInterrupt:
         print("\nStopped. What was finished is kept; the same command goes on.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
-
-
-def read_position(name: str, players: int | None, text: str | None, moves: str) -> Position:
-    rules = game(name, players=players)
-    return (rules.start() if text is None else rules.parse(text)).play(moves)
 
 
 def _show_version(wanted: bool) -> None:

@@ -8,20 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from moveorder.cli.app import (
-    GameName,
-    Json,
-    OpeningPlies,
-    Players,
-    Plugins,
-    PositionText,
-    Seed,
-    app,
-    load_plugins,
-)
+from moveorder.cli import options
+from moveorder.cli.app import app
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
+from moveorder.members.plugins.loading import load_plugins
 
 if TYPE_CHECKING:
     from moveorder.knowledge.base import Knowledge
@@ -38,7 +30,7 @@ File = Annotated[Path, typer.Argument(metavar="FILE", help="The knowledge file."
 @commands.command()
 def teach(
     kind: Annotated[str, typer.Argument(metavar="KIND", help="library, book or memory.")],
-    game: GameName,
+    game: options.GameName,
     file: File,
     records: Annotated[
         list[Path] | None, typer.Argument(metavar="[RECORDS]...", help="Files of games to learn.")
@@ -50,9 +42,9 @@ def teach(
     consult: Annotated[
         bool, typer.Option("--consult", help="The teacher uses what has been learned so far.")
     ] = False,
-    opening_plies: OpeningPlies = None,
-    seed: Seed = 1,
-    players: Players = None,
+    opening_plies: options.OpeningPlies = None,
+    seed: options.Seed = 1,
+    players: options.Players = None,
     pieces: Annotated[
         int | None, typer.Option(metavar="N", help="A library's endgame.  [default: 3]")
     ] = None,
@@ -63,14 +55,14 @@ def teach(
         int | None, typer.Option(metavar="N", help="Before a book trusts a move.  [default: 1]")
     ] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Pass over bad records.")] = False,
-    plugins: Plugins = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Add games to a library, a book or a memory, which is created if need be."""
     from moveorder.formats import read_games
     from moveorder.jobs.progress import say
     from moveorder.knowledge.base import GameKnowledge
 
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     if kind not in TAUGHT:
         raise InputError(f"cannot teach {quote(kind)}. {suggest(kind, TAUGHT)}")
     if not records and not teacher:
@@ -126,7 +118,7 @@ def _self_play(knowledge: "Knowledge", file: Path, teacher: str, games: int, **k
 
 @commands.command()
 def solve(
-    game: GameName,
+    game: options.GameName,
     file: File,
     pieces: Annotated[int, typer.Option(metavar="N", help="On the board, from 2 to 4.")] = 4,
 ) -> None:
@@ -141,20 +133,20 @@ def solve(
 @commands.command()
 def show(
     file: File,
-    position: PositionText = None,
+    position: options.PositionText = None,
     moves: Annotated[str | None, typer.Option(metavar="TEXT", help="Moves to play first.")] = None,
     audit: Annotated[
         bool, typer.Option("--audit", help="Judge its checkers moves by the endgame table.")
     ] = False,
-    as_json: Json = False,
-    plugins: Plugins = None,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Describe a knowledge file, or say what it knows of one position."""
     from moveorder.knowledge.base import MoveKnowledge
     from moveorder.knowledge.endgame import EndgameTable
     from moveorder.knowledge.kinds import load_any
 
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     knowledge = load_any(file)
     facts = knowledge.facts()
     if audit:

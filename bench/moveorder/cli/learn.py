@@ -6,25 +6,15 @@ from typing import Annotated
 
 import typer
 
-from moveorder.cli.app import (
-    GameName,
-    Jobs,
-    Out,
-    Players,
-    Plugins,
-    Recompute,
-    Scheduler,
-    Seed,
-    app,
-    load_plugins,
-    resumable,
-)
+from moveorder.cli import options
+from moveorder.cli.app import app, resumable
 from moveorder.games.position import game as find_game
+from moveorder.members.plugins.loading import load_plugins
 
 
 @app.command()
 def learn(
-    game: GameName,
+    game: options.GameName,
     learner: Annotated[
         str,
         typer.Argument(
@@ -46,18 +36,19 @@ def learn(
             metavar="KEYS", help="Who plays itself.  [default: the hand-set weights at depth 2]"
         ),
     ] = None,
-    seed: Seed = 1,
-    players: Players = None,
-    out: Out = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    recompute: Recompute = False,
-    plugins: Plugins = None,
+    seed: options.Seed = 1,
+    players: options.Players = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    recompute: options.Recompute = False,
+    no_figures: options.NoFigures = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Learn an evaluation's weights or a move prior, or go on after an interruption."""
     from moveorder.studies.shortcuts import train
 
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     with resumable():
         results = train(
             find_game(game, players=players),
@@ -70,6 +61,7 @@ def learn(
             jobs=jobs,
             scheduler=scheduler,
             recompute=recompute,
+            figures=not no_figures,
             plugins=plugins or [],
         )
     print(results)

@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
-from moveorder.cli.app import Plugins, app, load_plugins
+from moveorder.cli import options
+from moveorder.cli.app import app
 from moveorder.errors import InputError, quote, suggest
 from moveorder.members import registry, spec
 from moveorder.members.parameters import REQUIRED
+from moveorder.members.plugins.loading import load_plugins
 from moveorder.search.subject import PRESETS, with_preset
 
 
@@ -21,10 +23,10 @@ def list_members(
             help="games, evaluations, orderings, algorithms, presets or experiments.",
         ),
     ] = None,
-    plugins: Plugins = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """List everything that has a name, with its parameters."""
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     sections = {f"{kind}s": _members(kind) for kind in registry.KINDS}
     sections |= {"presets": _presets(), "experiments": _experiments()}
     if what is not None:

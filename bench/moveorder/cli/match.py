@@ -8,45 +8,34 @@ from typing import Annotated, Any
 
 import typer
 
-from moveorder.cli.app import (
-    GameName,
-    Jobs,
-    Json,
-    OpeningPlies,
-    Players,
-    Plugins,
-    Recompute,
-    Scheduler,
-    Seed,
-    app,
-    load_plugins,
-    resumable,
-)
+from moveorder.cli import options
+from moveorder.cli.app import app, resumable
 from moveorder.errors import FileError
 from moveorder.games.position import Rules
 from moveorder.games.position import game as find_game
+from moveorder.members.plugins.loading import load_plugins
 
 
 @app.command()
 def match(
-    game: GameName,
+    game: options.GameName,
     agents: Annotated[
         list[str],
         typer.Argument(metavar="AGENT...", help="'random', or keys: 'depth=4, ordering=killer'."),
     ],
-    players: Players = None,
+    players: options.Players = None,
     openings: Annotated[
         int | None,
         typer.Option(metavar="N", help="Each is played with the seats rotated.  [default: 100]"),
     ] = None,
-    opening_plies: OpeningPlies = None,
+    opening_plies: options.OpeningPlies = None,
     positions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Open from these, not at random.")
     ] = None,
     ply: Annotated[
         int | None, typer.Option(metavar="N", help="Where that file has games, this far into each.")
     ] = None,
-    seed: Seed = 1,
+    seed: options.Seed = 1,
     sprt: Annotated[
         tuple[float, float] | None,
         typer.Option(metavar="ELO0 ELO1", help="Stop once either is accepted, at 5% errors."),
@@ -57,18 +46,19 @@ def match(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep the results and a report here.")
     ] = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    recompute: Recompute = False,
-    as_json: Json = False,
-    plugins: Plugins = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    recompute: options.Recompute = False,
+    no_figures: options.NoFigures = False,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Play agents against each other, from shared openings with the seats rotated."""
     from moveorder.formats import write_games
     from moveorder.studies.shortcuts import play_match
 
     if export:
-        load_plugins(plugins)
+        load_plugins(*plugins or ())
         _check_export(export, find_game(game, players=players))
     keys: dict[str, Any] = {
         "players": players,
@@ -79,7 +69,12 @@ def match(
         "seed": seed,
         "sprt": sprt and {"elo0": sprt[0], "elo1": sprt[1]},
     }
-    running = {"jobs": jobs, "scheduler": scheduler, "recompute": recompute}
+    running = {
+        "jobs": jobs,
+        "scheduler": scheduler,
+        "recompute": recompute,
+        "figures": not no_figures,
+    }
     with resumable() if out else nullcontext():
         results = play_match(game, *agents, out=out, plugins=plugins or [], **running, **keys)
     print(results.summary.to_json(orient="records") if as_json else results)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from moveorder.cli.app import Plugins, app, load_plugins
+from moveorder.cli import options
+from moveorder.cli.app import app
+from moveorder.members.plugins.loading import load_plugins
 
 
 @app.command()
@@ -14,11 +16,11 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What specs will call it.")],
     cython: Annotated[bool, typer.Option("--cython", help="Write it in Cython.")] = False,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the files.")] = Path(),
-    plugins: Plugins = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Write a working plug-in to start from, with tests and a config."""
     from moveorder.cli.scaffolding import scaffold
 
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     source, tests, config = scaffold(kind, name, out, cython=cython)
     print(f"Wrote {source}.\nTest it:    pytest {tests}\nMeasure it: moveorder run {config}")

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from moveorder.cli.app import Players, Plugins, app, load_plugins
+from moveorder.cli import options
+from moveorder.cli.app import app
 from moveorder.errors import import_extra
+from moveorder.members.plugins.loading import load_plugins
 
 
 @app.command()
@@ -17,7 +19,7 @@ def play(
             metavar="[GAME]", help="The game of a new tab.  [default: a plug-in's, or checkers]"
         ),
     ] = None,
-    players: Players = None,
+    players: options.Players = None,
     library: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A move library for GAME. Teaching it makes the file."),
@@ -33,7 +35,7 @@ def play(
         list[str] | None,
         typer.Option(metavar="SPEC", help="Offer an evaluation that reads a file. Repeatable."),
     ] = None,
-    plugin: Plugins = None,
+    plugin: options.Plugins = None,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
     ] = 8642,
@@ -46,6 +48,6 @@ def play(
     from moveorder.web.knowledge import Knowledge
     from moveorder.web.server import serve
 
-    load_plugins(plugin)
+    load_plugins(*plugin or ())
     catalogue = Catalogue(game, players, ordering or [], evaluation or [])
     serve(catalogue, Knowledge(catalogue.first_game, library, book), port, browser)

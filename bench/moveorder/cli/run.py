@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from moveorder.cli.app import Jobs, Out, Plugins, Recompute, Scheduler, app, load_plugins, resumable
+from moveorder.cli import options
+from moveorder.cli.app import app, resumable
+from moveorder.members.plugins.loading import load_plugins
 
 
 @app.command()
@@ -14,8 +16,8 @@ def run(
     config: Annotated[
         str, typer.Argument(metavar="CONFIG", help="A TOML file, or a shipped experiment's name.")
     ],
-    out: Out = None,
-    jobs: Jobs = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
     trials: Annotated[
         int | None,
         typer.Option(metavar="N", help="Trials in every case, whatever the config says."),
@@ -23,9 +25,10 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only estimate the time, from a short pilot.")
     ] = False,
-    scheduler: Scheduler = None,
-    recompute: Recompute = False,
-    plugins: Plugins = None,
+    scheduler: options.Scheduler = None,
+    recompute: options.Recompute = False,
+    no_figures: options.NoFigures = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Run an experiment, or finish one that was interrupted."""
     from moveorder.config.reading import prepare
@@ -36,8 +39,8 @@ def run(
     keys = {} if trials is None else {"trials": trials}
     if dry_run:
         source = prepare(config, plugins or [], keys)
-        options = RunOptions(out or kinds.default_folder(source), jobs, scheduler, recompute)
-        print(study_of(source, kinds.KINDS).estimate(source, options))
+        how = RunOptions(out or kinds.default_folder(source), jobs, scheduler, recompute)
+        print(study_of(source, kinds.KINDS).estimate(source, how))
         return
     with resumable():
         results = kinds.run(
@@ -46,25 +49,26 @@ def run(
             jobs=jobs,
             scheduler=scheduler,
             recompute=recompute,
-            progress=True,
+            figures=not no_figures,
             plugins=plugins or [],
             **keys,
         )
     print(results)
-    print(f"Tables, figures and report.html are in {results.folder}", file=sys.stderr)
+    print(f"The tables and report.html are in {results.folder}", file=sys.stderr)
 
 
 @app.command()
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder.")],
-    plugins: Plugins = None,
+    no_figures: options.NoFigures = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Rebuild a folder's tables, figures and report from its stored rows."""
     from moveorder.studies import kinds
 
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     results = kinds.load(folder)
-    results.write()
+    results.write(figures=not no_figures)
     print(results)
 
 
@@ -75,13 +79,13 @@ def compare(
     check: Annotated[
         bool, typer.Option("--check", help="Exit with 1 if any count or value differs.")
     ] = False,
-    plugins: Plugins = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Compare two runs trial by trial, as after changing an engine."""
     from moveorder.studies import kinds
     from moveorder.studies.search.analysis.differences import differences
 
-    load_plugins(plugins)
+    load_plugins(*plugins or ())
     found = differences(kinds.load(first), kinds.load(second))
     print(found)
     if check and found.frame[["changed", "values_changed"]].any(axis=None):

@@ -6,40 +6,31 @@ from typing import Annotated, Any
 
 import typer
 
-from moveorder.cli.app import (
-    GameName,
-    Json,
-    Moves,
-    Players,
-    Plugins,
-    PositionText,
-    app,
-    load_plugins,
-    read_position,
-    with_subject_options,
-)
+from moveorder.cli import options
+from moveorder.cli.app import app
+from moveorder.members.plugins.loading import load_plugins
 from moveorder.search import searcher
 from moveorder.search.result import SearchResult
 
 
 @app.command()
-@with_subject_options
+@options.with_subject_options
 def search(
-    game: GameName,
+    game: options.GameName,
     *,
-    players: Players = None,
-    position: PositionText = None,
-    moves: Moves = "",
+    players: options.Players = None,
+    position: options.PositionText = None,
+    moves: options.Moves = "",
     diagnostics: Annotated[
         bool, typer.Option("--diagnostics", help="Also count nodes by ply and cutoffs by rank.")
     ] = False,
-    as_json: Json = False,
-    plugins: Plugins = None,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
     **keys: Any,
 ) -> None:
     """Search one position."""
-    load_plugins(plugins)
-    root = read_position(game, players, position, moves)
+    load_plugins(*plugins or ())
+    root = options.read_position(game, players, position, moves)
     given = {key: value for key, value in keys.items() if value is not None}
     found = searcher.search(root, diagnostics=diagnostics, **given)
     if as_json:
@@ -74,18 +65,18 @@ def _describe(found: SearchResult) -> dict[str, object]:
 
 @app.command()
 def perft(
-    game: GameName,
+    game: options.GameName,
     depth: Annotated[int, typer.Option(metavar="D", help="Plies to go down.")],
-    players: Players = None,
-    position: PositionText = None,
-    moves: Moves = "",
+    players: options.Players = None,
+    position: options.PositionText = None,
+    moves: options.Moves = "",
     divide: Annotated[bool, typer.Option("--divide", help="Also count under each move.")] = False,
-    as_json: Json = False,
-    plugins: Plugins = None,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Count the leaves of the whole tree, to check a move generator."""
-    load_plugins(plugins)
-    root = read_position(game, players, position, moves)
+    load_plugins(*plugins or ())
+    root = options.read_position(game, players, position, moves)
     leaves = searcher.perft(root, depth)
     divided = root.legal_moves() if divide and depth else []
     under = {str(move): searcher.perft(root.play(move), depth - 1) for move in divided}

@@ -33,6 +33,7 @@ class RunOptions:
     recompute: bool = False
     progress: bool = True
     writes_report: bool = True  # not where the folder is temporary
+    figures: bool = True
 
 
 @dataclass(frozen=True)

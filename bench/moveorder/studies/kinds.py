@@ -29,6 +29,7 @@ def run(
     client: Any = None,
     recompute: bool = False,
     progress: bool = True,
+    figures: bool = True,
     plugins: Iterable[Location] = (),
     **keys: Any,
 ) -> Results:
@@ -36,12 +37,15 @@ def run(
 
     `out` is results/NAME by default; a dictionary's results are kept only if it is given.
     `scheduler` is a Dask scheduler's address, and `client` a Dask client.
+    With `figures=False` the report is written without them, which is much quicker.
     Other keywords replace the config's keys: `run("quick", orderings=["killer", Mine])`.
     """
     source = prepare(config, plugins, keys)
     is_temporary = out is None and not isinstance(config, str | os.PathLike)
     folder = Path(tempfile.mkdtemp()) if is_temporary else Path(out or default_folder(source))
-    options = RunOptions(folder, jobs, client or scheduler, recompute, progress, not is_temporary)
+    options = RunOptions(
+        folder, jobs, client or scheduler, recompute, progress, not is_temporary, figures
+    )
     try:
         results: Results = study_of(source, KINDS).run(source, options)
     except BaseException:

@@ -32,7 +32,7 @@ class Study(Generic[Plan, Found]):
                 del plan  # its trials are freed before the report reads them again
                 results = self.load(session.folder)
                 if options.writes_report:
-                    results.write()
+                    results.write(figures=options.figures)
                 session.conclude()
         if fault := self.fault(results):
             raise RunError(fault)
