@@ -100,10 +100,11 @@ def plan(kind, **keys):
     return KINDS[kind].plan(config, pathlib.Path("unused"))
 
 mo.search(mo.game("othello").start(), 1, contempt=7)
+[case] = plan("search", orderings=["none"], cases=[{}]).cases
 flags = {flag.opts[0]: flag.help for flag in typer.main.get_command(app).commands["search"].params}
 print(json.dumps([
     "contempt" in inspect.signature(mo.search).parameters,
-    plan("search", orderings=["none"], cases=[{}]).cases[0].variants[0].task.settings(0)["contempt"],
+    case.variants[0].task.settings(0)["contempt"],
     plan("match", matches=[{"agents": ["ties=random", "random"]}]).matches[0].agents[0].contempt,
     str(mo.Agent.of("depth=1, contempt=7")),
     flags["--contempt"],
