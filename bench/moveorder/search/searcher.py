@@ -9,6 +9,7 @@ from moveorder.members.parameters import whole_number
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.result import SearchResult
 from moveorder.search.subject import Subject, algorithm_of, limits_of, takes_subject
+from moveorder.search.typed_tree import Nested, with_typed_tree
 from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
 
@@ -81,11 +82,11 @@ class Searcher:
 
 @takes_subject
 def search(
-    position: Position, depth: int | None = None, *, diagnostics: bool = False, **keys: Any
+    position: Position | Nested, depth: int | None = None, *, diagnostics: bool = False, **keys: Any
 ) -> SearchResult:
     """One search, from empty tables. A limit without a depth turns on deepening."""
+    position, subject = with_typed_tree(position, subject_of(depth, keys))
     rules = game_of(position)
-    subject = subject_of(depth, keys)
     limits = limits_of(subject)
     return build_searcher(subject, rules, diagnostics=diagnostics).search(position, limits)
 

@@ -1,7 +1,9 @@
 """The tree of a search. Its large nodes are recorded, and the rest by searching again."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import deepcopy
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,14 @@ from moveorder.errors import FileError, InputError, PluginError, SpecError, quot
 from moveorder.formats.files import write_file
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members.plugins.registering import label_of
+from moveorder.search import textbook_figure
 from moveorder.search import tree_figure as figure
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.recording import Address, Origin, Recording, TreeNode, Visit, nodes_of
 from moveorder.search.searcher import game_of, subject_of
 from moveorder.search.subject import Subject, algorithm_of, limits_of, takes_subject
+from moveorder.search.textbook import TooLargeError, drawn_trees
+from moveorder.search.typed_tree import Nested, TypedTree, with_typed_tree
 from moveorder_engines.search.observing import Recorder
 
 # A recording keeps the children of nodes that hold at least one part in this many of it.
@@ -33,8 +38,34 @@ _RECORDED = (
 )
 
 
+class Picture:
+    """What `SearchTree.textbook` gives. It draws itself in a notebook."""
+
+    def __init__(self, svg: str) -> None:
+        self._svg = svg
+
+    def svg(self) -> str:
+        return self._svg
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write it to an .svg file."""
+        if Path(path).suffix.lower() != ".svg":
+            raise FileError(f"cannot write {path}: a search tree is saved as .svg")
+        write_file(Path(path), self._svg)
+
+    def _repr_svg_(self) -> str:
+        return self._svg
+
+    def __repr__(self) -> str:
+        return "<Picture of a search tree>"
+
+
+@dataclass(frozen=True, repr=False)
 class SearchTree(Recording):
     """What `search_tree` gives. It draws itself in a notebook."""
+
+    _algorithm: str = "alpha-beta"
+    _is_best_reply: bool = True
 
     def node(self, line: str | Iterable[Move | str]) -> TreeNode:
         """The last visit at the end of a line of moves, such as "d3 c5"."""
@@ -48,10 +79,23 @@ class SearchTree(Recording):
             node = visits[-1]
         return node
 
+    def textbook(self, line: str | Iterable[Move | str] | None = None) -> Picture:
+        """A small tree node by node: every pass, or only what is below `line` in the last."""
+        tops = self.passes if line is None else [self.node(line)]
+        roots = drawn_trees(self, tops, self._is_best_reply)
+        title = f"{self._algorithm}, ordering {self.label}"
+        return Picture(textbook_figure.draw(self, roots, title))
+
     def svg(
         self, line: str | Iterable[Move | str] | None = None, *, scale: int | None = None
     ) -> str:
-        """The figure, opened along `line`. Its full width stands for `scale` nodes, if more."""
+        """The figure, opened along `line`. Its full width stands for `scale` nodes, if more.
+
+        A typed tree that is given neither has the textbook picture, if it is small enough.
+        """
+        if line is None and scale is None and isinstance(self.root.position.game, TypedTree):
+            with suppress(TooLargeError):
+                return self.textbook().svg()
         if line is None:
             opened = max(self.root.children, key=_interest, default=self.root)
         else:
@@ -66,9 +110,7 @@ class SearchTree(Recording):
         scale: int | None = None,
     ) -> None:
         """Write the figure to an .svg file."""
-        if Path(path).suffix.lower() != ".svg":
-            raise FileError(f"cannot write {path}: a search tree is saved as .svg")
-        write_file(Path(path), self.svg(line, scale=scale))
+        Picture(self.svg(line, scale=scale)).save(path)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -106,7 +148,9 @@ class TreeSearch:
                 f"the search takes over {limits.seconds:g} seconds: choose a lower depth"
             )
         passes = nodes_of(self._record((), result.nodes), self._origin)
-        return SearchTree(label_of(self._subject.ordering), result, passes, searcher.learned())
+        label, algorithm = label_of(self._subject.ordering), self._subject.algorithm
+        is_best_reply = algorithm_of(self._subject).value("opponents") == "best-reply"
+        return SearchTree(label, result, passes, searcher.learned(), algorithm, is_best_reply)
 
     def stop(self) -> None:
         self.is_stopped = True
@@ -158,6 +202,9 @@ def _assemble(recorder: Recorder, rules: Rules) -> list[Visit]:
 
 
 @takes_subject
-def search_tree(position: Position, depth: int | None = None, **keys: Any) -> SearchTree:
-    """The tree of the search that `search` makes with the same arguments."""
-    return TreeSearch(position, subject_of(depth, keys)).run()
+def search_tree(position: Position | Nested, depth: int | None = None, **keys: Any) -> SearchTree:
+    """The tree of the search that `search` makes with the same arguments.
+
+    In place of a position and a depth, a tree may be typed as nested lists: `[[3, 5], [2, 9]]`.
+    """
+    return TreeSearch(*with_typed_tree(position, subject_of(depth, keys))).run()

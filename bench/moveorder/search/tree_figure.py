@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from moveorder.games.drawing.markup import INK, document, element, escape, text
-from moveorder.search.recording import Recording, TreeNode
+from moveorder.search.recording import Address, Recording, TreeNode
 from moveorder_engines.core import WINDOW_END
 
 WIDTH = 560
@@ -11,14 +11,14 @@ _PAD, _ROW, _LINE = 14, 22, 21
 _MOST_LINES = 8  # for one node's moves
 _NARROWEST, _NARROWEST_OPENED = 0.5, 3
 _GAUGE = 4
-_MUTED = "#59636e"
+MUTED = "#59636e"
 # Each role's name, fill and ink. They differ in lightness as well as in hue.
 _ROLES = {
     "plain": ("searched", "#d5e3ee", INK),
     "cut": ("made the cutoff", "#0b5c8f", "#ffffff"),
     "wasted": ("wasted", "#f2a33c", INK),
 }
-_SIGNS = {"exact": "=", "lower": "≥", "upper": "≤"}
+SIGNS = {"exact": "=", "lower": "≥", "upper": "≤"}
 _ENDINGS = {
     "horizon": "leaf",
     "game-over": "game over",
@@ -49,7 +49,7 @@ def window_of(node: TreeNode) -> str:
 
 
 def value_of(node: TreeNode) -> str:
-    return "" if node.bound is None else f"{_SIGNS[node.bound]} {node.value}"
+    return "" if node.bound is None else f"{SIGNS[node.bound]} {node.value}"
 
 
 def ending_of(node: TreeNode) -> str:
@@ -92,9 +92,9 @@ def draw(tree: Recording, opened: TreeNode, scale: int) -> str:
     parts = [
         element("rect", x=-_PAD, y=-_PAD, width=width, height=height, rx=10, fill="#fff"),
         text(tree.label, 0, 8, min(17, 950 / len(tree.label)), "start", fill=INK, font_weight=600),
-        text(summary_of(tree), 0, 31, 13, "start", fill=_MUTED),
+        text(summary_of(tree), 0, 31, 13, "start", fill=MUTED),
         _at(52, bars),
-        _at(top, heading, fill=_MUTED),
+        _at(top, heading, fill=MUTED),
         *(_at(top + _LINE * row, line, fill=INK) for row, line in enumerate(lines, start=1)),
     ]
     return document(
@@ -113,29 +113,29 @@ def _at(y: float, parts: Sequence[str], **attributes: object) -> str:
 def _chart(tree: Recording, scale: int) -> tuple[list[str], int]:
     rows = max(root.depth for root in tree.passes) + 1
     parts = [element("rect", width=WIDTH, height=rows * _ROW - 1, fill="#f6f7f8")]
-    parts += _bars(tree.passes, 0, WIDTH / scale)
+    parts += _bars(tree.passes, (), 0, WIDTH / scale)
     x, y = 0.0, rows * _ROW + 13
     for name, fill, _ in _ROLES.values():
         parts += [
             element("rect", x=x, y=y - 5, width=16, height=10, rx=2, fill=fill),
-            text(name, x + 21, y, 11, "start", fill=_MUTED),
+            text(name, x + 21, y, 11, "start", fill=MUTED),
         ]
         x += 42 + 6 * len(name)
-    parts.append(text("width is nodes; a row is a ply", WIDTH, y, 11, "end", fill=_MUTED))
+    parts.append(text("width is nodes; a row is a ply", WIDTH, y, 11, "end", fill=MUTED))
     return parts, y + 9
 
 
-def _bars(nodes: Sequence[TreeNode], x: float, unit: float) -> Iterator[str]:
-    for node in nodes:
-        width = node.nodes * unit
+def _bars(nodes: Sequence[TreeNode], above: Address, x: float, unit: float) -> Iterator[str]:
+    for number, node in enumerate(nodes):
+        address, width = (*above, number), node.nodes * unit
         if width >= _NARROWEST:
-            yield _bar(node, x, width)
+            yield _bar(node, address, x, width)
         if width >= _NARROWEST_OPENED:
-            yield from _bars(node.children, x + unit / 2, unit)
+            yield from _bars(node.children, address, x + unit / 2, unit)
         x += width
 
 
-def _bar(node: TreeNode, x: float, width: float) -> str:
+def _bar(node: TreeNode, address: Address, x: float, width: float) -> str:
     _, fill, ink = _ROLES[role_of(node)]
     name, y = name_of(node), node.ply * _ROW
     facts = f"{' '.join(map(str, node.line)) or name}: {_nodes(node.nodes)}, {ending_of(node)}"
@@ -147,7 +147,7 @@ def _bar(node: TreeNode, x: float, width: float) -> str:
     ]
     if width > 7 * len(name) + 4:
         parts.append(text(name, x + width / 2, y + _ROW / 2 - 2, 11, fill=ink))
-    return element("g", parts, data_address=".".join(map(str, node._address)))
+    return element("g", parts, data_address=".".join(map(str, address)))
 
 
 def _gauge(node: TreeNode, x: float, y: float, width: float, height: float) -> str:
@@ -170,8 +170,8 @@ def _outline(node: TreeNode, opened: TreeNode, largest: int) -> Iterator[list[st
             continue
         if hidden:
             yield [
-                text(f"… {len(hidden)} more", indent + 16, 0, 12, "start", fill=_MUTED),
-                text(f"{sum(each.nodes for each in hidden):,}", 300, 0, 12, "end", fill=_MUTED),
+                text(f"… {len(hidden)} more", indent + 16, 0, 12, "start", fill=MUTED),
+                text(f"{sum(each.nodes for each in hidden):,}", 300, 0, 12, "end", fill=MUTED),
             ]
             hidden = []
         yield _line(child, indent, largest)
@@ -181,7 +181,7 @@ def _outline(node: TreeNode, opened: TreeNode, largest: int) -> Iterator[list[st
         moves = " ".join(map(str, node.skipped))
         moves = moves if len(moves) < 56 else f"{moves[:54].rpartition(' ')[0]} …"
         skipped = f"skipped {len(node.skipped)}: {moves}"
-        yield [text(skipped, indent + 16, 0, 12, "start", fill=_MUTED, font_style="italic")]
+        yield [text(skipped, indent + 16, 0, 12, "start", fill=MUTED, font_style="italic")]
 
 
 def _leads_to(node: TreeNode, end: TreeNode | None) -> bool:
@@ -199,5 +199,5 @@ def _line(node: TreeNode, indent: int, largest: int) -> list[str]:
         _gauge(node, 150, -4, width, 8),
         text(f"{node.nodes:,}", 300, 0, 13, "end"),
         text(value_of(node), 316, 0, 13, "start"),
-        text(ending_of(node), 396, 0, 12, "start", fill=_MUTED),
+        text(ending_of(node), 396, 0, 12, "start", fill=MUTED),
     ]
