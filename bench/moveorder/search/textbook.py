@@ -15,6 +15,8 @@ from moveorder_engines.core import WINDOW_END
 ALPHA, MINUS = "\N{GREEK SMALL LETTER ALPHA}", "\N{MINUS SIGN}"
 MOST_DRAWN = 300
 _MOST_PRUNED = 3  # of a game's moves at one node; more are drawn as one
+# SSS* and DUAL* start with a null window at one end.
+_ENDS = {-WINDOW_END: "-∞", 1 - WINDOW_END: "-∞+1", WINDOW_END - 1: "∞-1", WINDOW_END: "∞"}
 _NOTES = {"game-over": "end", "table": "table", "stopped": "stopped"}
 _MEANINGS = {
     "again": "the move is searched a second time",
@@ -261,8 +263,4 @@ def _counted(number: int, one: str, many: str = "") -> str:
 
 
 def _number(value: int) -> str:
-    # SSS* and DUAL* start with a null window at an end.
-    digits = {WINDOW_END: "∞", WINDOW_END - 1: f"∞{MINUS if value > 0 else '+'}1"}.get(
-        abs(value), str(abs(value))
-    )
-    return MINUS + digits if value < 0 else digits
+    return _ENDS.get(value, str(value)).replace("-", MINUS)
