@@ -17,7 +17,7 @@ requirements = $(BIN)/python -c 'import tomllib; \
 	print(*tomllib.load(open("pyproject.toml", "rb"))["$1"]["$2"], sep="\n")'
 
 .DEFAULT_GOAL := help
-.PHONY: help build paper quick run play test lint sanitize notebooks speed test-install clean
+.PHONY: help build paper quick run play test lint sanitize notebooks speed test-install test-lowest clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -65,6 +65,9 @@ speed: $(VENV)/.with-speed ## Measure the engines, alone and against other progr
 
 test-install: build ## Install from an sdist's wheel and from a git URL, and run each
 	bash tests/install.sh $(BIN)/python
+
+test-lowest: build ## Run with the oldest version of each library that pyproject.toml allows
+	bash tests/lowest.sh $(BIN)/python
 
 clean: ## Remove the environment and all that was built
 	rm -rf $(VENV) build dist *.egg-info

@@ -51,6 +51,7 @@ GLUE = re.compile(
     r"(?=PyObject \*\w+\(|[\w *]*\b(?:__pyx_(?:pf|pw|tp|pymod)|__Pyx)_\w+\()",
     re.MULTILINE,
 )
+HOT_GLUE = ["adapters.bundle", "dice", "game"]  # these run for each move of a plug-in or a match
 
 
 def extension(name: str, source: Path, *flags: str) -> Extension:
@@ -125,7 +126,8 @@ class BuildCore(build_ext):
         )
         for module, in_c in zip(self.extensions, translated, strict=True):
             module.sources = in_c.sources
-            mark_glue(Path(*in_c.sources))
+            if module.name.partition(".")[2] not in HOT_GLUE:
+                mark_glue(Path(*in_c.sources))
 
         # An editable install builds in a new folder each time, where nothing would be up to date.
         wanted, self.build_lib = self.build_lib, str(BUILD / "extensions")

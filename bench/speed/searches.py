@@ -1,4 +1,4 @@
-"""Nodes a second by game and ordering, plug-ins, and start-up: python bench/speed/searches.py"""
+"""Nodes a second, plug-ins, one-off searches and start-up: python bench/speed/searches.py"""
 
 import csv
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
 
-from racing import race
+from racing import race, timed
 
 import moveorder as mo
 from moveorder.cli.scaffolding import scaffold
@@ -88,6 +88,31 @@ def plugins_table(rows: list[Row]) -> Table:
     )
 
 
+def one_off_table() -> Table:
+    """A search from Python builds its table anew, which should cost only the part that it uses."""
+    position = mo.game("othello").start().play("f5 d6 c3 d3 c4 f4 f6 f3 e6 e7")
+    keys: dict[str, Any] = {"ordering": "tt+history", "algorithm": "pvs(deepening=true)"}
+    searcher = mo.Searcher(position.game, **keys)
+
+    def anew(depth: int) -> int:
+        return mo.search(position, depth, **keys).nodes
+
+    def again(depth: int) -> int:
+        searcher.reset()
+        return searcher.search(position, depth).nodes
+
+    cells = []
+    for depth in 4, 6, 8, 10:
+        seconds = race({way.__name__: timed(partial(way, depth)) for way in (anew, again)}, 11)
+        milliseconds = [number(1000 * took, 2) for took in seconds.values()]
+        cells.append([str(depth), number(anew(depth)), *milliseconds])
+    return Table(
+        "Milliseconds for a search of Othello with a table",
+        ["Depth", "Nodes", "With a new table", "With one in use"],
+        cells,
+    )
+
+
 def start_up_seconds() -> float:
     command = [
         str(Path(sys.executable).with_name("moveorder")),
@@ -107,6 +132,7 @@ def main() -> None:
         for row in sorted(csv.DictReader(file), key=lambda row: ORDERINGS.index(row["ordering"])):
             groups.setdefault((row["game"], row["players"], row["ordering"]), []).append(row)
     tables = [games_table(groups), plugins_table(groups["othello", "2", "history-ads"])]
+    tables.append(one_off_table())
     start_up = median(start_up_seconds() for _ in range(11))
     print(terminal([*tables, f"moveorder search othello --depth 1 takes {start_up:.2f} s."]))
 
