@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
+import errno
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from moveorder.errors import FileError
+from moveorder.errors import FileError, RunError
+
+
+class DiskError(FileError, RunError):
+    """A disk is full or failing, which is no fault of the input."""
+
+
+def expanded(path: Path) -> Path:
+    """The path with its leading ~ replaced. An unknown user's is left, as a shell leaves it."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  It never raises.
 
 
 def marked_encoding(start: bytes) -> str | None:
@@ -30,12 +40,15 @@ def failing_to(verb: str, name: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(f"cannot {verb} {name}: {error.strerror}") from None
+        kind = DiskError if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO) else FileError
+        raise kind(f"cannot {verb} {name}: {error.strerror}") from None
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    with failing_to("read", path), path.open("rb") as file:
-        content = b"" if (large := path.stat().st_size > limit) else file.read(limit + 1)
+    with failing_to("read", path), expanded(path).open("rb") as file:
+        content = (
+            b"" if (large := os.fstat(file.fileno()).st_size > limit) else file.read(limit + 1)
+        )
     if large or len(content) > limit:
         raise FileError(f"{path} is too large: the limit is {limit:,} bytes")
     return content
@@ -48,7 +61,10 @@ def read_text(path: Path, limit: int) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path to write. If all goes well, it then takes the place of `path`."""
-    temporary = path.with_name(f".{uuid4().hex[:8]}.partial{path.suffix}")
+    path = expanded(path)
+    if str(path).startswith("~") and len(path.parts) > 1 and not Path(path.parts[0]).exists():
+        raise FileError(f"cannot write {path}: there is no user or folder {path.parts[0]}")
+    temporary = path.parent / f".{uuid4().hex[:8]}.partial{path.suffix}"
     with failing_to("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

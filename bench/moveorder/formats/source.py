@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from moveorder.errors import FileError, InputError, shorten
-from moveorder.formats.files import decode, failing_to, marked_encoding
+from moveorder.errors import FileError, InputError, quote, shorten
+from moveorder.formats.files import decode, expanded, failing_to, marked_encoding
 from moveorder.formats.records import GameRecord
 from moveorder.games.notation import OtherGameError
 from moveorder.games.problem import Problem
@@ -34,11 +34,11 @@ class Source:
 
     @classmethod
     def of_file(cls, path: Path) -> "Source":
-        try:
-            whole = path.expanduser().absolute()
+        if "\0" in str(path):
+            raise FileError(f"cannot read {quote(str(path))}: a name cannot hold a null byte")
+        with failing_to("read", path):
+            whole = expanded(path).absolute()
             status = whole.stat()
-        except (OSError, ValueError, RuntimeError) as error:
-            raise FileError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
         # A pipe could be read only once, and might never end.
         if not stat.S_ISREG(status.st_mode):
             raise FileError(f"cannot read {path}: it is not a regular file")

@@ -21,7 +21,7 @@ def format_games(records: Iterable[GameRecord], format: str | None = None) -> st
 def write_games(path: str | os.PathLike[str], records: Iterable[GameRecord]) -> None:
     """Write the format that the suffix names, or else the game's usual one."""
     name = os.fspath(path)
-    write_file(Path(path).expanduser(), _games(records, choosing.by_suffix(name), name))
+    write_file(Path(path), _games(records, choosing.by_suffix(name), name))
 
 
 def write_positions(path: str | os.PathLike[str], positions: Iterable[Position]) -> None:
@@ -31,7 +31,7 @@ def write_positions(path: str | os.PathLike[str], positions: Iterable[Position])
     if format and choosing.BY_NAME[format].holds_games:
         write_games(path, map(GameRecord, positions))
     else:
-        write_file(Path(path).expanduser(), _positions(positions, format or "list", name))
+        write_file(Path(path), _positions(positions, format or "list", name))
 
 
 def _positions(positions: Iterable[Position], format: str, name: str) -> Iterator[str]:

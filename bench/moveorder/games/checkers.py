@@ -111,6 +111,17 @@ class Checkers(Traits, of=("checkers", "relaxed-checkers")):
     def is_jump(self, code: int) -> bool:
         return bool(code >> 32)  # only a jump has a route
 
+    def why_over(self, position: Position) -> str:
+        loser = position.game.engine.seat_names()[position.turn]
+        return f"{loser} has no {'move' if position.strengths[position.turn] else 'piece'} left"
+
+    def remark(self, position: Position) -> str:
+        if not any(self.is_jump(move.code) for move in position.legal_moves()):
+            return ""
+        if position.game.name == "checkers":
+            return "must jump: a capture cannot be declined"
+        return "can jump, but does not have to"
+
 
 def _squares(word: str) -> tuple[int, ...]:
     if not re.fullmatch(_MOVE, word, re.IGNORECASE):

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
-from moveorder.games.traits import MoveLimit
+from moveorder.games.position import Position
+from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members.parameters import Between
 from moveorder.members.registry import built_in
 from moveorder_engines import load
@@ -15,4 +16,18 @@ def focus(
     move_limit: MoveLimit = 200,
 ) -> Any:
     """Focus, won with `captures` captures; 0 means 6 for two players and 10 for more."""
-    return load("games.focus").Focus(players, captures or (6 if players == 2 else 10))
+    return load("games.focus").Focus(players, _goal(players, captures))
+
+
+class Focus(Traits, of=("focus",)):
+    def why_over(self, position: Position) -> str:
+        rules = position.game
+        goal = _goal(rules.players, rules.choice.value("captures"))
+        captures = max(map(int, str(position).split()[-1].split(",")))
+        if captures < goal:
+            return "no other player has a stack or a reserve piece left"
+        return f"it has captured {captures} piece{'s' * (captures > 1)}, and needed {goal}"
+
+
+def _goal(players: int, captures: int) -> int:
+    return captures or (6 if players == 2 else 10)

@@ -72,3 +72,13 @@ class Othello(Traits, of=("othello",)):
             "A weighted sum of square classes, mobility, frontier and stability.",
         )
     }
+
+    def why_over(self, position: Position) -> str:
+        fewer, more = sorted(position.strengths)
+        if more + fewer == 64:
+            return f"the board is full, and the score is {more}-{fewer}"
+        score = "32-32" if more == fewer else f"{64 - fewer}-{fewer}"
+        return (
+            f"neither side can move, with {more} discs to {fewer}. "
+            f"Counting the empty squares, the score is {score}"
+        )

@@ -1,9 +1,12 @@
 """The class that a game in Python derives from."""
 
+import random
 import re
 from collections.abc import Iterable, Sequence
 
 from moveorder.members.plugins.registering import Plugin
+
+_TRIAL_GAMES = 30
 
 
 class Game(Plugin, base_of="game"):
@@ -38,10 +41,15 @@ class Game(Plugin, base_of="game"):
         return 0
 
     def check(self, board: str) -> None:
-        """Raise ValueError unless a user's text is a board. By default: the start's rows."""
-        widths = [len(row) for row in self.start().split("/")]
-        if [len(row) for row in board.split("/")] != widths:
-            raise ValueError(f"expected a board like {self.start()}")
+        """Raise ValueError unless a user's text is a board.
+
+        By default it needs the start's rows, unless play is seen to change them.
+        """
+        if _shape(board) != _shape(self.start()) and not _changes_shape(self):
+            raise ValueError(
+                f"expected a board like {self.start()}. If boards can have other shapes, "
+                f"give {type(self).__name__} a method check(self, board)"
+            )
 
     def cells(self) -> list[tuple[str, float, float]]:
         """(name, x, y) for each cell. By default a grid from a1, with rows between slashes."""
@@ -52,7 +60,12 @@ class Game(Plugin, base_of="game"):
         ]
 
     def pieces(self, board: str) -> list[list[tuple[int, str]]]:
-        """For each cell, its pieces from the bottom up, as (seat, letter)."""
+        """For each cell, its pieces from the bottom up, as (seat, letter).
+
+        A board that does not fit the cells is shown as its text.
+        """
+        if type(self).cells is Game.cells and _shape(board) != _shape(self.start()):
+            return []
         marks = self.marks[: self.players]
         return [
             [(marks.index(mark), mark)] if mark in marks else [] for mark in board.replace("/", "")
@@ -62,3 +75,22 @@ class Game(Plugin, base_of="game"):
         """The cells that a move visits. By default, those that its text names."""
         names = {name for name, _, _ in self.cells()}
         return [name for name in re.findall("[a-z][0-9]+", move) if name in names]
+
+
+def _shape(board: str) -> list[int]:
+    return [len(row) for row in board.split("/")]
+
+
+def _changes_shape(game: Game) -> bool:
+    """Whether any of some random games, always the same ones, leaves the start's shape."""
+    dice, shape = random.Random(0), _shape(game.start())
+    for _ in range(_TRIAL_GAMES):
+        board = game.start()
+        for ply in range(min(game.move_limit, Game.move_limit) * game.players):
+            if game.winner(board) is not None:
+                break
+            if moves := list(game.moves(board, ply % game.players)):
+                board = game.play(board, ply % game.players, dice.choice(moves))
+            if _shape(board) != shape:
+                return True
+    return False

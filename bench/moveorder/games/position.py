@@ -14,6 +14,7 @@ from moveorder.errors import (
     shorten,
 )
 from moveorder.games import plugin_base
+from moveorder.games.description import describe
 from moveorder.games.drawing import text as text_drawing
 from moveorder.members import registry
 from moveorder.members.plugins.registering import as_spec
@@ -39,6 +40,11 @@ class Rules:
             "move_limit", getattr(choice.member.plugin, "move_limit", DEFAULT_MOVE_LIMIT)
         )
         self._spec = str(choice)
+
+    @property
+    def description(self) -> str:
+        """The goal and the rules, in paragraphs. A plug-in's are its class's docstring."""
+        return describe(self.choice, self.engine, self.move_limit)
 
     def start(self) -> "Position":
         return Position(self, self.engine.start())
@@ -140,7 +146,10 @@ class Position:
     def pieces(self) -> dict[str, str]:
         """The letters of the pieces, from the bottom up, on each cell that has any."""
         engine = self._rules.engine
-        stacks = zip(engine.cells(), engine.pieces(self.state), strict=True)
+        cells, pieces = engine.cells(), engine.pieces(self.state)
+        if len(cells) != len(pieces):
+            raise InputError(f"the board {self} does not fit the `cells` of {self._rules}")
+        stacks = zip(cells, pieces, strict=True)
         return {cell[0]: "".join(letter for _, letter in stack) for cell, stack in stacks if stack}
 
     def legal_moves(self) -> list[Move]:

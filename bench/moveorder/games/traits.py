@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Annotated, NamedTuple
 
 from moveorder.games.notation import Notation
-from moveorder.games.position import Position, Rules
+from moveorder.games.position import DRAW, Position, Rules
 from moveorder.members.parameters import Between
 
 MoveLimit = Annotated[int, Between(1, 100_000)]  # rounds; it ends played games, never a search
@@ -28,6 +28,7 @@ class Traits:
     knowledge: tuple[str, ...] = ()  # the kinds that suit it, besides those that suit all games
     features: dict[str, Features] = {}  # the usual set first
     is_jump: Callable[[int], bool] | None = None  # of a move's code
+    drawing_rules: dict[str, str] = {}  # the engine's `drawn_by`, explained
 
     def __init_subclass__(cls, of: tuple[str, ...]) -> None:
         TRAITS.update(dict.fromkeys(of, cls()))
@@ -35,6 +36,21 @@ class Traits:
     def without_history(self, position: Position) -> Hashable:
         """What transpositions have in common."""
         return position.state
+
+    def why_over(self, position: Position) -> str:
+        """What follows "Black wins:" or "The game is drawn:" in a finished position."""
+        engine = position.game.engine
+        seats = range(position.game.players)
+        can_move = any(engine.moves_of(position.state, seat) for seat in seats)
+        return "nobody can move" if position.winner == DRAW and not can_move else ""
+
+    def why_at_limit(self, position: Position) -> str:
+        """The same for a game that the move limit has stopped."""
+        return ""
+
+    def remark(self, position: Position) -> str:
+        """What follows the name of a seat that has a move, as in "must jump"."""
+        return ""
 
 
 TRAITS: dict[str, Traits] = {}

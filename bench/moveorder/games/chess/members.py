@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from moveorder.games.chess.notation import ChessText, Epd, Pgn
-from moveorder.games.position import Position
+from moveorder.games.position import DRAW, Position
 from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members.orderings import Depth
 from moveorder.members.parameters import Between
@@ -27,9 +27,23 @@ def chess(move_limit: MoveLimit = 300) -> Any:
 class Chess(Traits, of=CHESS):
     notations = {"pgn": Pgn, **Traits.notations, "list": ChessText, "epd": Epd}
     knowledge = ("library",)
+    drawing_rules = {
+        "dead material": "too few pieces are left to checkmate",
+        "fifty-move rule": "each side has made fifty moves with no capture and no pawn move",
+        "threefold repetition": "the same position has occurred three times (threefold repetition)",
+    }
 
     def without_history(self, position: Position) -> str:
         return str(position).rsplit(maxsplit=2)[0]
+
+    def why_over(self, position: Position) -> str:
+        stuck = position.game.engine.seat_names()[position.turn]
+        if position.winner == DRAW:
+            return f"{stuck} has no move and is not in check, which is stalemate"
+        return f"{stuck} is in checkmate"
+
+    def remark(self, position: Position) -> str:
+        return "is in check" if "Check" in position.game.engine.remarks(position.state) else ""
 
 
 @built_in("evaluation", "piece-square", revision=1, games=CHESS)

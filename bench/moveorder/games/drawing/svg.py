@@ -8,7 +8,7 @@ from itertools import pairwise
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.drawing.markup import INK, Box, document, element, moved, points, text
 from moveorder.games.drawing.pieces import Piece, PieceSet, describe, is_black_and_white
-from moveorder.games.drawing.text import status
+from moveorder.games.drawing.text import cells_of, status
 from moveorder_engines.game import Game
 
 CELL = 60
@@ -25,8 +25,9 @@ Stacks = Mapping[str, Sequence[Piece]]  # by the names of cells
 class Layout:
     """Where a game's cells are in its picture."""
 
-    def __init__(self, game: Game, flipped: bool = False) -> None:
-        cells, sign = game.cells(), -1 if flipped else 1
+    def __init__(self, game: Game, flipped: bool = False, state: bytes | None = None) -> None:
+        cells = game.cells() if state is None else cells_of(game, state)
+        sign = -1 if flipped else 1
         self.centres = {name: (sign * CELL * x, sign * CELL * y) for name, x, y in cells}
         self.round = game.board_style == "holes"
         self.dark = {name for name, x, y in cells if round(x + y) % 2}
@@ -73,7 +74,9 @@ def draw(
     """
     if not (isinstance(size, int | float) and 0 < size < math.inf):
         raise InputError(f"size must be a number of pixels above 0, not {quote(size)}")
-    layout = Layout(game, flipped)
+    layout = Layout(game, flipped, state)
+    if not layout.centres:  # the board is shown as its text, which has no place for marks
+        fills, labels, arrows = None, None, ()
     lines = [*game.remarks(state), status(game, state)] if caption else []
     stacks = dict(zip(layout.centres, game.pieces(state), strict=True)) if layout.centres else {}
     parts = _parts(game, layout, stacks, len(lines), fills or {})

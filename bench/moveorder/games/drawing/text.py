@@ -17,8 +17,14 @@ def status(game: Game, state: bytes) -> str:
     return "Drawn" if winner == DRAWN else f"{names[winner]} has won"
 
 
-def _grid(game: Game, state: bytes) -> list[str]:
+def cells_of(game: Game, state: bytes) -> list[tuple[str, float, float]]:
+    """The game's cells, or none if this board does not fit them."""
     cells = game.cells()
+    return cells if cells and len(cells) == len(game.pieces(state)) else []
+
+
+def _grid(game: Game, state: bytes) -> list[str]:
+    cells = cells_of(game, state)
     if not cells:
         return [game.format(state)]
     marks = ["".join(letter for _, letter in stack) or "." for stack in game.pieces(state)]

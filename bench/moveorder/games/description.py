@@ -1,0 +1,40 @@
+"""A game's goal and rules in words. A built-in game's are a template beside its module."""
+
+import inspect
+import re
+from pathlib import Path
+
+from moveorder.members.registry import Choice
+from moveorder_engines.game import Game
+
+
+def limit_in_words(rounds: int, players: int) -> str:
+    return f"{rounds:,} round{'s' * (rounds != 1)} ({rounds * players:,} moves)"
+
+
+def describe(choice: Choice, engine: Game, move_limit: int) -> str:
+    plugin = choice.member.plugin
+    own = _rendered(choice, engine) if plugin is None else inspect.cleandoc(plugin.__doc__ or "")
+    limit = (
+        "A round is one move by each player, and a pass counts as a move. "
+        f"The move limit stops a game after {limit_in_words(move_limit, engine.players)}."
+    )
+    if type(engine).winner_at_limit is Game.winner_at_limit:
+        limit += " If nobody has won by then, it is a draw."
+    paragraphs = [" ".join(lines.split()) for lines in re.split(r"\n\s*\n", own)]
+    return "\n\n".join(filter(None, [*paragraphs, limit]))
+
+
+def _rendered(choice: Choice, engine: Game) -> str:
+    import jinja2
+
+    here, name = Path(__file__).parent, choice.member.name
+    module = name.replace("-", "_")
+    loader = jinja2.FileSystemLoader([here, here / module])
+    templates = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined)
+    *others, last = engine.seat_names()
+    return templates.get_template(f"{module}.txt").render(
+        {key: choice.value(key) for key in choice.member.parameters},
+        name=name,
+        order=f"The players {', '.join(others)} and {last} take turns, in that order.",
+    )
