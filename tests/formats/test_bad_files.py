@@ -216,6 +216,9 @@ def seeds_for_fuzzing():
         listed = format_games([random_record(game, 2, 12)], "list") + str(record.start)
         yield pytest.param(game, "games", format_games([record] * 2).encode(), id=f"{game} games")
         yield pytest.param(game, "list", listed.encode(), id=f"{game} list")
+    yield pytest.param("othello", "a.csv", b'id,moves,result\n1,f5d6,1-0\n2,"f5,f6",*', id="table")
+    ggf = b"(;GM[Othello]PB[a player's name]RE[+2]TY[8]B[f5//0.01]W[d6];)\n"
+    yield pytest.param("othello", "a.ggf", ggf * 2, id="ggf")
     header = bytes([0, 0, 0, 0, 1, *[0] * 7, 8, 0, 0, 0])
     yield pytest.param("othello", "a.wtb", header + bytes([1] * 8 + [56, 64] + [0] * 58), id="wtb")
 

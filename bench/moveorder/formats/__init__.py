@@ -1,12 +1,14 @@
-"""Files of positions and games: OBF, WTHOR, PDN, PGN, EPD, lists and transcripts."""
+"""Files of positions and games: OBF, WTHOR, GGF, PDN, PGN, EPD, lists, tables and transcripts."""
 
-from moveorder.formats.choosing import FORMATS, suffix_for
+from moveorder.formats.choosing import FORMATS, SUFFIXES, suffix_for
 from moveorder.formats.reading import (
     GameStream,
     PositionStream,
+    game_of,
     parse_games,
     read_games,
     read_positions,
+    stream_games,
 )
 from moveorder.formats.records import GameRecord
 from moveorder.formats.writing import format_games, write_games, write_positions
@@ -14,14 +16,17 @@ from moveorder.games.problem import Problem
 
 __all__ = [
     "FORMATS",
+    "SUFFIXES",
     "GameRecord",
     "GameStream",
     "PositionStream",
     "Problem",
     "format_games",
+    "game_of",
     "parse_games",
     "read_games",
     "read_positions",
+    "stream_games",
     "suffix_for",
     "write_games",
     "write_positions",

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from moveorder.errors import FileError, quote, suggest
-from moveorder.formats import lists, portable, transcript, wthor
+from moveorder.formats import ggf, lists, portable, tables, transcript, wthor
 from moveorder.formats.records import GameRecord
 from moveorder.formats.source import Entry, Source
 from moveorder.games.notation import Notation
@@ -25,14 +26,18 @@ class Format(NamedTuple):
 
 BY_NAME = {
     "epd": Format("EPD", ".epd", lists.read, holds_games=False),
+    "ggf": Format("GGF", ".ggf", ggf.read),
     "list": Format("a list", ".txt", lists.read, lists.write),
     "obf": Format("OBF", ".obf", lists.read, holds_games=False),
     "pdn": Format("PDN", ".pdn", portable.read, portable.write),
     "pgn": Format("PGN", ".pgn", portable.read, portable.write),
+    "table": Format("a table", ".csv", tables.read),
     "transcript": Format("a transcript", ".jsonl", transcript.read, transcript.write),
     "wthor": Format("WTHOR", ".wtb", wthor.read),
 }
 FORMATS = tuple(BY_NAME)
+SUFFIXES = (*(format.suffix for format in BY_NAME.values()), ".fen", ".tsv")
+_SAMPLE = 50  # lines, to tell a numbered list from one game
 
 
 def rules_of(game: Any) -> Rules:
@@ -62,9 +67,10 @@ def check_format(format: str, rules: Rules, name: str) -> str:
 
 
 def by_suffix(name: str) -> str | None:
-    """The format that a name promises. Anything is saved as .txt, so that promises nothing."""
+    """The format that a name promises. Anything is saved as .txt or .csv, which promise nothing."""
     suffix = PurePath(name).suffix.lower()
-    return next((key for key, f in BY_NAME.items() if f.suffix == suffix != ".txt"), None)
+    named = {format.suffix: key for key, format in BY_NAME.items() if key not in ("list", "table")}
+    return named.get(suffix)
 
 
 def detect(rules: Rules, source: Source) -> str:
@@ -79,8 +85,35 @@ def detect(rules: Rules, source: Source) -> str:
         return "list"
     if named:
         return named
-    notations = traits_of(rules).notations
-    is_movetext = notations["list"].move_form and re.match(r"[{;]|1\.", first)
-    if is_movetext or re.match(r'\[\s*\w+\s*"', first):
-        return "pdn" if "pdn" in notations else "pgn"
-    return "list"
+    if ggf.START.match(first):
+        return "ggf"
+    notation = notation_for(rules, "list")
+    family = "pdn" if "pdn" in traits_of(rules).notations else "pgn"
+    if re.match(r'(\[\s*\w+|/\s*FEN)\s*"', first):
+        return family
+    if notation.move_form and re.match(r"[{;]|1\.", first):
+        return "list" if _has_a_game_on_each_line(notation, source, first, family) else family
+    return "table" if tables.find_header(notation, source) else "list"
+
+
+def _has_a_game_on_each_line(notation: Notation, source: Source, first: str, family: str) -> bool:
+    """In a file without tags, `2.` may number the second game, or the first one's second move."""
+    lines = list(islice(lists.read(notation, source), _SAMPLE))
+    games = [entry for entry in lines if not isinstance(entry, FileError)]
+    records = list(islice(portable.read(notation, source), _SAMPLE))
+    if not records or not isinstance(joined := records[0], GameRecord):
+        return 2 * len(games) > len(lines) and lines[0] in games
+    if len(games) < max(len(lines), 2):
+        return False
+    if any(isinstance(record, FileError) for record in records):
+        return True
+    if not isinstance(games[0], GameRecord) or len(joined.moves) <= len(games[0].moves):
+        return False
+    # The PGN family sets its moves apart, so moves that run together are a list's.
+    words = re.findall(r"[^\W_]+", first)
+    if any(len(notation.read_line(word)[0]) > 1 for word in words):
+        return True
+    raise FileError(
+        f"{source.name} reads both as one game and as a game on each line: "
+        f'say which with format="{family}" or format="list"'
+    )

@@ -46,9 +46,8 @@ def failing_to(verb: str, name: object) -> Iterator[None]:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     with failing_to("read", path), expanded(path).open("rb") as file:
-        content = (
-            b"" if (large := os.fstat(file.fileno()).st_size > limit) else file.read(limit + 1)
-        )
+        large = os.fstat(file.fileno()).st_size > limit
+        content = b"" if large else file.read(limit + 1)
     if large or len(content) > limit:
         raise FileError(f"{path} is too large: the limit is {limit:,} bytes")
     return content

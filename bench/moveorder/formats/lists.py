@@ -1,7 +1,8 @@
-"""One position or one move list on each line. OBF and EPD are lists of positions with answers."""
+"""A position, moves or both on each line. OBF and EPD are lists of positions with answers."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from moveorder.errors import InputError, PositionError, quote
 from moveorder.formats import transcript
@@ -9,9 +10,12 @@ from moveorder.formats.portable import winner_of
 from moveorder.formats.records import GameRecord
 from moveorder.formats.source import Entry, Source
 from moveorder.games.notation import Notation, WordError, split_name
+from moveorder.games.position import Position
 from moveorder.games.problem import Problem
 
 VERSION = 1
+_MOST_FIELDS = 70  # of a position, whose squares may stand apart
+_SERIAL = re.compile(r"[0-9]{1,6}[.):]\s+")
 _HEADER = re.compile(r"# moveorder list ([0-9]+): (.*)")
 
 
@@ -35,45 +39,80 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
         except InputError as error:
             raise source.error(number, error) from None
         try:
-            if entry := _entry(notation, _unquoted(line), source.place(number)):
+            if entry := read_entry(notation, unquoted(line), source.place(number)):
                 yield entry
         except InputError as error:
             yield source.error(number, error)
 
 
-def _unquoted(line: str) -> str:
-    """Spreadsheets quote a cell with commas, and people shield a leading - with an apostrophe."""
+def unquoted(line: str) -> str:
+    """Spreadsheets quote a cell with commas."""
     if len(line) > 1 and line[0] == line[-1] == '"':
-        return line[1:-1].replace('""', '"').strip()
-    return line[1:] if line.startswith(("'-", "'@")) else line
+        line = line[1:-1].replace('""', '"').strip()
+    return unshielded(line)
 
 
-def _entry(notation: Notation, line: str, place: str) -> Problem | GameRecord | None:
+def unshielded(cell: str) -> str:
+    """People keep a spreadsheet from reading a formula with an apostrophe."""
+    return cell[1:] if cell.startswith(("'-", "'@")) else cell
+
+
+def read_entry(notation: Notation, line: str, place: str) -> Problem | GameRecord | None:
+    """What a line holds, or None for a blank or a comment."""
     if not line:
         return None
-    if line.startswith(("#", "%")):
-        # A plug-in's board may begin with a comment's mark.
-        try:
-            return Problem(notation.rules.parse(line), place=place)
-        except PositionError:
-            return None
+    # A plug-in's board may begin with a comment's mark.
+    is_marked = line[0] in "#%"
+    is_like_board = is_marked and str(notation.start)[0] == line[0] and line[1:2].strip()
     try:
-        found = notation.read_problem(line)
-        found.place = place
-        return found
+        problem, moves = notation.read_problem(line)
     except PositionError as error:
-        no_position = error
-    text, name = split_name(line)
-    words, result = notation.read_line(text)
+        if is_marked and not is_like_board:
+            return None
+        return _with_moves(notation, line, place, error)
+    problem.place = place
+    if not moves:
+        return problem
+    moves, name = split_name(moves)
+    tags = {"Event": problem.name or name, "Note": "; ".join(problem.notes)}
+    return read_game(notation, Position(problem.game, problem.state), moves, tags, place)
+
+
+def read_game(
+    notation: Notation, start: Position, moves: str, tags: dict[str, str], place: str
+) -> GameRecord:
+    words, result = notation.read_line(moves)
     if not words:
-        raise InputError(f"{quote(text)} is neither a position nor a list of moves")
-    try:
-        reading = notation.replay(notation.start, words)
-    except WordError as error:
-        raise error if error.index or _is_like_move(notation, words[0]) else no_position from None
+        raise InputError(f"{quote(moves)} is neither a position nor a list of moves")
+    reading = notation.replay(start, words)
     winner = winner_of(result) if result else notation.engine.winner(reading.state)
-    tags = {"Event": name} if name else {}
-    return GameRecord(notation.start, reading.moves, winner, tags, place=place)
+    kept = {name: value for name, value in tags.items() if value}
+    return GameRecord(start, reading.moves, winner, kept, place=place)
+
+
+def _with_moves(
+    notation: Notation, line: str, place: str, no_position: PositionError
+) -> Problem | GameRecord | None:
+    """A line that is not a position alone: moves from the start, or from a position before them."""
+    text, name = split_name(line)
+    try:
+        return read_game(notation, notation.start, text, {"Event": name}, place)
+    except WordError as error:
+        if error.index:
+            raise
+        no_moves = error
+    for gap in reversed([*islice(re.finditer(r"\s+", text), _MOST_FIELDS)]):
+        try:
+            start = notation.parse(text[: gap.start()].rstrip(";,"))
+        except PositionError:
+            continue
+        moves = re.sub(r"(?i)\Amoves\b:?", "", text[gap.end() :])
+        if not moves:
+            return Problem(start, name=name, place=place)
+        return read_game(notation, start, moves, {"Event": name}, place)
+    if (serial := _SERIAL.match(line)) and not _SERIAL.match(line, serial.end()):
+        return read_entry(notation, line[serial.end() :], place)
+    raise no_moves if _is_like_move(notation, notation.read_line(text)[0][0]) else no_position
 
 
 def _is_like_move(notation: Notation, word: str) -> bool:

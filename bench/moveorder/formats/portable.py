@@ -29,7 +29,7 @@ def winner_of(result: str) -> int | None:
 
 
 def read(notation: Notation, source: Source) -> Iterator[Entry]:
-    for draft in movetext.Splitter(notation.pattern).drafts(source):
+    for draft in movetext.Splitter(notation).drafts(source):
         yield _record(notation, source, draft)
 
 
@@ -42,10 +42,16 @@ def _record(notation: Notation, source: Source, draft: movetext.Draft) -> GameRe
     line = draft.line
     try:
         notation.check_game(tags)
-        if tags.get("setup") == "1" and not tags.get("fen"):
+        for name, value in written.items():
+            is_used = name.lower() in (*notation.structural, "result")
+            if is_used and tags[name.lower()] != value.strip():
+                raise InputError(f"the tag {name} is given twice, with different values")
+        line, fen = draft.setup or (lines.get("fen", line), tags.get("fen"))
+        if tags.get("setup", "") not in ("", "0", "1") and not fen:
+            raise InputError(f"the SetUp tag is 0 or 1, not {quote(tags['setup'])}: use a FEN tag")
+        if tags.get("setup") == "1" and not fen:
             raise InputError("the SetUp tag promises a position, but there is no FEN tag")
-        line = lines.get("fen", line)
-        start = notation.rules.parse(tags["fen"]) if tags.get("fen") else notation.start
+        start = notation.parse(fen or "") if fen or draft.setup else notation.start
         reading = notation.replay(start, draft.words)
         line = lines.get("result", draft.line)
         winner = _winner(notation, reading, tags.get("result", ""), draft.result)
@@ -75,7 +81,7 @@ def _winner(notation: Notation, reading: Reading, tag: str, ending: str) -> int 
 
 def write(notation: Notation, record: GameRecord) -> str:
     tags = [
-        f'[{name} "{movetext.escape(value, in_tag=True)}"]'
+        f'[{name} "{movetext.escape(value, notation, in_tag=True)}"]'
         for name, value in _tags(notation, record).items()
     ]
     return "\n".join([*tags, "", *_wrap(_movetext(notation, record)), "", ""])
@@ -85,6 +91,7 @@ def _tags(notation: Notation, record: GameRecord) -> dict[str, str]:
     derived = notation.game_tags()
     if record.start != notation.start:
         derived |= {"SetUp": "1", "FEN": str(record.start)}
+    tags: dict[str, str] = {}
     for name, value in record.tags.items():
         if not re.fullmatch(movetext.TAG_NAME, name):
             raise InputError(f"a tag's name is one word of letters and digits, not {quote(name)}")
@@ -92,14 +99,17 @@ def _tags(notation: Notation, record: GameRecord) -> dict[str, str]:
             raise InputError(f"the tag {name} is written from the game and its start: leave it out")
         if name.lower() == "result" and winner_of(value) != record.winner:
             raise InputError(f"the tag {name} says {value}, which is not the record's winner")
-    result = {"Result": record.tags.get("Result", RESULTS[record.winner])}
-    return {**notation.roster, **record.tags, **result, **derived}
+        written = "Result" if name.lower() == "result" else notation.tag_name(name)
+        if tags.setdefault(written, value) != value:
+            raise InputError(f"two tags would both be written as {written}: rename {name}")
+    tags.setdefault("Result", RESULTS[record.winner])
+    return {**notation.roster, **tags, **derived}
 
 
 def _movetext(notation: Notation, record: GameRecord) -> Iterator[str]:
     def comment(played: int) -> Iterator[str]:
         if played in record.comments:
-            yield f"{{{movetext.escape(record.comments[played], in_tag=False)}}}"
+            yield f"{{{movetext.escape(record.comments[played], notation, in_tag=False)}}}"
 
     first = notation.first_number(record.start)
     for played, word in enumerate(notation.spell(record.start, record.moves)):

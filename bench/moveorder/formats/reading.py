@@ -1,13 +1,15 @@
 """Streams of the games or positions in a file."""
 
 import os
-from collections.abc import Hashable, Iterator
+import re
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from moveorder.errors import FileError, InputError, MissingExtraError, quote
 from moveorder.formats import choosing
+from moveorder.formats.files import decode
 from moveorder.formats.records import GameRecord
 from moveorder.formats.source import Entry, Source
 from moveorder.games.notation import OtherGameError
@@ -59,16 +61,9 @@ class _Stream:
         """The error about a file's first record, naming a game that the record would suit."""
         if isinstance(error, OtherGameError):
             return error
-        for other in _built_in_games():
-            with suppress(InputError, MissingExtraError):
-                format = choosing.check_format(choosing.detect(other, self._source), other, "")
-                first = next(_entries(other, self._source, format), error)
-                # A move or two can be legal anywhere.
-                if other != self.game and (
-                    isinstance(first, Problem)
-                    or (isinstance(first, GameRecord) and len(first.moves) > 3)
-                ):
-                    return OtherGameError(f"{error}. It reads as {other}, not as {self.game}")
+        for other, first in _readings(_built_in_games(), self._source):
+            if other != self.game and _is_telling(first):
+                return OtherGameError(f"{error}. It reads as {other}, not as {self.game}")
         return error
 
     def __repr__(self) -> str:
@@ -142,7 +137,52 @@ def parse_games(
     game: Any, content: bytes | str, name: str = "the text", *, format: str | None = None
 ) -> list[GameRecord]:
     """The games, at least one, in a file's content. `name` is only for its suffix and messages."""
-    return list(GameStream(game, Source.of_content(content, name), format, skip_bad=False))
+    return list(stream_games(game, content, name, format=format))
+
+
+def stream_games(
+    game: Any, content: bytes | str, name: str, *, skip_bad: bool = False, format: str | None = None
+) -> GameStream:
+    """As `read_games`, for a file's content."""
+    return GameStream(game, Source.of_content(content, name), format, skip_bad)
+
+
+def game_of(content: bytes | str, name: str) -> Rules | None:
+    """The game that a file's header names, or else a built-in one that reads its first record."""
+    source = Source.of_content(content, name)
+    readings = _readings([*_declared_games(source), *_built_in_games()], source)
+    suffix = PurePath(name).suffix.lower()
+
+    def fit(reading: tuple[Rules, Entry]) -> tuple[bool, bool]:
+        return _is_telling(reading[1]), choosing.suffix_for(reading[0]) == suffix
+
+    return max(readings, key=fit, default=(None,))[0]
+
+
+def _readings(games: Iterable[Rules], source: Source) -> Iterator[tuple[Rules, Entry]]:
+    """The games that can read the first record, each with that record."""
+    for rules in games:
+        with suppress(InputError, MissingExtraError):
+            format = choosing.check_format(choosing.detect(rules, source), rules, "")
+            first = next(_entries(rules, source, format), None)
+            if first is not None and not isinstance(first, FileError):
+                yield rules, first
+
+
+def _is_telling(record: Entry) -> bool:
+    """A move or two can be legal anywhere."""
+    return not isinstance(record, GameRecord) or len(record.moves) > 3
+
+
+def _declared_games(source: Source) -> Iterator[Rules]:
+    """The game in a list's or a transcript's header. A file never gives a plug-in parameters."""
+    head = decode(source.head(1000))
+    declared = re.search(r'(?:moveorder list [0-9]+: |"game": *")([^"\n]*)', head)
+    with suppress(InputError):
+        if declared:
+            choice = registry.resolve("game", declared[1])
+            if choice.member.plugin is None or not choice.arguments:
+                yield find_game(declared[1])
 
 
 def _entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:

@@ -1,6 +1,7 @@
 """A file or an upload, read line by line within the limits."""
 
 import io
+import re
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from moveorder.games.problem import Problem
 
 MAX_FILE_BYTES = 2**30
 MAX_RECORD_LENGTH = 1_000_000  # characters, of a line too
+_NULL_AT_AN_END = re.compile(r"\A\0|\0(?=\s*\Z)")
 
 # A reader yields a bad record as an error, and raises one if it cannot go on.
 Entry = GameRecord | Problem | FileError
@@ -60,20 +62,24 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without the blanks around it."""
+        return ((number, line.strip()) for number, line in self.padded_lines())
+
+    def padded_lines(self) -> Iterator[tuple[int, str]]:
         marked = marked_encoding(self.head(4))
         wide = marked not in (None, "utf-8-sig")
         errors = "replace" if wide else "surrogateescape"
         with self.open() as file, io.TextIOWrapper(file, marked or "utf-8", errors) as text:
             next_line = partial(text.readline, MAX_RECORD_LENGTH + 1)
             for number, line in enumerate(iter(next_line, ""), start=1):
-                if "\0" in line:
+                # Some programs end each line as C ends a string. More nulls mean lost text.
+                if "\0" in line and "\0" in (line := _NULL_AT_AN_END.sub("", line)):
                     raise self.error(number, "this is not text; if it is an archive, unpack it")
                 if len(line.rstrip("\n")) > MAX_RECORD_LENGTH:
                     raise self.too_long(number, "line")
                 if not wide and not line.isascii():
                     # Collections are pasted together, so each line has its own encoding.
                     line = decode(line.encode(errors=errors))
-                yield number, line.strip("\ufeff\x1a\n").strip()
+                yield number, line.strip("\ufeff\x1a\n")
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"

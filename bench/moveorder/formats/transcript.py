@@ -1,10 +1,12 @@
 """Our own record of any game: one JSON object on each line."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from moveorder.errors import InputError, SpecError, quote, suggest
+from moveorder.formats.portable import winner_of
 from moveorder.formats.records import GameRecord, check_notes
 from moveorder.formats.source import Entry, Source
 from moveorder.games.notation import Notation, OtherGameError
@@ -70,9 +72,18 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
                 yield source.error(number, error)
 
 
+def _without_repeats(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise InputError(f"the key {quote(key)} is given twice")
+    return dict(pairs)
+
+
 def _fields(line: str) -> dict[str, Any]:
     try:
-        fields = json.loads(line)
+        fields = json.loads(line, object_pairs_hook=_without_repeats)
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "it is too deep or too large")
         raise InputError(f"a transcript has one JSON object on each line: {cause}") from None
@@ -92,12 +103,19 @@ def _record(notation: Notation, fields: dict[str, Any], place: str) -> GameRecor
     if fields["game"] != str(rules):
         check_game(rules, fields["game"])
     start = rules.parse(fields["start"]) if "start" in fields else notation.start
-    moves = notation.replay(start, rules.engine.split_moves(fields["moves"])).moves
+    words, result = notation.read_line(fields["moves"])
+    moves = notation.replay(start, words).moves
     winner = DRAW if fields.get("winner") == "draw" else fields.get("winner")
-    comments = {
-        int(key) if key.isdecimal() and len(key) < 10 else key: text
-        for key, text in fields.get("comments", {}).items()
-    }
+    if (ending := winner_of(result)) is not None:
+        if winner not in (None, ending):
+            raise InputError(f"the winner is {fields['winner']}, but the moves end in {result}")
+        winner = ending
+    comments = _without_repeats(
+        [
+            (int(key) if key.isdecimal() and len(key) < 10 else key, text)
+            for key, text in fields.get("comments", {}).items()
+        ]
+    )
     record = GameRecord(start, moves, winner, fields.get("tags"), comments, place)
     check_notes(record)
     return record

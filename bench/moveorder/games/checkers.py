@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from moveorder.errors import quote
+from moveorder.errors import PositionError, quote
 from moveorder.games.notation import Notation, OtherGameError, Reading, WordError
 from moveorder.games.position import Position, Rules
 from moveorder.games.traits import Features, MoveLimit, Traits
@@ -51,16 +51,30 @@ class Pdn(Notation):
     result_form = "[012]-0|0-[12]|1-1"
     filler = r"(?<=[0-9!?])\*"  # a star that follows a move says that it is the only good one
     structural = (*Notation.structural, "gametype")
+    marks = rf"{Notation.marks}|%|/\s*FEN"
+    unsafe_in_tags = rf"{Notation.unsafe_in_tags}|\\\Z"  # a last backslash would escape the quote
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.route = cache(lambda code: tuple(at + 1 for at in self.engine.path(code)))
 
+    def parse(self, text: str) -> Position:
+        # The rules pass over spaces, and would take `B1 2` for square 12.
+        if re.search(r"[0-9]\s+[-0-9]", text):
+            raise PositionError(f"{quote(text)} is no {self.rules} position: a comma is missing")
+        return super().parse(text)
+
+    def tag_name(self, name: str) -> str:
+        word = re.sub("[^A-Za-z0-9]", "_", name if name[0].isalpha() else f"Tag{name}")
+        return word[0].upper() + word[1:]
+
     def check_game(self, tags: dict[str, str]) -> None:
-        number = tags.get("gametype", "").split(",")[0].strip() or ENGLISH
-        if number != ENGLISH:
+        number, *details = (part.strip() for part in tags.get("gametype", "").split(","))
+        if number not in ("", ENGLISH):
             name = GAME_TYPES.get(number, "another game")
             raise OtherGameError(f"GameType {quote(number)} is {name}, not {self.rules}")
+        if {*details[1:3]} - {"8"}:
+            raise OtherGameError(f"GameType {quote(tags['gametype'])} is not on an 8x8 board")
         # Every game of checkers is also one of relaxed checkers.
         if tags.get("variant", "").lower() not in _NAMES:
             super().check_game(tags)
@@ -92,7 +106,7 @@ class Pdn(Notation):
 
 
 class Checkers(Traits, of=("checkers", "relaxed-checkers")):
-    notations = {"pdn": Pdn, **Traits.notations, "list": Pdn}
+    notations = {"pdn": Pdn, **Traits.notations, "list": Pdn, "table": Pdn}
     symmetries = "CheckersBoards"
     knowledge = ("library", "endgame")
     features = {

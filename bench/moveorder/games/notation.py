@@ -44,6 +44,11 @@ def split_name(line: str) -> tuple[str, str]:
     return text.strip(), "".join(name).strip()
 
 
+def is_first(move_number: str) -> bool:
+    """Whether it is `1.`, with which a game begins, and not `1...` or a later one."""
+    return move_number.replace(" ", "") == "1."
+
+
 class Notation:
     """How one game is written in one format. It remembers the moves that it has met."""
 
@@ -53,6 +58,8 @@ class Notation:
     roster: dict[str, str] = {}
     # The tags that say what the game and its start are, in lower case.
     structural: tuple[str, ...] = ("fen", "setup", "variant")
+    marks = r"[\[{}();]"  # what interrupts the moves in the PGN family
+    unsafe_in_tags = r"&(?=#)"
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -63,10 +70,14 @@ class Notation:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        """Its groups are a result and a word. Move numbers and marks match neither."""
-        skipped = rf"[0-9]{{1,6}} ?\.+|[.…,!?]+|\$[0-9]+|{self.filler}"
+        """Its groups are a move number, a result and a word. Marks such as ! match none."""
+        number = r"([0-9]{1,6} ?\.(?:\s*[.…])*)"
+        skipped = rf"[.…,!?]+|\$[0-9]+|{self.filler}"
         ending = rf"({self.result_form}|1/2-1/2|½-½|\*)(?![^\s.,;])"
-        return re.compile(rf"{skipped}|{ending}|({self.move_form}|[^\s,]+)", re.IGNORECASE)
+        return re.compile(rf"{number}|{skipped}|{ending}|({self.move_form}|[^\s,]+)", re.IGNORECASE)
+
+    def parse(self, text: str) -> Position:
+        return self.rules.parse(text)
 
     def check_game(self, tags: dict[str, str]) -> None:
         """Refuse a record of another game. The names of the tags are in lower case."""
@@ -76,6 +87,10 @@ class Notation:
 
     def game_tags(self) -> dict[str, str]:
         return {}
+
+    def tag_name(self, name: str) -> str:
+        """The nearest name that the format allows."""
+        return name
 
     def spell(self, start: Position, moves: Sequence[Move]) -> Sequence[str]:
         return [str(move) for move in moves]
@@ -87,16 +102,22 @@ class Notation:
         """The words of a move list, and the result at its end, if any."""
         if not self.move_form:
             return self.engine.split_moves(text), ""
-        found = [(result, word) for result, word in self.pattern.findall(text) if result or word]
-        result = found.pop()[0] if found and found[-1][0] else ""
-        return [early or word for early, word in found], result
+        words, ending = list[str](), ""
+        for number, result, word in self.pattern.findall(text):
+            if is_first(number) and len(words) > 1:
+                raise InputError("the move numbers begin again: give each game a line of its own")
+            if result or word:
+                words += filter(None, [ending, word])  # a result that is not last is a bad move
+                ending = result
+        return words, ending
 
     def write_line(self, moves: Sequence[Move]) -> str:
         return " ".join(map(str, moves))
 
-    def read_problem(self, line: str) -> Problem:
+    def read_problem(self, line: str) -> tuple[Problem, str]:
+        """The position on a line, and the text of any moves that the notation sets beside it."""
         text, name = split_name(line)
-        return Problem(self.rules.parse(text), name=name)
+        return Problem(self.parse(text), name=name), ""
 
     def write_problem(self, position: Position) -> str:
         return str(position)

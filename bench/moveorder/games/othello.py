@@ -1,11 +1,11 @@
-"""Othello, its move text and its problems in OBF."""
+"""Othello, its move text, its problems in OBF and its games in GGF."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from moveorder.errors import InputError, quote
-from moveorder.games.notation import Notation, split_name
+from moveorder.games.notation import Notation, OtherGameError
 from moveorder.games.position import Move, Position
 from moveorder.games.problem import Problem
 from moveorder.games.traits import Features, MoveLimit, Traits
@@ -35,25 +35,28 @@ class OthelloText(Notation):
             return super().write_line(moves)
         return "".join(str(move) for move in moves if not move.is_pass)
 
-    def read_problem(self, line: str) -> Problem:
+    def read_problem(self, line: str) -> tuple[Problem, str]:
         """A line of OBF: a position, then `move:score;` for some of its moves."""
-        text, comment = split_name(line)
-        text, _, name = text.partition("%")
+        text, *name = re.split(r"\s#|%", line, maxsplit=1)
         board, *answers = (part.strip() for part in text.split(";"))
         position = self.rules.parse(board)
-        scored: list[tuple[Move | None, int | None]] = []
+        scored: dict[Move | None, int | None] = {}  # a score alone is the position's
         for part in filter(None, answers):
             found = _ANSWER.fullmatch(" ".join(part.split()))
             if not found or not (found[1] or found[2]) or abs(int(found[2] or 0)) > 64:
                 raise InputError(f"expected a move and its score, as in G8:+18, not {quote(part)}")
             move = position.move(found[1]) if found[1] else None
-            scored.append((move, int(found[2]) if found[2] else None))
-        best = max((score for _, score in scored if score is not None), default=None)
-        for move, score in scored:
+            score = int(found[2]) if found[2] else None
+            if scored.setdefault(move, score) != score:
+                raise InputError(f"{move or 'the position'} is given two scores")
+        best = max((score for score in scored.values() if score is not None), default=None)
+        for move, score in scored.items():
             if score is None and best is not None:
                 raise InputError(f"{move} has no score, though the line gives others")
-        moves = dict.fromkeys(move for move, score in scored if move and score == best)
-        return Problem(position, moves, score=best, name=name.strip() or comment)
+        if scored.get(None, best) != best:
+            raise InputError(f"the position's score is {scored[None]}, but a move scores {best}")
+        moves = [move for move, score in scored.items() if move and score == best]
+        return Problem(position, moves, score=best, name="".join(name).strip()), ""
 
 
 class Obf(OthelloText):
@@ -61,9 +64,27 @@ class Obf(OthelloText):
         return f"{position};"
 
 
+class Ggf(OthelloText):
+    def check_game(self, tags: dict[str, str]) -> None:
+        if tags.get("gm", "othello").lower() not in ("othello", "reversi"):
+            raise OtherGameError(f"this is a game of {quote(tags['gm'])}, not of {self.rules}")
+        # A type is the board's size among letters: s8r18 is synchronous, from 18 random discs.
+        kind = tags.get("ty", "8").lower()
+        if "a" in kind:
+            raise OtherGameError(f"the type {quote(kind)} is anti-Othello, not {self.rules}")
+        if re.findall("[0-9]+", kind)[:1] not in ([], ["8"]):
+            raise OtherGameError(f"the type {quote(kind)} is not on an 8x8 board")
+
+    def parse(self, text: str) -> Position:
+        size, _, board = " ".join(text.split()).partition(" ")
+        if size != "8":
+            raise OtherGameError(f"the board's size is {quote(size)}, not 8")
+        return super().parse(board)
+
+
 class Othello(Traits, of=("othello",)):
-    notations = Traits.notations | dict.fromkeys(("list", "pgn", "wthor"), OthelloText)
-    notations["obf"] = Obf
+    notations = Traits.notations | dict.fromkeys(("list", "table", "pgn", "wthor"), OthelloText)
+    notations |= {"obf": Obf, "ggf": Ggf}
     symmetries = "OthelloBoards"
     features = {
         "othello-features": Features(

@@ -11,7 +11,7 @@ WIN = 10_000  # a search adds it to the margin of a won game, or takes the plies
 class Problem(Position):
     """A position from a file, with any answer that the file gives. It equals the plain position."""
 
-    __slots__ = ("avoid_moves", "best_moves", "name", "place", "score")
+    __slots__ = ("avoid_moves", "best_moves", "name", "notes", "place", "score")
 
     def __init__(
         self,
@@ -21,6 +21,7 @@ class Problem(Position):
         score: int | None = None,
         name: str = "",
         place: str = "",
+        notes: Iterable[str] = (),
     ) -> None:
         super().__init__(position.game, position.state)
         self.best_moves = tuple(best_moves)
@@ -28,6 +29,7 @@ class Problem(Position):
         self.score = score  # exact, for the side to move
         self.name = name
         self.place = place
+        self.notes = tuple(notes)  # whatever else its line says
 
     def solved_by(self, move: Move | str | None, value: int | None = None) -> bool | None:
         """Whether a search's move and value agree with all that the file says; None if it is mute.
@@ -48,4 +50,4 @@ class Problem(Position):
     def __reduce__(self) -> tuple[Any, Any]:
         plain = Position(self.game, self.state)
         answer = self.best_moves, self.avoid_moves, self.score
-        return Problem, (plain, *answer, self.name, self.place)
+        return Problem, (plain, *answer, self.name, self.place, self.notes)

@@ -23,7 +23,7 @@ class Traits:
     """A game's module overrides what it must. The defaults serve plug-ins."""
 
     # The formats that can hold the game. Games are written in the first.
-    notations: dict[str, type[Notation]] = {"transcript": Notation, "list": Notation}
+    notations: dict[str, type[Notation]] = dict.fromkeys(("transcript", "list", "table"), Notation)
     symmetries = "Boards"  # the class in the core's `knowledge.boards`
     knowledge: tuple[str, ...] = ()  # the kinds that suit it, besides those that suit all games
     features: dict[str, Features] = {}  # the usual set first

@@ -25,7 +25,7 @@ def chess(move_limit: MoveLimit = 300) -> Any:
 
 
 class Chess(Traits, of=CHESS):
-    notations = {"pgn": Pgn, **Traits.notations, "list": ChessText, "epd": Epd}
+    notations = {"pgn": Pgn, "epd": Epd, **dict.fromkeys(Traits.notations, ChessText)}
     knowledge = ("library",)
     drawing_rules = {
         "dead material": "too few pieces are left to checkmate",

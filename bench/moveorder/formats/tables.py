@@ -1,0 +1,176 @@
+"""A table with a header, read by its column of moves, of positions, or both."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from moveorder.errors import FileError, InputError, quote
+from moveorder.formats import lists
+from moveorder.formats.portable import RESULTS, winner_of
+from moveorder.formats.records import GameRecord
+from moveorder.formats.source import Entry, Source
+from moveorder.games.notation import Notation
+from moveorder.games.position import DRAW, Position
+from moveorder.games.problem import Problem
+
+# Names are compared without their case, spaces and punctuation.
+COLUMNS = {
+    "moves": ("moves", "gamemoves", "movelist", "movetext", "movesequence", "transcript", "pgn"),
+    "position": ("position", "positions", "fen", "epd", "obf", "board", "startfen"),
+    "best": ("bm", "best", "bestmove", "bestmoves"),
+    "name": ("name",),
+    "result": ("result",),
+    "winner": ("winner",),
+}
+_ROLES = {name: role for role, names in COLUMNS.items() for name in names}
+_SEPARATORS = ",;\t| "
+_MOST_TITLE_LINES = 30
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str  # none, for a single column
+    names: list[str]
+
+
+def find_header(notation: Notation, source: Source) -> Header | None:
+    """A line that names a column of moves or positions, and comes before any record."""
+    headers: list[Header] = []
+    for number, line in islice(source.padded_lines(), _MOST_TITLE_LINES):
+        # A title may use the same words, so a row must bear the header out.
+        for header in reversed(headers):
+            if _as_row(notation, header, line, ""):
+                return header
+        with suppress(InputError):
+            if lists.read_entry(notation, line.strip(), ""):
+                break
+        headers += islice(_as_headers(number, line), 1)
+    return max(headers, key=lambda header: header.separator != " ", default=None)
+
+
+def _as_headers(number: int, line: str) -> Iterator[Header]:
+    for separator in _SEPARATORS:
+        with suppress(csv.Error):
+            names = next(_rows([line], separator), [])
+            is_comment = line.lstrip().startswith(("#", "%")) and names[0] != "#"
+            if is_comment or not any(map(_is_needed, names)):
+                continue
+            if separator != " " and len(names) > 1:
+                yield Header(number, separator, names)
+            elif separator == " " and _role(line):
+                yield Header(number, "", [lists.unquoted(line.strip())])
+            elif separator == " " and all(name.isidentifier() for name in names):
+                yield Header(number, separator, names)
+
+
+def _as_row(notation: Notation, header: Header, line: str, place: str) -> Entry | None:
+    with suppress(InputError, csv.Error):
+        return _entry(notation, header, next(_rows([line], header.separator), []), place)
+    return None
+
+
+def read(notation: Notation, source: Source) -> Iterator[Entry]:
+    header = find_header(notation, source)
+    if not header:
+        names = ", ".join(COLUMNS["moves"] + COLUMNS["position"])
+        raise FileError(f"{source.name}: a table needs a header with one of the columns {names}")
+    for role in COLUMNS:
+        if len(same := [name for name in header.names if _role(name) == role]) > 1:
+            raise source.error(header.line, f"{' and '.join(same)} both give the {role}: keep one")
+    # What stands above the header is a title, unless sorting has put rows there.
+    for number, line in islice(source.padded_lines(), header.line - 1):
+        yield from filter(None, [_as_row(notation, header, line, source.place(number))])
+    number = header.line
+
+    def body() -> Iterator[str]:
+        nonlocal number
+        for number, line in islice(source.padded_lines(), header.line, None):  # noqa: B007
+            yield line
+
+    try:
+        for cells in _rows(body(), header.separator):
+            is_rule = all(re.fullmatch(r":?-*:?", cell) and len(cell) < 60 for cell in cells)
+            is_comment = len(cells) < max(len(header.names), 2) and "".join(cells)[:1] in "#%"
+            if is_rule or is_comment or cells == header.names:
+                continue
+            try:
+                yield _entry(notation, header, cells, source.place(number))
+            except InputError as error:
+                yield source.error(number, error)
+    except csv.Error as error:
+        raise source.error(number, f"the table's quotation marks are amiss: {error}") from None
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if not separator:
+        return ([lists.unquoted(line.strip())] for line in lines)
+    texts = (line.strip(" ") + "\n" for line in lines)
+    rows = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    return ([lists.unshielded(" ".join(cell.split())) for cell in row] for row in rows)
+
+
+def _role(name: str) -> str | None:
+    return _ROLES.get(re.sub(r"[\W_]", "", name.lower()))
+
+
+def _entry(notation: Notation, header: Header, cells: list[str], place: str) -> Entry:
+    names = header.names
+    if any(cells[len(names) :]) or any(map(_is_needed, names[len(cells) :])):
+        raise InputError(f"the row has {len(cells)} cells, but the header has {len(names)}")
+    row = [(name, _role(name), cell) for name, cell in zip(names, cells, strict=False) if cell]
+    used = {role: cell for _, role, cell in row}
+    found = lists.read_entry(notation, used.get("position", ""), place)
+    if "moves" in used and isinstance(found, GameRecord):
+        raise InputError("the position's cell holds moves too")
+    if "position" in used and not found:
+        raise InputError(f"{quote(used['position'])} is no position")
+    if "moves" in used:
+        if isinstance(found, Problem) and found.solved_by(None, 0) is not None:
+            raise InputError("the row has moves and an answer: which position is the answer for?")
+        start = Position(found.game, found.state) if isinstance(found, Problem) else notation.start
+        found = lists.read_game(notation, start, used["moves"], {}, place)
+    if isinstance(found, GameRecord):
+        return _with_tags(notation, found, row)
+    if not found:
+        raise InputError("the row has neither moves nor a position")
+    best = [found.move(word) for word in notation.read_line(used.get("best", ""))[0]]
+    notes = [
+        f"{name} {cell}" for name, role, cell in row if role not in ("position", "best", "name")
+    ]
+    found.best_moves += tuple(best)
+    found.name = used.get("name", found.name)
+    found.notes += tuple(notes)
+    return found
+
+
+def _is_needed(name: str) -> bool:
+    return _role(name) in ("moves", "position")
+
+
+def _with_tags(
+    notation: Notation, record: GameRecord, row: list[tuple[str, str | None, str]]
+) -> GameRecord:
+    """Other columns become tags. A number for the winner stays a tag: tables disagree on them."""
+    seats = {name.lower(): seat for seat, name in enumerate(notation.engine.seat_names())}
+    notation.check_game({name.lower(): cell for name, _, cell in row})
+    tags, winners = dict(record.tags), set[int | None]()
+    for name, role, cell in row:
+        tag = re.sub("[^A-Za-z0-9]+", "_", name).strip("_") or "Column"
+        if role == "winner":
+            winners.add((seats | {"draw": DRAW}).get(cell.lower()))
+        elif role == "result":
+            tag = "Outcome"
+            with suppress(InputError):
+                winners.add(winner_of(cell))
+        is_derived = role in ("moves", "position") or tag.lower() in notation.structural
+        if not is_derived and not (role == "result" and cell in RESULTS.values()):
+            tag = "Event" if role == "name" else tag
+            tags[tag] = f"{tags[tag]}; {cell}" if tag in tags else cell
+    winners.discard(None)
+    if len(winners) > 1:
+        raise InputError("the columns of the result and the winner disagree")
+    winner = winners.pop() if winners else record.winner
+    return GameRecord(record.start, record.moves, winner, tags, place=record.place)
