@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from moveorder.games.position import Position
+from moveorder.games.position import Position, Rules
 from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members.parameters import Between
 from moveorder.members.registry import built_in
@@ -27,6 +27,10 @@ class Focus(Traits, of=("focus",)):
         if captures < goal:
             return "no other player has a stack or a reserve piece left"
         return f"it has captured {captures} piece{'s' * (captures > 1)}, and needed {goal}"
+
+    def hidden_fields(self, rules: Rules) -> dict[str, str]:
+        seats, none = ",".join(rules.engine.seat_names()), ",".join("0" * rules.players)
+        return {f"reserves of {seats}": none, f"captures by {seats}": none}
 
 
 def _goal(players: int, captures: int) -> int:

@@ -29,6 +29,7 @@ class Traits:
     features: dict[str, Features] = {}  # the usual set first
     is_jump: Callable[[int], bool] | None = None  # of a move's code
     drawing_rules: dict[str, str] = {}  # the engine's `drawn_by`, explained
+    legends: dict[str, str] = {}  # what the marks mean in each of the engine's `overlays`
 
     def __init_subclass__(cls, of: tuple[str, ...]) -> None:
         TRAITS.update(dict.fromkeys(of, cls()))
@@ -51,6 +52,18 @@ class Traits:
     def remark(self, position: Position) -> str:
         """What follows the name of a seat that has a move, as in "must jump"."""
         return ""
+
+    def hidden_fields(self, rules: Rules) -> dict[str, str]:
+        """The last words of a position's text, which no board shows, as on an empty board."""
+        return {}
+
+    def hops(self, position: Position) -> dict[str, list[str]]:
+        """Where a move's path is only its two ends: the cells one hop on from each cell."""
+        return {}
+
+    def goals(self, rules: Rules) -> dict[str, int]:
+        """The cells that a seat is bound for, each with that seat."""
+        return {}
 
 
 TRAITS: dict[str, Traits] = {}

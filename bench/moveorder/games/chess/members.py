@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from moveorder.games.chess.notation import ChessText, Epd, Pgn
-from moveorder.games.position import DRAW, Position
+from moveorder.games.position import DRAW, Position, Rules
 from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members.orderings import Depth
 from moveorder.members.parameters import Between
@@ -27,6 +27,12 @@ def chess(move_limit: MoveLimit = 300) -> Any:
 class Chess(Traits, of=CHESS):
     notations = {"pgn": Pgn, "epd": Epd, **dict.fromkeys(Traits.notations, ChessText)}
     knowledge = ("library",)
+    legends = {
+        "Influence": "A number is the moves that the piece needs to reach that square. "
+        "The darker the square, the more it counts.",
+        "Engagement": "A number is the moves to reach that square safely. ? marks a path "
+        "through danger, and X a square that a cheaper enemy piece bars.",
+    }
     drawing_rules = {
         "dead material": "too few pieces are left to checkmate",
         "fifty-move rule": "each side has made fifty moves with no capture and no pawn move",
@@ -44,6 +50,9 @@ class Chess(Traits, of=CHESS):
 
     def remark(self, position: Position) -> str:
         return "is in check" if "Check" in position.game.engine.remarks(position.state) else ""
+
+    def hidden_fields(self, rules: Rules) -> dict[str, str]:
+        return {"castling": "-", "en passant": "-", "halfmove clock": "0", "move number": "1"}
 
 
 @built_in("evaluation", "piece-square", revision=1, games=CHESS)

@@ -72,9 +72,9 @@ def describe(game: Game, stack: Sequence[Piece]) -> str:
 class PieceSet:
     def __init__(self, game: Game) -> None:
         self._glyphs = game.piece_glyphs
-        self._paints, self._plain = _PALETTE, set[str]()
+        self.paints, self._plain = _PALETTE, set[str]()
         if is_black_and_white(game):
-            self._paints = [_NAMED[name] for name in game.seat_names()]
+            self.paints = [_NAMED[name] for name in game.seat_names()]
             # These need no letters, but for kinds that appear later in a game.
             self._plain = {letter for stack in game.pieces(game.start()) for _, letter in stack}
 
@@ -82,7 +82,7 @@ class PieceSet:
         return self._single(*pieces[0]) if len(pieces) == 1 else self._pile(pieces)
 
     def _single(self, seat: int, letter: str) -> str:
-        paint, glyph = self._paints[seat], self._glyphs.get(letter)
+        paint, glyph = self.paints[seat], self._glyphs.get(letter)
         if glyph in _FIGURES:
             return _figure(*_FIGURES[glyph], paint)
         if glyph == "crown":
@@ -105,7 +105,7 @@ class PieceSet:
         ]
         drawn = []
         for seat, mark, y, height in slabs:
-            paint = self._paints[seat]
+            paint = self.paints[seat]
             drawn += [
                 element(
                     "rect", x=-23, y=y, width=46, height=height, rx=4, fill=paint.fill, stroke=INK
