@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from moveorder.cli import options
-from moveorder.cli.app import app
+from moveorder.cli.app import app, resumable
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
+from moveorder.members import registry
 from moveorder.members.plugins.loading import load_plugins
 
 if TYPE_CHECKING:
     from moveorder.knowledge.base import Knowledge
+    from moveorder.studies.playing.course import Course
 
-SAVE_SECONDS = 30
 TAUGHT = ("library", "book", "memory")
 
 commands = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -58,9 +59,9 @@ def teach(
     plugins: options.Plugins = None,
 ) -> None:
     """Add games to a library, a book or a memory, which is created if need be."""
-    from moveorder.formats import read_games
     from moveorder.jobs.progress import say
-    from moveorder.knowledge.base import GameKnowledge
+    from moveorder.studies.playing.course import Course
+    from moveorder.studies.playing.openings import OPENING_PLIES
 
     load_plugins(*plugins or ())
     if kind not in TAUGHT:
@@ -68,17 +69,26 @@ def teach(
     if not records and not teacher:
         raise InputError("give files of games to learn, or a --teacher")
     rules = find_game(game, players=players)
+    file = registry.locate(str(file))
     knowledge = _open(kind, rules, file, pieces=pieces, plies=plies, min_games=min_games)
-    for path in records or []:
-        if not isinstance(knowledge, GameKnowledge):
-            raise InputError("a memory holds searches, so it needs a --teacher, not records")
-        stream = read_games(rules, path, skip_bad=skip_bad)
-        learned = knowledge.learn(stream)
-        say(f"{path}: {learned:,} games{f', {stream.skipped:,} skipped' * bool(stream.skipped)}")
-    if teacher:
-        plied = {} if opening_plies is None else {"opening_plies": opening_plies}
-        _self_play(knowledge, file, teacher, games, consult=consult, seed=seed, **plied)
-    knowledge.save(file)
+    paths = [registry.locate(str(path)) for path in records or []]
+    plied = OPENING_PLIES if opening_plies is None else opening_plies
+    keys: dict[str, Any] = {"consult": consult, "seed": seed, "opening_plies": plied}
+    course = Course(
+        knowledge, file, json.dumps([[str(path.resolve()) for path in paths], teacher, keys])
+    )
+    if course.done:
+        say(f"Going on after the {course.done:,} games that {file} has from this command.")
+    with resumable():
+        try:
+            read = _learn_records(knowledge, course, paths, skip_bad)
+            if teacher:
+                _self_play(knowledge, course, teacher, games, first=course.done - read, **keys)
+        except KeyboardInterrupt:
+            course.save()
+            say(f"\nSaved {file} after {course.done:,} games.")
+            raise
+        course.save(is_finished=True)
     _print(knowledge.facts())
 
 
@@ -88,7 +98,7 @@ def _open(kind: str, rules: Rules, file: Path, **given: int | None) -> "Knowledg
 
     settings = {key: value for key, value in given.items() if value is not None}
     check_settings(KINDS[kind], rules, settings)
-    if not os.path.lexists(file.expanduser()):
+    if not os.path.lexists(file):
         return KINDS[kind](rules, **settings)
     knowledge = KINDS[kind].load(file, rules)
     for key, value in settings.items():
@@ -97,23 +107,45 @@ def _open(kind: str, rules: Rules, file: Path, **given: int | None) -> "Knowledg
     return knowledge
 
 
-def _self_play(knowledge: "Knowledge", file: Path, teacher: str, games: int, **keys: Any) -> None:
-    """The file is saved as it goes, so that a killed run loses little."""
+def _learn_records(
+    knowledge: "Knowledge", course: "Course", paths: list[Path], skip_bad: bool
+) -> int:
+    """Returns how many games the files hold."""
+    from moveorder.formats import read_games
+    from moveorder.jobs.progress import say
+    from moveorder.knowledge.base import GameKnowledge
+
+    read = 0
+    for path in paths:
+        if not isinstance(knowledge, GameKnowledge):
+            raise InputError("a memory holds searches, so it needs a --teacher, not records")
+        stream, before = read_games(knowledge.game, path, skip_bad=skip_bad), read
+        for record in stream:
+            read += 1
+            if read > course.done:
+                with course.learning():
+                    knowledge.learn(record)
+        skipped = f", {stream.skipped:,} skipped" * bool(stream.skipped)
+        say(f"{path}: {read - before:,} games{skipped}")
+    return read
+
+
+def _self_play(
+    knowledge: "Knowledge", course: "Course", teacher: str, games: int, *, first: int, **keys: Any
+) -> None:
     from moveorder.jobs.progress import Progress
-    from moveorder.studies.playing.teaching import teach
+    from moveorder.studies.playing.teaching import self_play, watch
 
-    started = saved = time.monotonic()
-
-    def on_game(done: int) -> None:
-        nonlocal saved
-        if progress.is_due():
-            progress.update(done, (time.monotonic() - started) * (games - done) / done)
-        if time.monotonic() - saved > SAVE_SECONDS:
-            knowledge.save(file)
-            saved = time.monotonic()
-
+    played, started = self_play(knowledge, teacher, games, first=first, **keys), time.monotonic()
     with Progress("Teaching", games, True) as progress:
-        teach(knowledge, teacher, games, on_game=on_game, **keys)
+        for done, game in enumerate(played, start=first + 1):
+            with course.learning():
+                watch(knowledge, game)
+            course.save_if_due()
+            if progress.is_due():
+                progress.update(
+                    done, (time.monotonic() - started) * (games - done) / (done - first)
+                )
 
 
 @commands.command()

@@ -1,8 +1,6 @@
 """Finding and reading a config of any kind, and saying what is wrong with it."""
 
 import os
-import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,8 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from moveorder.errors import ConfigError, InputError, quote, suggest
+from moveorder.errors import ConfigError, FileError, InputError, quote, suggest
 from moveorder.formats.files import read_text
+from moveorder.formats.toml import parse_toml
 from moveorder.members.plugins.loading import load_files
 
 MAX_CONFIG_BYTES = 1_000_000
@@ -55,16 +54,12 @@ def read_config(config: Config) -> ConfigFile:
         return ConfigFile("experiment", "", Path.cwd(), dict(config))
     if not isinstance(config, str | os.PathLike):
         raise ConfigError(f"a config is a file, a name or a dictionary, not {quote(config)}")
-    path = _find(os.fspath(config))
+    path = _find(os.path.expanduser(config))  # noqa: PTH111  Unlike Path's, it never raises.
     try:
-        keys = tomllib.loads(text := read_text(path, MAX_CONFIG_BYTES))
+        keys = parse_toml(read_text(path, MAX_CONFIG_BYTES))
     except InputError as error:
-        raise ConfigError(str(error)) from None
-    except (ValueError, RecursionError) as error:
-        # Quoting the line shows what an editor hides, such as a no-break space.
-        at = re.search(r"line (\d+)", str(error))
-        line = ": " + quote(text.split("\n")[int(at[1]) - 1]) if at else ""
-        raise ConfigError(f"{path}: not valid TOML: {error}{line}") from None
+        is_named = isinstance(error, FileError)
+        raise ConfigError(str(error) if is_named else f"{path}: {error}") from None
     folder = path.parent.resolve()
     return ConfigFile(folder.name if path.stem == "config" else path.stem, str(path), folder, keys)
 
@@ -96,7 +91,7 @@ def prepare(
         start = merged.pop("folder", ".")
         if not isinstance(start, str):
             raise InputError(f"must be a path, not {quote(start)}")
-        folder = (source.folder / start).resolve()
+        folder = (source.folder / os.path.expanduser(start)).resolve()  # noqa: PTH111
     named = [*_paths(merged.pop("plugins", []), source)]
     named += [os.path.relpath(path, folder) for path in _paths(plugins, source)]
     load_files(folder / path for path in named)

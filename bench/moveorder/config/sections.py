@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from moveorder.errors import InputError, quote, suggest
+from moveorder.members.parameters import whole_number
 from moveorder.search.subject import MEMBERS, Subject, keys_of
 from moveorder_engines.core import DEEPEST
 
@@ -28,7 +29,8 @@ def _whole(value: object) -> object:
 
 
 Whole = Annotated[int, BeforeValidator(_whole)]
-Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
+# pydantic would print this limit as a float.
+Seed = Annotated[Whole, AfterValidator(lambda seed: whole_number("seed", seed, 0, 2**63 - 1))]
 Depth = Annotated[Whole, Field(ge=1, le=DEEPEST)]
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 

@@ -1,12 +1,12 @@
 """What the files of this package share: TOML that starts with its format and version."""
 
-import tomllib
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
 from moveorder.errors import FileError, InputError, quote, suggest
 from moveorder.formats.files import read_text
+from moveorder.formats.toml import parse_toml
 
 MAX_BYTES = 20_000_000
 VERSION = 1
@@ -22,9 +22,9 @@ def read_document(path: Path, kind: str, build: Callable[[dict[str, Any]], Conte
     """What `build` makes of the file's other keys. It raises InputError with the cause."""
     text = read_text(path, MAX_BYTES)
     try:
-        keys = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise FileError(f"{path} is no {kind} file: not valid TOML: {error}") from None
+        keys = parse_toml(text)
+    except InputError as error:
+        raise FileError(f"{path} is no {kind} file: {error}") from None
     found, version = keys.pop("format", None), keys.pop("version", None)
     if found != f"moveorder-{kind}":
         cause = f"its format is {quote(found)}" if found else f"it lacks {heading(kind)[0]}"

@@ -12,7 +12,6 @@ from moveorder.formats.files import write_file
 from moveorder.jobs.session import Session
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.knowledge.base import (
-    GameKnowledge,
     Knowledge,
     MoveKnowledge,
 )
@@ -20,7 +19,7 @@ from moveorder.knowledge.endgame import EndgameTable
 from moveorder.studies.match.recipes import Recipe
 from moveorder.studies.match.tasks import members_of
 from moveorder.studies.playing.agent import knowledge_of
-from moveorder.studies.playing.teaching import self_play, teachers
+from moveorder.studies.playing.teaching import self_play, watch
 
 _solved = lru_cache(maxsize=1)(EndgameTable)
 
@@ -51,12 +50,13 @@ class Lesson(Task):
             pupils.append((recipe, knowledge, read + recipe.games))
         first, knowledge, _ = pupils[0]
         if first.teacher:
-            players = teachers(knowledge, first.teacher, first.consult)
-            games = self_play(players, self.games, first.opening_plies, first.seed)
-            for number, game in enumerate(games):
+            keys: dict[str, Any] = {
+                key: getattr(first, key) for key in ("opening_plies", "consult", "seed")
+            }
+            for number, game in enumerate(self_play(knowledge, first.teacher, self.games, **keys)):
                 for recipe, knowledge, _ in pupils:
-                    if number < recipe.games and isinstance(knowledge, GameKnowledge):
-                        knowledge.learn_codes(game.states, game.codes, game.winner)
+                    if number < recipe.games:
+                        watch(knowledge, game)
         return pupils
 
 

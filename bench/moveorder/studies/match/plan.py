@@ -32,6 +32,7 @@ from moveorder.studies.playing.openings import Opening, first_openings, openings
 from moveorder.studies.playing.player import Player
 
 DEFAULT_OPENINGS = 100
+MOST_OPENINGS = 20_000_000  # of all matches together
 KNOWLEDGE_FOLDER = "knowledge"
 
 
@@ -56,6 +57,7 @@ class Plan:
     def __init__(self, config: ConfigFile, out: Path) -> None:
         self._folder = out.resolve() / KNOWLEDGE_FOLDER
         self.reads_files = False
+        self._openings_left = MOST_OPENINGS
         self.recipes: dict[str, Recipe] = {}  # by the file that each will write
         self.matches: list[Match] = []
         with config.blamed():
@@ -135,6 +137,9 @@ class Plan:
             found, digest = openings_from(rules, path, keys.ply)
             number, source = number or len(found), {"positions": digest}
             where, remedy = str(path), "give more positions"
+        self._openings_left -= number
+        if self._openings_left < 0:
+            raise InputError(f"a config can have at most {MOST_OPENINGS:,} openings in all")
         if not found:
             raise InputError(f"{where} has no position in which the game goes on: {remedy}")
         if len(found) < number and not may_repeat:

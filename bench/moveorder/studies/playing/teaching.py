@@ -31,21 +31,39 @@ def teach(
     With `consult`, the teacher also uses what has been learned so far. `on_game` is told how many
     games are finished.
     """
-    players = teachers(knowledge, Agent.of(teacher), consult)
-    plies = whole_number("opening_plies", opening_plies, 0, MAX_OPENING_PLIES)
-    seed = whole_number("seed", seed, 0, 2**63 - 1)
-    games = whole_number("games", games, 0, MAX_GAMES)
-    for done, game in enumerate(self_play(players, games, plies, seed), start=1):
-        if isinstance(knowledge, GameKnowledge):
-            knowledge.learn_codes(game.states, game.codes, game.winner)
+    played = self_play(
+        knowledge, teacher, games, opening_plies=opening_plies, consult=consult, seed=seed
+    )
+    for done, game in enumerate(played, start=1):
+        watch(knowledge, game)
         if on_game:
             on_game(done)
 
 
-def self_play(players: list[Player], games: int, plies: int, seed: int) -> Iterator[PlayedGame]:
-    for number in range(games):
-        keys = _STREAM, seed, number
-        yield play_game(players, random_opening(players[0].rules, plies, *keys), keys)
+def self_play(
+    knowledge: Knowledge,
+    teacher: Agent | str,
+    games: int,
+    *,
+    opening_plies: int = OPENING_PLIES,
+    consult: bool = False,
+    seed: int = 1,
+    first: int = 0,
+) -> Iterator[PlayedGame]:
+    """The teacher's games from number `first` on. A memory learns while they are played."""
+    players = teachers(knowledge, Agent.of(teacher), consult)
+    plies = whole_number("opening_plies", opening_plies, 0, MAX_OPENING_PLIES)
+    seed = whole_number("seed", seed, 0, 2**63 - 1)
+    numbers = range(first, whole_number("games", games, 0, MAX_GAMES))
+    seeds = ((_STREAM, seed, number) for number in numbers)
+    return (
+        play_game(players, random_opening(knowledge.game, plies, *keys), keys) for keys in seeds
+    )
+
+
+def watch(knowledge: Knowledge, game: PlayedGame) -> None:
+    if isinstance(knowledge, GameKnowledge):
+        knowledge.learn_codes(game.states, game.codes, game.winner)
 
 
 def teachers(knowledge: Knowledge, agent: Agent, consult: bool) -> list[Player]:
