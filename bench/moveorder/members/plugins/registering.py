@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from moveorder.errors import SpecError, quote
 from moveorder.members import registry, spec
-from moveorder.members.plugins.revision import class_revision, state_digest
+from moveorder.members.plugins.revision import class_revision, former_revisions, state_digest
 from moveorder_engines import evaluation, game, ordering
 
 # What a plug-in of each kind derives from: a class of the core, or one in Python.
@@ -74,6 +74,15 @@ def register(plugin: Any, name: str | None = None) -> registry.Member:
     )
     registry.add_plugin(member)
     return member
+
+
+def renamed_revisions(member: registry.Member) -> dict[str, str]:
+    """For each name under which release 0.1 may have stored a plug-in's revision, today's."""
+    if member.plugin is None:
+        return {}
+    plugin_class = member.plugin if isinstance(member.plugin, type) else type(member.plugin)
+    current = member.revision()
+    return dict.fromkeys(former_revisions(plugin_class) - {current}, current)
 
 
 def as_spec(kind: registry.Kind, given: Any) -> str:
