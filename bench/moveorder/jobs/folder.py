@@ -1,5 +1,6 @@
 """A result folder: whose it is, who is using it, and what it held before."""
 
+import errno
 import filecmp
 import shutil
 import tomllib
@@ -11,11 +12,12 @@ from typing import Any
 
 import tomli_w
 
-from moveorder.errors import StoreError
+from moveorder.errors import RunError, StoreError
 from moveorder.formats.files import read_text, write_file
-from moveorder.jobs.store import FORMAT_VERSION, STORE_NAME, Store
+from moveorder.jobs.store import STORE_NAME, Store
 
 CONFIG_NAME = "config.toml"
+FORMAT_VERSION = 1  # of the files beside the store, which has its own
 HEADER = "# The resolved config of a moveorder result folder, format "
 MAX_CONFIG_BYTES = 100_000_000
 _TABLES = "trials summary cases claims pairs overall paper knowledge"
@@ -52,6 +54,8 @@ def claimed(folder: Path) -> Iterator[None]:
     """Meanwhile no other run can use the folder. The claim dies with the process."""
     import filelock  # slow to import, and a reader needs none
 
+    if str(folder).startswith("~") and not Path(folder.parts[0]).exists():
+        raise StoreError(f"cannot write to {folder}: there is no user or folder {folder.parts[0]}")
     lock = folder / ".lock"
     with ExitStack() as held:
         try:
@@ -61,7 +65,8 @@ def claimed(folder: Path) -> Iterator[None]:
         except filelock.Timeout:
             raise StoreError(f"{folder} is in use by another run") from None
         except OSError as error:
-            raise StoreError(f"cannot write results to {folder}: {error.strerror}") from None
+            kind = RunError if error.errno in (errno.ENOSPC, errno.EDQUOT) else StoreError
+            raise kind(f"cannot write results to {folder}: {error.strerror}") from None
         held.callback(lock.unlink, missing_ok=True)
         yield
 

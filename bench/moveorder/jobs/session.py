@@ -21,6 +21,7 @@ from moveorder.jobs.store import Store
 from moveorder.jobs.tasks import Task, WorkerSetup, choices_of, revisions_of
 from moveorder.jobs.workers import LocalWorkers, Workers, count_jobs
 from moveorder.members import registry
+from moveorder.members.plugins.registering import renamed_revisions
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Session:
         self.computed = 0
         self._resources = resources
         self._declared: set[int] = set()
+        self._met: set[registry.Member] = set()
         self._failures: list[str] = []
         self._reads_files = False
 
@@ -70,6 +72,10 @@ class Session:
         """`settings` is all that a result depends on, but for its item and the task's revisions."""
         choices = choices_of(task.specs())
         self._reads_files |= any(choice.files() or choice.member.plugin for choice in choices)
+        for member in {choice.member for choice in choices} - self._met:
+            self._met.add(member)
+            if renamed := renamed_revisions(member):
+                self.store.rename_revisions(renamed)
         revisions = revisions_of(choices)
         stale = self.store.stale(settings, revisions)
         if stale is not None and not self.options.recompute:
@@ -126,9 +132,9 @@ class Session:
                 self.say("Nothing changed: the results equal those that the folder held.")
             self.store.put("earlier", "")
         if self._failures:
+            kept = f", and are error rows in {self.folder}" * self.options.writes_report
             raise RunError(
-                f"{len(self._failures):,} of the jobs failed, and are error rows in {self.folder}. "
-                f"The first: {self._failures[0]}"
+                f"{len(self._failures):,} of the jobs failed{kept}. The first: {self._failures[0]}"
             )
 
     @cached_property

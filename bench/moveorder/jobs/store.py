@@ -5,21 +5,28 @@ result for one numbered item. *Documents* hold the rest. Nothing that succeeded 
 """
 
 import json
+import os
+import shutil
 import sqlite3
+import sys
+import time
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from moveorder.errors import RunError, StoreError
+from moveorder.errors import RunError, StoreError, shorten
+from moveorder.jobs import checksums
 
 STORE_NAME = "store.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"MOrd")
 BUSY_SECONDS = 600  # a long report can hold up the writer
+QUIET_SECONDS = 1  # of waiting, before it says so
+_TRY_SECONDS = 0.2  # SQLite hears no Ctrl-C while it waits
 
-_SCHEMA = f"""
-BEGIN;
+# A new store is made in format 1, and upgraded as an old one is.
+_FORMAT_1 = f"""
 CREATE TABLE documents (name TEXT NOT NULL, content TEXT NOT NULL);
 CREATE TABLE series (
     id INTEGER PRIMARY KEY,
@@ -33,9 +40,7 @@ CREATE INDEX records_by_series ON records (series);
 CREATE TABLE failures (
     series INTEGER NOT NULL, item INTEGER NOT NULL, cause TEXT NOT NULL, PRIMARY KEY (series, item)
 );
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
+PRAGMA application_id = {APPLICATION_ID}
 """
 
 encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
@@ -43,13 +48,18 @@ encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
 class Store(AbstractContextManager["Store"]):
     def __init__(self, folder: Path, *, create: bool = False) -> None:
+        """Only with `create` may it be written, and then it is upgraded to today's format."""
         self.path = folder / STORE_NAME
+        self._whole_series: set[int] = set()
         with self._guarded():
             # Even a reader opens it for writing where it may, to roll back after a crash.
             address = f"{self.path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
-            self._connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)
+            self._connection = sqlite3.connect(
+                address, uri=True, timeout=_TRY_SECONDS, isolation_level=None
+            )
             try:
-                self._check(create)
+                checksums.connect_checksum(self._connection)
+                self._open(create)
             except BaseException:
                 self.close()
                 raise
@@ -64,7 +74,7 @@ class Store(AbstractContextManager["Store"]):
         """Add a version of a document, unless the latest says the same."""
         content = json.dumps(document, separators=(",", ":"))
         if content != self._latest(name):
-            self._write("INSERT INTO documents VALUES (?, ?)", [(name, content)])
+            self._write("INSERT INTO documents (name, content) VALUES (?, ?)", [(name, content)])
 
     def get(self, name: str) -> Any:
         """The latest version of a document, or None."""
@@ -92,12 +102,18 @@ class Store(AbstractContextManager["Store"]):
         """Make this the live series of its settings, archiving any other. Returns its id."""
         while (found := self.live(settings, revisions)) is None:
             key = encode(settings), encode(revisions)
-            with self._guarded(), self._connection as db:
-                db.execute("INSERT OR IGNORE INTO series VALUES (NULL, ?, ?, 0)", key)
+            with self._transaction() as db:
+                db.execute("INSERT OR IGNORE INTO series (settings, revisions) VALUES (?, ?)", key)
                 db.execute(
                     "UPDATE series SET archived = revisions != ? WHERE settings = ?", key[::-1]
                 )
         return found
+
+    def rename_revisions(self, renamed: Mapping[str, str]) -> None:
+        """Replace each old hash by its new one."""
+        statement = """UPDATE OR IGNORE series SET revisions = replace(revisions, ?1, ?2)
+            WHERE instr(revisions, ?1)"""
+        self._write(statement, renamed.items())
 
     def live_series(self) -> set[int]:
         query = """SELECT id FROM series
@@ -105,10 +121,12 @@ class Store(AbstractContextManager["Store"]):
         return {found for (found,) in self._read(query)}
 
     def items(self, series: int) -> set[int]:
+        self._check_series(series)
         return {item for (item,) in self._read("SELECT item FROM records WHERE series = ?", series)}
 
     def records(self, series: int, only: Container[int] | None = None) -> Iterator[tuple[int, Any]]:
         """(item, result), in the order in which they were finished."""
+        self._check_series(series)
         query = "SELECT item, content FROM records WHERE series = ?"
         with self._guarded():
             for item, content in self._read(query, series):
@@ -117,29 +135,73 @@ class Store(AbstractContextManager["Store"]):
 
     def add(self, series: int, records: Iterable[tuple[int, str]]) -> None:
         """Store (item, encoded result) pairs, all or none."""
-        self._write("INSERT INTO records VALUES (?, ?, ?)", ((series, *row) for row in records))
+        rows = ((series, *row) for row in records)
+        self._write("INSERT INTO records (series, item, content) VALUES (?, ?, ?)", rows)
 
     def failures(self, series: int) -> dict[int, str]:
         return dict(self._read("SELECT item, cause FROM failures WHERE series = ?", series))
 
     def fail(self, series: int, items: Iterable[int], cause: str) -> None:
         rows = ((series, item, cause) for item in items)
-        self._write("INSERT OR REPLACE INTO failures VALUES (?, ?, ?)", rows)
+        statement = """INSERT INTO failures (series, item, cause) VALUES (?, ?, ?)
+            ON CONFLICT (series, item) DO UPDATE SET cause = excluded.cause"""
+        self._write(statement, rows)
 
     def forget_failures(self) -> None:
         self._write("DELETE FROM failures", [()])
 
-    def _check(self, create: bool) -> None:
-        [(application,)] = self._read("PRAGMA application_id")
-        [(version,)] = self._read("PRAGMA user_version")
-        if not application and not list(self._read("SELECT 1 FROM sqlite_master")):
+    def _open(self, create: bool) -> None:
+        [(application, self._format, is_empty)] = self._read(
+            """SELECT *, NOT EXISTS (SELECT 1 FROM sqlite_master)
+            FROM pragma_application_id, pragma_user_version"""
+        )
+        if is_empty and not application:
             if not create:
                 raise StoreError(f"{self.path} is empty: its run has not started")
-            self._connection.executescript(_SCHEMA)
         elif application != APPLICATION_ID:
-            raise StoreError(f"{self.path} is not a moveorder store")
-        elif version > FORMAT_VERSION:
-            raise StoreError(f"{self.path} has format {version}, which needs a newer moveorder")
+            raise self._damaged("is not a moveorder store, or is damaged")
+        elif self._format > FORMAT_VERSION:
+            raise self._damaged(
+                f"has format {self._format}, which needs a newer moveorder, or else is damaged"
+            )
+        else:
+            self._check_all_but_records(thoroughly=create)
+        if create:
+            is_current = self._format == FORMAT_VERSION
+            statements = checksums.upkeep() if is_current else checksums.upgrade()
+            with self._transaction() as db:
+                for statement in [*_FORMAT_1.split(";") * is_empty, *statements]:
+                    db.execute(statement)
+                if not is_current:
+                    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            self._format = FORMAT_VERSION
+        else:
+            self._execute("PRAGMA query_only = ON")
+
+    def _check_all_but_records(self, thoroughly: bool) -> None:
+        """A writer also checks the structure of the records, so as not to spread any damage."""
+        tables = [""] if thoroughly or self._format == 1 else ["(series)", "(failures)"]
+        if self._format < 1 or any(
+            list(self._read(f"PRAGMA integrity_check{table}")) != [("ok",)] for table in tables
+        ):
+            raise self._damaged("is damaged")
+        for query in checksums.REST_IS_WHOLE:
+            self._verify(query)
+
+    def _check_series(self, series: int) -> None:
+        if series not in self._whole_series:
+            self._verify(checksums.SERIES_IS_WHOLE, series)
+            self._whole_series.add(series)
+
+    def _verify(self, query: str, *values: object) -> None:
+        if self._format > 1 and list(self._read(query, *values)) != [(1,)]:
+            raise self._damaged("is damaged (a checksum is wrong)")
+
+    def _damaged(self, finding: str) -> StoreError:
+        return StoreError(
+            f"{self.path} {finding}. Put back a good copy, or move it out of its folder and run "
+            "the same config again, which computes the results anew"
+        )
 
     def _latest(self, name: str) -> str | None:
         query = "SELECT content FROM documents WHERE name = ? ORDER BY rowid DESC LIMIT 1"
@@ -147,22 +209,55 @@ class Store(AbstractContextManager["Store"]):
 
     def _read(self, query: str, *values: object) -> Iterator[Any]:
         with self._guarded():
-            cursor = self._connection.execute(query, values)
+            cursor = self._execute(query, *values)
             while rows := cursor.fetchmany(1000):
                 yield from rows
 
     def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
-        with self._guarded(), self._connection as change:
-            change.executemany(statement, rows)
+        with self._transaction() as db:
+            db.executemany(statement, rows)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        """It takes its lock at the start, so that nothing in it has to wait."""
+        with self._guarded(), self._connection as db:
+            self._execute("BEGIN EXCLUSIVE")
+            yield db
+
+    def _execute(self, statement: str, *values: object) -> sqlite3.Cursor:
+        """Waits while another program has the store locked."""
+        started, has_said_so = time.monotonic(), False
+        while True:
+            try:
+                return self._connection.execute(statement, values)
+            except sqlite3.OperationalError as error:
+                if not _code_of(error).startswith("SQLITE_BUSY"):
+                    raise
+            waited = time.monotonic() - started
+            if waited > BUSY_SECONDS:
+                raise StoreError(f"another program has had {self.path} locked for {waited:.0f} s")
+            if waited > QUIET_SECONDS and not has_said_so:
+                print(f"Waiting for another program to unlock {self.path}.", file=sys.stderr)
+                has_said_so = True
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, json.JSONDecodeError) as error:
-            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        except (sqlite3.Error, json.JSONDecodeError, UnicodeDecodeError) as error:
+            code, cause = _code_of(error), shorten(" ".join(str(error).split()), 200)
+            is_refused = code.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY"))
+            if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or (is_refused and self._is_full()):
                 raise RunError(
-                    f"cannot write {self.path}: {error}. What was finished is kept: make room, "
-                    "and run the same command again"
+                    f"cannot write {self.path} ({cause}): make room, and run the same command again"
                 ) from None
-            raise StoreError(f"cannot use {self.path}: {error}") from None
+            if is_refused and not (code == "SQLITE_READONLY" and os.access(self.path, os.W_OK)):
+                raise StoreError(f"cannot use {self.path}: {cause}") from None
+            raise self._damaged(f"is damaged ({cause})") from None
+
+    def _is_full(self) -> bool:
+        return self.path.parent.is_dir() and shutil.disk_usage(self.path.parent).free == 0
+
+
+def _code_of(error: Exception) -> str:
+    return getattr(error, "sqlite_errorname", "")
