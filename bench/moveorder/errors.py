@@ -42,7 +42,7 @@ class StoreError(InputError):
 
 
 class RunError(RuntimeError):
-    """A run went wrong. What it finished is stored."""
+    """A run went wrong. What it finished is stored, unless its folder was temporary."""
 
 
 class MissingExtraError(ImportError):

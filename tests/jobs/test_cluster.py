@@ -161,7 +161,18 @@ def test_matches_and_learners_give_what_they_give_here(cluster, tmp_path):
     assert found["here"] == found["there"]
 
 
-def test_a_scheduler_without_workers_does_not_hang_the_run(cluster, monkeypatch):
+def test_whatever_a_plugin_raises_on_a_worker_names_it(cluster, tmp_path):
+    cluster.add_worker("--no-nanny")
+    config = saved(tmp_path, small(plugins=["mine.py"], orderings=["recent"]))
+    for raised in "SystemExit(0)", "KeyboardInterrupt()", "OSError(__import__('threading').Lock())":
+        (tmp_path / "mine.py").write_text(RECENT.replace("self.clock += 1", f"raise {raised}"))
+        with pytest.raises(mo.PluginError, match=r"(?s)the ordering recent raised .* in update"):
+            run(config, tmp_path / "out", client=cluster.client)
+    assert len(cluster.client.nthreads()) == 1
+
+
+def test_a_scheduler_without_workers_does_not_hang_the_run(cluster, monkeypatch, capsys):
     monkeypatch.setattr(cluster_module, "NO_WORKERS_SECONDS", 0.5)
     with pytest.raises(mo.RunError, match="no workers"):
         run(small(), scheduler=cluster.address)
+    assert capsys.readouterr().err.count("for the scheduler to have a worker") == 1

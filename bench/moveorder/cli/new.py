@@ -20,7 +20,8 @@ def new(
 ) -> None:
     """Write a working plug-in to start from, with tests and a config."""
     from moveorder.cli.scaffolding import scaffold
+    from moveorder.formats.files import expanded
 
     load_plugins(*plugins or ())
-    source, tests, config = scaffold(kind, name, out, cython=cython)
+    source, tests, config = scaffold(kind, name, expanded(out), cython=cython)
     print(f"Wrote {source}.\nTest it:    pytest {tests}\nMeasure it: moveorder run {config}")

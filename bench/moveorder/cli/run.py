@@ -32,6 +32,7 @@ def run(
 ) -> None:
     """Run an experiment, or finish one that was interrupted."""
     from moveorder.config.reading import prepare
+    from moveorder.formats.files import expanded
     from moveorder.jobs.session import RunOptions
     from moveorder.studies import kinds
     from moveorder.studies.study import study_of
@@ -39,7 +40,7 @@ def run(
     keys = {} if trials is None else {"trials": trials}
     if dry_run:
         source = prepare(config, plugins or [], keys)
-        how = RunOptions(out or kinds.default_folder(source), jobs, scheduler, recompute)
+        how = RunOptions(expanded(out or kinds.default_folder(source)), jobs, scheduler, recompute)
         print(study_of(source, kinds.KINDS).estimate(source, how))
         return
     with resumable():

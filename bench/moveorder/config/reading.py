@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from moveorder.errors import ConfigError, FileError, InputError, quote, suggest
-from moveorder.formats.files import read_text
+from moveorder.formats.files import expanded, read_text
 from moveorder.formats.toml import parse_toml
 from moveorder.members.plugins.loading import load_files
 
@@ -91,10 +91,10 @@ def prepare(
         start = merged.pop("folder", ".")
         if not isinstance(start, str):
             raise InputError(f"must be a path, not {quote(start)}")
-        folder = (source.folder / os.path.expanduser(start)).resolve()  # noqa: PTH111
+        folder = (source.folder / expanded(Path(start))).resolve()
     named = [*_paths(merged.pop("plugins", []), source)]
-    named += [os.path.relpath(path, folder) for path in _paths(plugins, source)]
-    load_files(folder / path for path in named)
+    named += [os.path.relpath(expanded(Path(path)), folder) for path in _paths(plugins, source)]
+    load_files(folder / expanded(Path(path)) for path in named)
     if named:
         merged["plugins"] = list(dict.fromkeys(named))
     return replace(source, folder=folder, keys=merged)

@@ -16,7 +16,9 @@ from moveorder.errors import (
 from moveorder.games import plugin_base
 from moveorder.games.description import describe
 from moveorder.games.drawing import text as text_drawing
+from moveorder.games.plugin_checks import checked
 from moveorder.members import registry
+from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec
 from moveorder_engines import load
 from moveorder_engines.core import DRAWN, PASS_IDENTITY
@@ -280,9 +282,11 @@ def game(name: Any, /, *, players: int | None = None, **parameters: object) -> R
         choice = choice.member.choose({**choice.arguments, "players": players})
     key = choice.member, str(choice)
     if key not in _built:
-        built = choice.build()
-        is_python = isinstance(built, plugin_base.Game)
-        _built[key] = Rules(choice, load("adapters.game").PythonGame(built) if is_python else built)
+        with PluginGuard():
+            built = choice.build()
+            if isinstance(built, plugin_base.Game):
+                built = load("adapters.game").PythonGame(checked(built))
+        _built[key] = Rules(choice, built)
     rules = _built[key]
     if players is not None and players != rules.players:
         raise SpecError(f"game {rules.name}: it has {rules.players} players, not {quote(players)}")

@@ -9,7 +9,7 @@ from typing import Any
 
 from moveorder.errors import InputError, RunError, import_extra, quote
 from moveorder.jobs.progress import say
-from moveorder.jobs.tasks import Batch, Finished, fingerprint
+from moveorder.jobs.tasks import Batch, Finished, Raised, fingerprint
 from moveorder.jobs.workers import Crashed
 
 CONNECT_SECONDS = 10
@@ -52,6 +52,7 @@ class ClusterWorkers:
         self._usable: dict[str, int] = {}  # the threads at each address
         self._refused: dict[str, str] = {}
         self._counted = self._last_staffed = time.monotonic()
+        self._has_said_it_waits = False
         self._take_census()
 
     def count(self) -> int:
@@ -112,6 +113,8 @@ class ClusterWorkers:
             if future.status == "error":
                 raise
             return None  # lost with its worker, or with the scheduler
+        if isinstance(outcome, Raised):
+            outcome.raise_here()
         if isinstance(outcome, Finished):
             return outcome
         if address not in self._refused:
@@ -141,3 +144,6 @@ class ClusterWorkers:
             self._last_staffed = self._counted
         elif self._counted - self._last_staffed > NO_WORKERS_SECONDS:
             raise RunError(f"the scheduler has had no workers for {NO_WORKERS_SECONDS} seconds")
+        elif not self._has_said_it_waits:
+            say(f"Waiting up to {NO_WORKERS_SECONDS} seconds for the scheduler to have a worker.")
+        self._has_said_it_waits = not present

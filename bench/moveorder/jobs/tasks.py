@@ -1,19 +1,23 @@
 """What a worker is sent, and what it does with it. Workers import this, so it stays light."""
 
+import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from uuid import uuid4
+
+import cloudpickle
 
 import moveorder_engines
 from moveorder.errors import InputError
 from moveorder.jobs.store import encode
 from moveorder.members import registry
-from moveorder.members.plugins import loading
+from moveorder.members.plugins import failures, loading
 from moveorder.members.plugins.revision import digest
 
 BATCH_SECONDS = 0.2  # so that an interruption loses no more
@@ -86,12 +90,51 @@ class Finished:
     seconds: float
 
 
+class WorkerError(Exception):
+    """Holds a worker's traceback, as the cause of what it raised."""
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception on its way from a worker. Pickling it may fail at either end."""
+
+    pickled: bytes
+    fault: failures.Fault
+    is_plugins: bool
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Raised":
+        pickled, traced = b"", failures.fault_of(error)
+        with suppress(Exception, SystemExit):
+            pickled = cloudpickle.dumps(error)
+        fault = traced or failures.describe(error, "a job", error.__traceback__)
+        return cls(pickled, fault, traced is not None)
+
+    def raise_here(self) -> NoReturn:
+        error = None
+        with suppress(Exception, SystemExit):
+            error = pickle.loads(self.pickled)
+        if not isinstance(error, Exception):
+            raise failures.as_plugin_error(self.fault)
+        if self.is_plugins:  # an exception's own way of pickling may have dropped the mark
+            failures.mark(error, self.fault)
+        raise error from WorkerError(f"\n{self.fault.frames}")
+
+
 _setting_up = threading.Lock()
 _ready: set[str] = set()
 
 
-def run_batch(batch: Batch) -> Finished | str:
-    """The results, or else the reason why this worker's might differ."""
+def run_batch(batch: Batch) -> Finished | Raised | str:
+    """The results, or what was raised, or the reason why this worker's results might differ."""
+    try:
+        with failures.PluginGuard():
+            return _run(batch)
+    except BaseException as error:
+        return Raised.of(error)
+
+
+def _run(batch: Batch) -> Finished | str:
     with registry.relative_to(batch.setup.folder):
         with _setting_up:
             if batch.setup.token not in _ready:

@@ -4,14 +4,18 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing import resource_tracker as python_tracker
 from typing import Protocol
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+from loky.backend import resource_tracker as loky_tracker
 
 from moveorder.errors import InputError, RunError, quote
-from moveorder.jobs.tasks import Batch, Finished, run_batch
+from moveorder.jobs.tasks import Batch, Finished, Raised, run_batch
 
 MAX_JOBS = 1024
 
@@ -51,7 +55,7 @@ class LocalWorkers:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
         self._idle: list[ProcessPoolExecutor] = []
-        self._busy: dict[Future[Finished | str], tuple[int, ProcessPoolExecutor]] = {}
+        self._busy: dict[Future[Finished | Raised | str], tuple[int, ProcessPoolExecutor]] = {}
 
     def count(self) -> int:
         return self._jobs
@@ -60,13 +64,14 @@ class LocalWorkers:
         return len(self._busy) < self._jobs
 
     def submit(self, ticket: int, batch: Batch) -> None:
-        pool = self._idle.pop() if self._idle else _new_pool()
-        try:
-            future = pool.submit(run_batch, batch)
-        except BrokenProcessPool:  # it died while idle
+        if self._idle:
+            pool = self._idle.pop()
+            with suppress(BrokenProcessPool):  # it died while idle
+                self._busy[pool.submit(run_batch, batch)] = ticket, pool
+                return
+        with _ctrl_c_postponed():
             pool = _new_pool()
-            future = pool.submit(run_batch, batch)
-        self._busy[future] = ticket, pool
+            self._busy[pool.submit(run_batch, batch)] = ticket, pool
 
     def collect(self) -> list[tuple[int, Finished | Crashed]]:
         ended: list[tuple[int, Finished | Crashed]] = []
@@ -77,6 +82,8 @@ class LocalWorkers:
                 continue
             self._idle.append(pool)
             outcome = future.result()
+            if isinstance(outcome, Raised):
+                outcome.raise_here()
             if isinstance(outcome, str):
                 raise RunError(f"a worker cannot run this, as {outcome}. Did a file change?")
             ended.append((ticket, outcome))
@@ -86,6 +93,23 @@ class LocalWorkers:
         for pool in [*self._idle, *(pool for _, pool in self._busy.values())]:
             pool.shutdown(kill_workers=True)
         self._idle, self._busy = [], {}
+
+
+@contextmanager
+def _ctrl_c_postponed() -> Iterator[None]:
+    """A worker that starts meanwhile is deaf to Ctrl-C from its first instruction."""
+    pressed: list[int] = []
+    with ExitStack() as restoring:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+            restoring.callback(signal.signal, signal.SIGINT, handler)
+        for tracker in python_tracker, loky_tracker:  # starting one would unblock the signal
+            tracker.ensure_running()
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
+        yield
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _new_pool() -> ProcessPoolExecutor:

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members import registry
+from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec
 from moveorder.search import plugin_bases
 from moveorder.search.result import Diagnostics, SearchResult
@@ -38,6 +39,7 @@ class AnySearcher(Protocol):
 class BuiltInSearcher:
     """A subject searched by the core. Agents and trees, which need more, use `core` itself."""
 
+    @PluginGuard()
     def __init__(
         self,
         subject: Subject,
@@ -57,6 +59,7 @@ class BuiltInSearcher:
         self.core: Search = algorithm.engine()
         self.core.attach(rules.engine, evaluation, ordering, diagnostics)
 
+    @PluginGuard()
     def search(self, position: Position, limits: Limits) -> SearchResult:
         core = self.core
         status, seconds = core.run(position.state, *limits)
@@ -75,6 +78,7 @@ class BuiltInSearcher:
             diagnostics=None if counts is None else Diagnostics(*map(tuple, counts)),
         )
 
+    @PluginGuard()
     def reset(self) -> None:
         self.core.start_trial()
 

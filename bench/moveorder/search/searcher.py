@@ -6,6 +6,7 @@ from typing import Any
 from moveorder.errors import InputError, quote
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members.parameters import whole_number
+from moveorder.members.plugins.failures import PluginGuard
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.result import SearchResult
 from moveorder.search.subject import Subject, algorithm_of, limits_of, takes_subject
@@ -91,6 +92,7 @@ def search(
     return build_searcher(subject, rules, diagnostics=diagnostics).search(position, limits)
 
 
+@PluginGuard()
 def perft(position: Position, depth: int) -> int:
     """The number of leaves `depth` plies down, in the real turn order."""
     plies = whole_number("depth", depth, 0, DEEPEST)

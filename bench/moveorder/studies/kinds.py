@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from moveorder.config.reading import Config, ConfigFile, Location, prepare
+from moveorder.formats.files import expanded
 from moveorder.jobs.folder import stored_config
 from moveorder.jobs.session import RunOptions
 from moveorder.report.results import Results
@@ -42,7 +43,7 @@ def run(
     """
     source = prepare(config, plugins, keys)
     is_temporary = out is None and not isinstance(config, str | os.PathLike)
-    folder = Path(tempfile.mkdtemp()) if is_temporary else Path(out or default_folder(source))
+    folder = expanded(Path(tempfile.mkdtemp() if is_temporary else out or default_folder(source)))
     options = RunOptions(
         folder, jobs, client or scheduler, recompute, progress, not is_temporary, figures
     )
@@ -59,7 +60,7 @@ def run(
 
 def load(folder: Location) -> Results:
     """The results in a folder, from its store or else from its CSV files. It never searches."""
-    path = Path(folder)
+    path = expanded(Path(folder))
     source = ConfigFile(path.name, str(path), path, stored_config(path))
     results: Results = study_of(source, KINDS).load(path)
     return results

@@ -9,6 +9,7 @@ from moveorder.config.reading import ConfigFile
 from moveorder.errors import InputError, RunError, quote, suggest
 from moveorder.jobs.session import RunOptions, Session, open_session
 from moveorder.members import registry
+from moveorder.members.plugins.failures import PluginGuard
 from moveorder.report.results import Results
 
 Plan = TypeVar("Plan")
@@ -23,6 +24,7 @@ class Study(Generic[Plan, Found]):
     load: Callable[[Path], Found]
     fault: Callable[[Found], str | None] = lambda _: None  # why results cannot be trusted
 
+    @PluginGuard()
     def run(self, config: ConfigFile, options: RunOptions) -> Found:
         with registry.relative_to(config.folder):
             plan = self.plan(config, options.out)

@@ -1,10 +1,11 @@
 """Checks of what a plug-in returns."""
 
 import operator
+import reprlib
 
 
 class PluginError(Exception):
-    """A plug-in gave an answer that its contract does not allow."""
+    """A plug-in gave an answer that its contract does not allow, or raised what cannot pass."""
 
     __module__ = "moveorder"
 
@@ -14,7 +15,9 @@ def integer(answer: object, lowest: int, highest: int, plugin: object, method: s
     try:
         number = operator.index(answer)  # type: ignore[arg-type]
     except TypeError:
-        raise PluginError(f"{source} returned {answer!r}, which is not an integer") from None
+        shown = reprlib.repr(answer)
+        raise PluginError(f"{source} returned {shown}, which is not an integer") from None
     if not lowest <= number <= highest:
-        raise PluginError(f"{source} returned {number}, outside {lowest} to {highest}")
+        shown = str(number) if number.bit_length() < 200 else f"{number.bit_length()} bits"
+        raise PluginError(f"{source} returned {shown}, outside {lowest} to {highest}")
     return number

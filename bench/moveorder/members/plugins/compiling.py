@@ -1,5 +1,6 @@
 """Compiles a plug-in written in Cython, once for each source and each build of the core."""
 
+import errno
 import importlib.util
 import os
 import platform
@@ -12,20 +13,25 @@ from pathlib import Path
 from types import ModuleType
 
 import moveorder_engines
-from moveorder.errors import InputError, import_extra
+from moveorder.errors import InputError, RunError, import_extra
+from moveorder.members.plugins.failures import MODULE_PREFIX, PluginGuard, hear_swallowed_exceptions
 from moveorder.members.plugins.revision import digest
 
 CORE = Path(moveorder_engines.__file__).parent
 SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
 _CYTHONIZE = [sys.executable, "-m", "Cython.Build.Cythonize", "--inplace", "--quiet", "-3"]
-_DIRECTIVES = "auto_pickle=False,boundscheck=False,wraparound=False,cdivision=True"
+_DIRECTIVES = (
+    "auto_pickle=False,boundscheck=False,wraparound=False,cdivision=True,"
+    "unraisable_tracebacks=False"  # printing a SystemExit would end the process
+)
 _C_FLAGS = f"-O3 -g0 -fno-strict-aliasing -Wno-psabi -I{shlex.quote(str(CORE.parent))}"
 
 
 def import_cython(path: Path, content: bytes) -> ModuleType:
     contracts = [file.read_bytes() for file in sorted(CORE.rglob("*.pxd"))]
-    name = f"moveorder_plugin_{digest(content, platform.machine(), *contracts)}"
+    name = MODULE_PREFIX + digest(content, platform.machine(), *contracts)
     if name not in sys.modules:
+        hear_swallowed_exceptions()
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "moveorder"
         library = cache / f"{name}{SUFFIX}"
         if not library.exists():
@@ -33,7 +39,9 @@ def import_cython(path: Path, content: bytes) -> ModuleType:
         found = importlib.util.spec_from_file_location(name, library)
         assert found is not None and found.loader is not None
         module = importlib.util.module_from_spec(found)
-        found.loader.exec_module(module)
+        with PluginGuard(f"the plug-in {path}"):
+            found.loader.exec_module(module)
+        vars(module)["__source_path__"] = str(path)
         vars(module)["__source_digest__"] = digest(content)
         sys.modules[name] = module
     return sys.modules[name]
@@ -51,6 +59,8 @@ def _compile(path: Path, content: bytes, name: str, library: Path) -> None:
         Path(folder, source := f"{name}.pyx").write_bytes(content)
         command = [*_CYTHONIZE, "-X", _DIRECTIVES, source]
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+        if done.returncode and os.strerror(errno.ENOSPC) in done.stderr:
+            raise RunError(f"cannot compile {path}: {os.strerror(errno.ENOSPC)}")
         if done.returncode:
             said = done.stderr.split("Traceback (most recent")[0].strip() or done.stderr
             raise InputError(f"{path} does not compile:\n{said.replace(source, path.name)}")

@@ -12,6 +12,7 @@ from types import ModuleType
 
 from moveorder.errors import InputError
 from moveorder.members import registry
+from moveorder.members.plugins.failures import MODULE_PREFIX, PluginGuard
 from moveorder.members.plugins.registering import kind_of, register
 from moveorder.members.plugins.revision import digest, is_users_module
 
@@ -38,7 +39,7 @@ def load_plugins(*paths: str | os.PathLike[str]) -> None:
 
 def load_files(paths: Iterable[Path]) -> None:
     defined: dict[tuple[str, str], Path] = {}
-    for path in dict.fromkeys(path.resolve() for path in paths):
+    for path in dict.fromkeys(Path(os.path.expanduser(path)).resolve() for path in paths):  # noqa: PTH111
         for member in _run_file(PackedPlugin(str(path), _read(path))):
             other = defined.setdefault((member.kind, member.name), path)
             if other != path:
@@ -49,7 +50,8 @@ def load_entry_points() -> None:
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINT_GROUP):
-        loaded = entry.load()
+        with PluginGuard(f"the plug-in {entry.value}"):
+            loaded = entry.load()
         if isinstance(loaded, ModuleType):
             _register_classes(loaded)
         else:
@@ -102,16 +104,18 @@ def _run_file(packed: PackedPlugin) -> list[registry.Member]:
 
 
 def _import_python(path: Path, content: bytes) -> ModuleType:
-    module = ModuleType(f"moveorder_plugin_{digest(bytes(path))}")
+    module = ModuleType(MODULE_PREFIX + digest(bytes(path)))
     module.__file__ = str(path)
-    code = compile(content, path, "exec")
+    with PluginGuard(f"the plug-in {path}"):
+        code = compile(content, path, "exec")
     # Tracebacks show this very source, even where the file is absent or has changed.
     lines = importlib.util.decode_source(content).splitlines(keepends=True)
     linecache.cache[str(path)] = len(content), None, lines, str(path)
     sys.modules[module.__name__] = module
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # for the modules beside it
-    exec(code, vars(module))
+    with PluginGuard(f"the plug-in {path}"):
+        exec(code, vars(module))
     return module
 
 

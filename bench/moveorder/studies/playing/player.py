@@ -14,6 +14,8 @@ from moveorder.knowledge.endgame import EndgameTable
 from moveorder.knowledge.library import MoveLibrary
 from moveorder.knowledge.memory import PositionMemory, check_values
 from moveorder.members import registry
+from moveorder.members.plugins.failures import PluginGuard
+from moveorder.members.plugins.registering import renamed_revisions
 from moveorder.search.building import BuiltInSearcher, build_evaluation
 from moveorder.search.subject import Limits, algorithm_of, changed, limits_of, specs_of
 from moveorder.studies.playing.agent import Agent
@@ -111,7 +113,7 @@ class Player:
                 self._advisers.append((kind.kind, shared(kind, given, rules).advice))
         if agent.memory is not None:
             memory = shared(PositionMemory, agent.memory, rules)
-            check_values(memory, self._valued_by())
+            self._check_values(memory)
             if agent.memory_at != "leaves":
                 self._advisers.append(
                     (memory.kind, lambda state: memory.advice(state, self._usual_depth()))
@@ -137,11 +139,19 @@ class Player:
         named = registry.Choice(judge.member, arguments)
         return f"{named} (revision {judge.revision()}, tree {tree}{endings})"
 
+    def _check_values(self, memory: PositionMemory) -> None:
+        judge = registry.resolve("evaluation", self._subject.evaluation).member
+        valued_by = self._valued_by()
+        for old, new in renamed_revisions(judge).items():
+            if old in memory.settings["valued_by"]:
+                valued_by = valued_by.replace(new, old)
+        check_values(memory, valued_by)
+
     def remember_in(self, memory: PositionMemory) -> None:
         """From now on, add each search to a memory."""
         if self.agent.sees_repetition:
             raise SpecError("sees_repetition gives values for one game only, which no memory keeps")
-        check_values(memory, self._valued_by())
+        self._check_values(memory)
         memory.settings["valued_by"] = self._valued_by()
         self._pupil = memory
 
@@ -153,6 +163,7 @@ class Player:
         self._last_depth = 0
         self.resume()
 
+    @PluginGuard()
     def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Decision:
         """`earlier` holds the game's positions before this one."""
         if position.game != self.rules:

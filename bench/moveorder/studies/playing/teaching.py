@@ -6,6 +6,7 @@ from moveorder.errors import InputError, SpecError, quote
 from moveorder.knowledge.base import GameKnowledge, Knowledge, MoveKnowledge
 from moveorder.knowledge.memory import PositionMemory
 from moveorder.members.parameters import whole_number
+from moveorder.members.plugins.failures import PluginGuard
 from moveorder.search.subject import changed
 from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.games import PlayedGame, play_game
@@ -16,6 +17,7 @@ MAX_GAMES = 10**9
 _STREAM = 0x7EAC  # so that no match with the same seed replays these games
 
 
+@PluginGuard()
 def teach(
     knowledge: Knowledge,
     teacher: Agent | str,
