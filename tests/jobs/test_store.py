@@ -83,7 +83,7 @@ def test_a_flipped_bit_changes_nothing_or_is_refused(tmp_path):
     "edit",
     [
         "UPDATE records SET content = replace(content, '7', '8')",
-        "UPDATE records SET item = item + 1 WHERE rowid = 1",
+        "UPDATE records SET item = item + 1 WHERE rowid = (SELECT max(rowid) FROM records)",
         "UPDATE records SET series = 5 - series WHERE series IN (2, 3)",
         "DELETE FROM records WHERE rowid = (SELECT max(rowid) FROM records)",
         "DELETE FROM documents WHERE name = 'provenance'",
