@@ -75,7 +75,7 @@ class Parameter:
 
     def _convert(self, given: object) -> Value | None:
         if isinstance(given, bool | str):
-            return given if self.kind in (None, type(given)) else None
+            return given if self.kind in (None, str if isinstance(given, str) else bool) else None
         if not isinstance(given, numbers.Real) or self.kind in (bool, str):
             return None
         if isinstance(given, numbers.Integral) and self.kind is not float:
