@@ -250,6 +250,8 @@ SAVED_AS = {
     "latin-1": lambda text: text.encode("latin-1"),
     "blanks": lambda text: "\n" + text.replace("\n", " \t\n\n  "),
     "no last newline": str.rstrip,
+    "fenced": lambda text: f"```text\n{text}```\n",
+    "null ends": lambda text: text.replace("\n", "\0\n"),
     "dos end": lambda text: text + "\x1a",
 }
 

@@ -52,6 +52,7 @@ def test_any_position_may_be_followed_by_moves(game, link, positions):
         f"position fen {START} 0 1 moves e2e4 e7e5",
         "position startpos moves e2e4 e7e5",
         f"{START} 1. e4 e5",
+        f"{START[:-1]}\u2013 e4 e5",
         f"{START} 0 1 1.e4 e5 *",
         f'{START} id "x"; moves e4 e5;',
         f"1. {START} e4 e5",
@@ -260,7 +261,7 @@ def test_a_tilde_is_a_home_or_a_clear_error(tmp_path, monkeypatch):
     start = mo.game("othello").start()
     mo.write_positions("~/a.txt", [start])
     assert list(mo.read_positions("othello", "~/a.txt")) == [start]
-    with pytest.raises(mo.FileError, match="cannot read ~nosuchuser/x: No such file"):
+    with pytest.raises(mo.FileError, match="cannot open ~nosuchuser/x: there is no user"):
         mo.read_positions("othello", "~nosuchuser/x")
     with pytest.raises(mo.FileError, match="there is no user or folder ~nosuchuser"):
         mo.write_positions("~nosuchuser/x", [start])

@@ -11,6 +11,7 @@ import typer
 from moveorder.cli import options
 from moveorder.cli.app import app, resumable
 from moveorder.errors import FileError
+from moveorder.formats.files import expanded
 from moveorder.games.position import Rules
 from moveorder.games.position import game as find_game
 from moveorder.members.plugins.loading import load_plugins
@@ -86,7 +87,7 @@ def _check_export(path: Path, rules: Rules) -> None:
     """Before the match: without --out, games that cannot be written are lost."""
     from moveorder.formats import GameRecord, write_games
 
-    target = path.expanduser().absolute()
+    target = expanded(path).absolute()
     folder = next(filter(os.path.lexists, target.parents))
     if os.path.isdir(target):  # noqa: PTH112  It never raises.
         raise FileError(f"cannot write {path}: it is a folder")

@@ -16,8 +16,11 @@ class DiskError(FileError, RunError):
 
 
 def expanded(path: Path) -> Path:
-    """The path with its leading ~ replaced. An unknown user's is left, as a shell leaves it."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111  It never raises.
+    """The path with its leading ~ replaced. A file or folder may be named like an unknown user."""
+    whole = Path(os.path.expanduser(path))  # noqa: PTH111  It never raises.
+    if str(whole).startswith("~") and len(whole.parts) > 1 and not Path(whole.parts[0]).exists():
+        raise FileError(f"cannot open {path}: there is no user or folder {whole.parts[0]}")
+    return whole
 
 
 def marked_encoding(start: bytes) -> str | None:
@@ -61,8 +64,6 @@ def read_text(path: Path, limit: int) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path to write. If all goes well, it then takes the place of `path`."""
     path = expanded(path)
-    if str(path).startswith("~") and len(path.parts) > 1 and not Path(path.parts[0]).exists():
-        raise FileError(f"cannot write {path}: there is no user or folder {path.parts[0]}")
     temporary = path.parent / f".{uuid4().hex[:8]}.partial{path.suffix}"
     with failing_to("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -18,6 +18,7 @@ from moveorder.games.problem import Problem
 
 MAX_FILE_BYTES = 2**30
 MAX_RECORD_LENGTH = 1_000_000  # characters, of a line too
+_CODE_FENCE = re.compile(r"```\w*\s*")  # copied along with text from a web page
 _NULL_AT_AN_END = re.compile(r"\A\0|\0(?=\s*\Z)")
 
 # A reader yields a bad record as an error, and raises one if it cannot go on.
@@ -79,7 +80,8 @@ class Source:
                 if not wide and not line.isascii():
                     # Collections are pasted together, so each line has its own encoding.
                     line = decode(line.encode(errors=errors))
-                yield number, line.strip("\ufeff\x1a\n")
+                line = line.strip("\ufeff\x1a\n")
+                yield number, "" if _CODE_FENCE.fullmatch(line) else line
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"

@@ -92,7 +92,7 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
 
     try:
         for cells in _rows(body(), header.separator):
-            is_rule = all(re.fullmatch(r":?-*:?", cell) and len(cell) < 60 for cell in cells)
+            is_rule = all(re.fullmatch(r":?-*:?", cell) for cell in cells)
             is_comment = len(cells) < max(len(header.names), 2) and "".join(cells)[:1] in "#%"
             if is_rule or is_comment or cells == header.names:
                 continue

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from moveorder.errors import FileError, InputError, SpecError, quote, suggest
-from moveorder.formats.files import write_file
+from moveorder.formats.files import expanded, write_file
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
 from moveorder.games.traits import traits_of
@@ -43,7 +43,7 @@ class Knowledge:
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:
         """Raises FileError if the file is damaged, of another kind, or not for `game`."""
-        return cls._restore(storage.read(Path(path).expanduser()), game)
+        return cls._restore(storage.read(expanded(Path(path))), game)
 
     @classmethod
     def _restore(cls, stored: storage.Stored, game: Rules | None = None) -> Self:
@@ -57,7 +57,7 @@ class Knowledge:
 
     def save(self, path: Location) -> None:
         """Write the file whole or not at all. It replaces only one of its own kind and game."""
-        file = Path(path).expanduser()
+        file = expanded(Path(path))
         if os.path.lexists(file):
             try:
                 self._check_header(storage.read(file), self.game)
@@ -129,7 +129,7 @@ def shared(kind: type[Kind], given: Any, game: Rules) -> Kind:
         return given
     if not isinstance(given, str | os.PathLike):
         raise SpecError(f"{kind.kind} must be a file or a {kind.__name__}, not {quote(given)}")
-    path = Path(given).expanduser()
+    path = expanded(Path(given))
     try:
         found = path.stat()
     except OSError:

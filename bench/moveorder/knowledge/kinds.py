@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from moveorder.errors import quote
+from moveorder.formats.files import expanded
 from moveorder.knowledge import storage
 from moveorder.knowledge.base import Knowledge
 from moveorder.knowledge.book import OpeningBook
@@ -16,7 +17,7 @@ KINDS: dict[str, type[Knowledge]] = {
 
 
 def load_any(path: Path) -> Knowledge:
-    kind = storage.read(path.expanduser()).header.kind
+    kind = storage.read(expanded(path)).header.kind
     if kind not in KINDS:
         raise storage.damaged(str(path), f"it is of the unknown kind {quote(kind)}")
     return KINDS[kind].load(path)

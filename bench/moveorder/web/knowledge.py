@@ -5,6 +5,7 @@ from pathlib import Path
 
 from moveorder.errors import InputError
 from moveorder.formats import GameRecord
+from moveorder.formats.files import expanded
 from moveorder.games.position import Rules
 from moveorder.knowledge.base import rules_text
 from moveorder.knowledge.book import OpeningBook
@@ -55,4 +56,4 @@ class Knowledge:
 
 
 def _read_library(path: Path, rules: Rules) -> MoveLibrary:
-    return MoveLibrary.load(path, rules) if path.expanduser().exists() else MoveLibrary(rules)
+    return MoveLibrary.load(path, rules) if expanded(path).exists() else MoveLibrary(rules)

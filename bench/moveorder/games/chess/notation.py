@@ -20,6 +20,9 @@ class ChessText(Notation):
     # En passant, move numbers without a full stop, and verdicts such as +/-.
     filler = r"e\.p\.|(?<!\S)(?:[0-9]{1,4}|[-/]{0,2}[+=][-+=/]{0,2}|[±∓∞#])(?!\S)|(?<=\+)\+"
 
+    def parse(self, text: str) -> Position:
+        return super().parse(re.sub("[\u2013\u2014]", "-", text))  # a word processor's dashes
+
     def read_line(self, text: str) -> tuple[list[str], str]:
         words, result = super().read_line(text)
         last = re.search(r"\s([0-9]+)\Z", text)  # no move follows, so it numbers none
