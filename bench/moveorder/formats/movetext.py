@@ -165,7 +165,10 @@ class Splitter:
         if self.variations:
             return
         for number, result, word in self.pattern.findall(text):
-            if result:
+            if word and (draft := self.draft).words and not draft.result:  # the usual case
+                draft.words.append(word)
+                draft.word_lines.append(self.number)
+            elif result:
                 self.read_result(result)
             elif number or word:
                 self.read_word(number, word)

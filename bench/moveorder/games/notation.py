@@ -104,7 +104,7 @@ class Notation:
             return self.engine.split_moves(text), ""
         words, ending = list[str](), ""
         for number, result, word in self.pattern.findall(text):
-            if is_first(number) and len(words) > 1:
+            if number and is_first(number) and len(words) > 1:
                 raise InputError("the move numbers begin again: give each game a line of its own")
             if result or word:
                 words += filter(None, [ending, word])  # a result that is not last is a bad move
@@ -153,16 +153,18 @@ class Notation:
 
     def _follow(self, reading: Reading, words: Sequence[str], waiting: list[Reading]) -> None:
         """Play on to the last word, and add each road not taken to `waiting`."""
+        legal_moves, after, known = self.engine.legal_moves, self.engine.after, self._codes
+        moves, played, move = reading.moves, reading.played, self.move
         for word in words[reading.words :]:
-            legal = self.engine.legal_moves(reading.state)
-            for code in self._codes.get(word, ()):
+            legal = legal_moves(reading.state)
+            for code in known.get(word, ()):
                 if code in legal:
                     break
             else:
                 code = self._look_up(reading, word, waiting)
-            reading.state = self.engine.after(reading.state, code)
-            reading.moves.append(self.move(code))
-            reading.played.append(len(reading.moves))
+            reading.state = after(reading.state, code)
+            moves.append(move(code))
+            played.append(len(moves))
 
     def _look_up(self, reading: Reading, word: str, waiting: list[Reading]) -> int:
         """The move for a word that is new, loose or wrong, or that follows unwritten passes."""
