@@ -14,7 +14,7 @@ from racing import Entrant, race, timed
 
 import moveorder as mo
 from moveorder.report.tables import Table, terminal
-from moveorder.studies.draws import Draws
+from moveorder.studies.draws import dice_for
 
 REPEATS = 3
 DEPTH = 6
@@ -25,9 +25,10 @@ def midgames(count: int) -> list[list[str]]:
     """Early enough that nobody passes within the horizon: the peers differ over passes."""
     lines = []
     for number in range(count):
-        draws, position, moves = Draws("peers", number), OTHELLO.start(), []
+        draws, position, moves = dice_for("peers", number), OTHELLO.start(), []
         for _ in range(14):
-            moves.append(str(draws.choice(position.legal_moves())))
+            legal = position.legal_moves()
+            moves.append(str(legal[draws.below(len(legal))]))
             position = position.play(moves[-1])
         lines.append(moves)
     return lines

@@ -1,4 +1,4 @@
-"""Quick seeded draws, for the loops that play many games."""
+"""The one seeded generator: SplitMix64, the same on every machine and in every Python."""
 
 from libc.stdint cimport uint64_t
 
@@ -8,7 +8,7 @@ from moveorder_engines.bits cimport mix
 cdef class Dice:
     """Draws that depend only on the keys, and are the same on every machine."""
 
-    cdef uint64_t state
+    cdef public uint64_t state
 
     def __init__(self, *keys):
         self.seed(*keys)
@@ -21,6 +21,12 @@ cdef class Dice:
     cpdef uint64_t draw(self):
         self.state += 0x9E3779B97F4A7C15ULL
         return mix(self.state)
+
+    def below(self, bound):
+        return <object>self.draw() * bound >> 64
+
+    def uniform(self):
+        return (self.draw() >> 11) / 9007199254740992.0
 
     def pick(self, options):
         if not options:

@@ -19,6 +19,15 @@ class Features(NamedTuple):
     revision: int = 1
 
 
+class KnownLeaves(NamedTuple):
+    """What theory says of alpha-beta's leaves at some depth."""
+
+    minimal: int  # in the best order
+    expected: float | None  # on average in a random order
+    growth: float | None  # of that average with each ply, in the limit
+    all: int
+
+
 class Traits:
     """A game's module overrides what it must. The defaults serve plug-ins."""
 
@@ -33,6 +42,12 @@ class Traits:
 
     def __init_subclass__(cls, of: tuple[str, ...]) -> None:
         TRAITS.update(dict.fromkeys(of, cls()))
+
+    def start_of_trial(self, rules: Rules, seed: int) -> Position:
+        return rules.start()
+
+    def known_leaves(self, rules: Rules, depth: int) -> KnownLeaves | None:
+        return None
 
     def without_history(self, position: Position) -> Hashable:
         """What transpositions have in common."""

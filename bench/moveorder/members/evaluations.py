@@ -16,3 +16,9 @@ def strength() -> Any:
 def lead() -> Any:
     """The root seat's lead in strength over its strongest opponent."""
     return load("evaluations.strength").Strength(against_leader=True)
+
+
+@built_in("evaluation", "own-strength", revision=1)
+def own_strength() -> Any:
+    """The root seat's strength, whatever the others have."""
+    return load("evaluations.strength").OwnStrength()

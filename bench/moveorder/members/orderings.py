@@ -129,6 +129,12 @@ def oracle() -> Any:
     return load("orderings.searching").Oracle(*_inner_search())
 
 
+@built_in("ordering", "worst", revision=1)
+def worst() -> Any:
+    """Moves from the truly worst to the best. Like `oracle`, it is a reference and not counted."""
+    return load("orderings.searching").Worst(*_inner_search())
+
+
 @built_in("ordering", "probe-recall", revision=3)
 def probe_recall(
     lookahead: bool = True,

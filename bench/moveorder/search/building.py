@@ -69,6 +69,7 @@ class BuiltInSearcher:
             value=value,
             move=None if code is None else Move(self._rules, code),
             nodes=core.nodes,
+            leaves=core.leaves,
             probes=core.probes,
             seconds=seconds,
             depth=None if value is None else core.completed_depth,

@@ -32,6 +32,7 @@ class SearchResult:
     status: str  # "ok", "node-limit", "time-limit" or "stopped"
     quiescence_nodes: int = 0
     diagnostics: Diagnostics | None = None
+    leaves: int = 0  # the nodes under which nothing was searched
 
     @property
     def branching_factor(self) -> float | None:

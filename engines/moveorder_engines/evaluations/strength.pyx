@@ -20,3 +20,10 @@ cdef class Strength(Evaluation):
                 total += strengths[seat] - strengths[other]
                 nearest = min(nearest, strengths[seat] - strengths[other])
         return max(-MAX_EVALUATION, min(MAX_EVALUATION, nearest if self.against_leader else total))
+
+
+cdef class OwnStrength(Evaluation):
+    cdef int evaluate(self, const State* state, int seat) noexcept nogil:
+        cdef int strengths[MAX_SEATS]
+        self.game.measure(state, strengths)
+        return max(-MAX_EVALUATION, min(MAX_EVALUATION, strengths[seat]))

@@ -46,19 +46,9 @@ cdef class Shallow(Searching):
     cdef void score(
         self, const Node* node, const Move* moves, int count, int64_t* scores
     ) noexcept nogil:
-        cdef Frame* child
-        cdef int index, value
         Ordering.score(self, node, moves, count, scores)
-        if node.depth < self.min_depth or count == 1:
-            return
-        cdef Frame* frame = self.inner.borrow(node, True)
-        for index in range(count):
-            child = descend(self.inner, frame, moves[index])
-            value = self.inner.visit(child, self.depth - 1, -INFINITE, INFINITE)
-            if self.inner.stopped:
-                break
-            scores[index] = value if side_of(&child.node) == side_of(node) else -value
-        self.inner.give_back(node, True)
+        if node.depth >= self.min_depth and count > 1:
+            value_moves(self.inner, node, moves, count, scores, self.depth, True)
 
     cdef bint ties_all(self, const Node* node) noexcept nogil:
         return node.depth < self.min_depth
@@ -124,3 +114,34 @@ cdef class Oracle(Searching):
         for index in range(count):
             scores[index] = moves[index] == frame.node.best
         self.inner.give_back(node, False)
+
+
+cdef class Worst(Searching):
+    """The moves in ascending order of their true values. Its work is not counted."""
+
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        cdef int index
+        Ordering.score(self, node, moves, count, scores)
+        if count > 1:
+            value_moves(self.inner, node, moves, count, scores, node.depth, False)
+        for index in range(count):
+            scores[index] = -scores[index]
+
+
+cdef void value_moves(
+    Search inner, const Node* node, const Move* moves, int count, int64_t* values, int depth,
+    bint charged,
+) noexcept nogil:
+    """For the side that moves, by a search of `depth` plies, the move's own included."""
+    cdef Frame* frame = inner.borrow(node, charged)
+    cdef Frame* child
+    cdef int index, value
+    for index in range(count):
+        child = descend(inner, frame, moves[index])
+        value = inner.visit(child, depth - 1, -INFINITE, INFINITE)
+        if inner.stopped:
+            break
+        values[index] = value if side_of(&child.node) == side_of(node) else -value
+    inner.give_back(node, charged)

@@ -159,6 +159,7 @@ cdef inline int expand_last_ply(Mode* mode, AlphaBeta search, Frame* frame) noex
         needs_best |= search.table.entries != NULL
     if rarely(not settle_last_ply(search, frame, needs_best)):
         return try_moves(mode, search, frame)
+    search.expanded += 1
     if count_nodes(search, node.tried):
         return 0
     if Mode is Full:

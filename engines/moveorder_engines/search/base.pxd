@@ -88,6 +88,7 @@ cdef class Search(Member):
     cdef int64_t extra_work  # probes and quiescence nodes, which limits count as they do nodes
     cdef readonly int64_t quiescence_nodes
     cdef readonly int64_t researches
+    cdef int64_t expanded  # the nodes that are no leaves
     cdef readonly int completed_depth
     cdef int value
     cdef Move best

@@ -11,6 +11,7 @@ class Search(Member):
     evaluation: Evaluation
     ordering: Ordering
     nodes: int
+    leaves: int
     probes: int
     quiescence_nodes: int
     researches: int

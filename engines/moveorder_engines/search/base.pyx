@@ -88,6 +88,10 @@ cdef class Search(Member):
     def probes(self):
         return self.extra_work - self.quiescence_nodes
 
+    @property
+    def leaves(self):
+        return self.nodes - self.expanded
+
     def start_trial(self):
         self.table.trial += 1
         self.ordering.start_trial()
@@ -181,6 +185,7 @@ cdef class Search(Member):
         if self.diagnostics != NULL:
             memset(self.diagnostics, 0, sizeof(Diagnostics))
         self.nodes = self.extra_work = self.quiescence_nodes = self.researches = self.next_poll = 0
+        self.expanded = 0
         self.completed_depth = -1
         self.best = NO_MOVE
         self.stopped = RUNNING

@@ -27,12 +27,16 @@ cdef inline void note_cutoff(Search search, const Node* node) noexcept nogil:
 cdef inline int list_moves(Search search, Frame* frame) noexcept nogil:
     """List and score the moves, and put the first in place. PLAY_ON, or the game's last value."""
     cdef Node* node = &frame.node
+    cdef int ending
     frame.count = generate_layer(search.game, node, frame.listed)
     node.moves = frame.listed
     if rarely(frame.count == 0):
         frame.listed[0] = pass_move(node.seat)
         frame.count = 1
-        return search.game.stuck(node.state, node.seat, node.ply)
+        ending = search.game.stuck(node.state, node.seat, node.ply)
+        search.expanded += ending == PLAY_ON
+        return ending
+    search.expanded += 1
     if not search.ordering.is_natural:
         search.ordering.score(node, frame.listed, frame.count, frame.scores)
         node.moves = frame.ordered

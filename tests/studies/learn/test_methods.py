@@ -11,7 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import moveorder as mo
 from moveorder.knowledge.weights.evaluation import FEATURE_SETS
-from moveorder.studies.draws import Draws
+from moveorder.studies.draws import dice_for
 from moveorder.studies.learn import fitting
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic, offspring, roulette
@@ -147,14 +147,14 @@ def test_the_prior_recovers_strengths_whatever_the_company():
 
 
 def test_roulette_is_in_proportion_to_fitness_above_the_lowest():
-    draws = Draws(1)
+    draws = dice_for(1)
     picked = Counter(roulette([-5, -4, -2, -5], draws) for _ in range(4000))
     assert picked == pytest.approx({1: 1000, 2: 3000}, abs=100)
     assert {roulette([3, 3, 3], draws) for _ in range(50)} == {0, 1, 2}
 
 
 def test_crossover_cuts_once_and_keeps_both_halves():
-    draws, cuts = Draws(2), set()
+    draws, cuts = dice_for(2), set()
     for _ in range(100):
         first, second = offspring([(1,) * 5, (2,) * 5], [0, 0], 0, draws)
         assert np.count_nonzero(np.diff(first)) <= 1
@@ -164,7 +164,7 @@ def test_crossover_cuts_once_and_keeps_both_halves():
 
 
 def test_mutation_replaces_its_share_of_the_genes():
-    children = np.array(offspring([(500,) * 100] * 21, [0] * 21, 0.1, Draws(3)))
+    children = np.array(offspring([(500,) * 100] * 21, [0] * 21, 0.1, dice_for(3)))
     assert children.shape == (21, 100)
     assert np.mean(children != 500) == pytest.approx(0.1, abs=0.02)
     assert 90 < np.abs(children[children != 500]).max() <= 100

@@ -1,7 +1,7 @@
 import pytest
 
 import moveorder as mo
-from moveorder.studies.draws import Draws
+from moveorder.studies.draws import dice_for, stable_hash
 from support.runs import run, small
 
 
@@ -10,9 +10,9 @@ def positions(results):
 
 
 def test_the_generator_is_splitmix64():
-    draws = Draws()
-    draws._state = 1234567
-    assert [draws.bits(), draws.bits()] == [6457827717110365317, 3203168211198807973]
+    dice = dice_for()
+    dice.state = (dice.state - stable_hash() + 1234567) % 2**64
+    assert [dice.draw(), dice.draw()] == [6457827717110365317, 3203168211198807973]
 
 
 def test_a_trial_is_the_sum_of_its_searches_with_lasting_tables():

@@ -10,39 +10,40 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from moveorder.config.sections import Whole
-from moveorder.studies.draws import Draws
+from moveorder.studies.draws import dice_for
 from moveorder.studies.learn.learner import Step, WeightLearner, Workshop
 from moveorder.studies.learn.records import Count
 from moveorder.studies.learn.tasks import Arena, Side, searcher
+from moveorder_engines.dice import Dice
 
 Genes = tuple[int, ...]  # the weights, phase by phase
 
 LARGEST_GENE = 100
 
 
-def random_gene(draws: Draws) -> int:
-    return draws.below(2 * LARGEST_GENE + 1) - LARGEST_GENE
+def random_gene(dice: Dice) -> int:
+    return dice.below(2 * LARGEST_GENE + 1) - LARGEST_GENE
 
 
-def roulette(fitness: Sequence[float], draws: Draws) -> int:
+def roulette(fitness: Sequence[float], dice: Dice) -> int:
     """An index, in proportion to its fitness above the lowest; any, if all are equal."""
     edges = list(accumulate(value - min(fitness) for value in fitness))
     if edges[-1] == 0:
-        return draws.below(len(fitness))
-    return bisect_right(edges, draws.uniform() * edges[-1], hi=len(edges) - 1)
+        return dice.below(len(fitness))
+    return bisect_right(edges, dice.uniform() * edges[-1], hi=len(edges) - 1)
 
 
 def offspring(
-    population: Sequence[Genes], fitness: Sequence[float], mutation: float, draws: Draws
+    population: Sequence[Genes], fitness: Sequence[float], mutation: float, dice: Dice
 ) -> list[Genes]:
     """Each pair of parents is cut at one point, and gives both ways of joining the parts."""
     children: list[Genes] = []
     while len(children) < len(population):
-        first, second = (population[roulette(fitness, draws)] for _ in range(2))
-        cut = 1 + draws.below(len(first) - 1)
+        first, second = (population[roulette(fitness, dice)] for _ in range(2))
+        cut = 1 + dice.below(len(first) - 1)
         children += [first[:cut] + second[cut:], second[:cut] + first[cut:]]
     return [
-        tuple(random_gene(draws) if draws.uniform() < mutation else gene for gene in child)
+        tuple(random_gene(dice) if dice.uniform() < mutation else gene for gene in child)
         for child in children[: len(population)]
     ]
 
@@ -65,8 +66,8 @@ class Genetic(WeightLearner):
 
     def steps(self, workshop: Workshop) -> Iterator[Step]:
         arena = workshop.arena
-        draws = Draws(arena.stream("breeding"))
-        opponent, population = self._first_opponent(), self._founders(draws)
+        dice = dice_for(arena.stream("breeding"))
+        opponent, population = self._first_opponent(), self._founders(dice)
         holder: Genes | None = None
         games, plateaus, best_mean, stalled = 0, 0, -math.inf, 0
         for generation in range(1, self.generations + 1):
@@ -87,10 +88,10 @@ class Genetic(WeightLearner):
                 holder = self._winner(arena, generation, champion, holder)
 
             if is_plateau:
-                opponent, population = self._side(champion), self._founders(draws)
+                opponent, population = self._side(champion), self._founders(dice)
                 plateaus, best_mean, stalled = plateaus + 1, -math.inf, 0
             else:
-                population = offspring(population, fitness, self.mutation, draws)
+                population = offspring(population, fitness, self.mutation, dice)
             if is_point:
                 remark = f"generation {generation:,}, plateaus {plateaus:,}"
                 yield Step(games, self.weights(holder), remark)
@@ -111,9 +112,9 @@ class Genetic(WeightLearner):
         )
         return challenger if fmean(game.score for pair in played for game in pair) > 0.5 else holder
 
-    def _founders(self, draws: Draws) -> list[Genes]:
+    def _founders(self, dice: Dice) -> list[Genes]:
         length = len(self.from_pieces) * len(self.feature_set.names)
-        return [tuple(random_gene(draws) for _ in range(length)) for _ in range(self.population)]
+        return [tuple(random_gene(dice) for _ in range(length)) for _ in range(self.population)]
 
     def _side(self, genes: Genes) -> Side:
         return Side.of(self.depth, self.weights(genes))

@@ -16,7 +16,7 @@ from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import registry
 from moveorder.members.plugins.registering import as_spec
 from moveorder.search.subject import settings_of
-from moveorder.studies.draws import Draws
+from moveorder.studies.draws import dice_for
 from moveorder.studies.learn.tasks import Arena, Outcome, Side, searcher
 from moveorder.studies.playing.agent import KNOWLEDGE, Agent
 
@@ -122,7 +122,7 @@ class Records(Section):
 
     def _split(self, records: Iterable[Record], seed: int) -> Split:
         """Whole games are held out, and a game that was recorded twice counts once."""
-        drawn = {Draws(seed, each.start.hex(), *each.codes).bits(): each for each in records}
+        drawn = {dice_for(seed, each.start.hex(), *each.codes).draw(): each for each in records}
         shuffled = [drawn[key] for key in sorted(drawn)]
         held_out = round(self.held_out * len(shuffled))
         if not 0 < held_out < len(shuffled):

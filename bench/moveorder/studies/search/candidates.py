@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from moveorder.games.position import game
+from moveorder.games.position import Rules, game
+from moveorder.games.traits import traits_of
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.subject import Subject, specs_of
-from moveorder.studies.draws import Draws
+from moveorder.studies.draws import dice_for, stable_hash
 from moveorder_engines.core import PASS_IDENTITY
-from moveorder_engines.game import Game
 
 GUIDE = Subject(ordering="history-ads")
 
@@ -45,11 +45,12 @@ class CandidateTask(Task):
             search.run(state, depth)
             return search.outcome()[1] or 0
 
-        return partial(self._play, rules.engine, best_move)
+        return partial(self._play, rules, best_move)
 
-    def _play(self, engine: Game, best_move: Chooser, k: int) -> list[tuple[str, int]] | None:
-        draws = Draws(self.seed, self.game, self.lead_in, k)
-        states, recorded = [engine.start()], []
+    def _play(self, rules: Rules, best_move: Chooser, k: int) -> list[tuple[str, int]] | None:
+        dice = dice_for(self.seed, self.game, self.lead_in, k)
+        start = traits_of(rules).start_of_trial(rules, stable_hash(self.seed, self.game, k))
+        engine, states, recorded = rules.engine, [start.state], []
         while moves := engine.legal_moves(state := states[-1]):
             if engine.drawn_by(states):
                 break
@@ -62,10 +63,10 @@ class CandidateTask(Task):
                     return recorded
                 move = best_move(state, self.guide_depth)
             elif (leading_in or self.opponents == "search") and (
-                draws.uniform() >= self.lead_in_random
+                dice.uniform() >= self.lead_in_random
             ):
                 move = best_move(state, self.lead_in_depth)
             else:
-                move = draws.choice(moves)
+                move = moves[dice.below(len(moves))]
             states.append(engine.after(state, move))
         return None
