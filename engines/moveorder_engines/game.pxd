@@ -1,6 +1,6 @@
 """The contract of a game. It holds rules only, never a position, so threads can share it."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from moveorder_engines.core cimport (
@@ -44,6 +44,20 @@ cdef class Game(Member):
     cdef int forcing_moves(
         self, const State* state, int seat, Move* moves, bint* must_move
     ) noexcept nogil
+
+    # What orderings may see. These are optional, and never make a position.
+
+    # For each move of `state`, of any seat but never a pass, a row with a value for each name in
+    # `move_features`.
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil
+    # A value for each name in `position_features`, as `seat` sees it.
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil
+    # A byte for each of `cells()`: 0 where it is empty. False if the game offers no board.
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil
 
     # Shortcuts. They are optional, and never change a count.
 

@@ -8,6 +8,8 @@ class Game(Member):
     board_style: str
     tallest_stack: int
     piece_glyphs: dict[str, str]
+    move_features: dict[str, tuple[int, int, str]]
+    position_features: dict[str, tuple[int, int, str]]
     players: int
     action_bits: int
     max_moves: int

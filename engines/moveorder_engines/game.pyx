@@ -24,6 +24,9 @@ cdef class Game(Member):
     tallest_stack = 1
     # Pictures for letters: "crown", or the name of a chess piece.
     piece_glyphs = {}
+    # The features in the order of their values, each as name: (lowest, highest, meaning).
+    move_features = {}
+    position_features = {}
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         return 0
@@ -52,6 +55,19 @@ cdef class Game(Member):
         self, const State* state, int seat, Move* moves, bint* must_move
     ) noexcept nogil:
         return 0
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        pass
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        pass
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        return False
 
     cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil:
         return self.generate(state, seat, scratch)
