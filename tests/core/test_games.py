@@ -37,6 +37,10 @@ def test_making_moves_leaves_the_position_as_it_was(game):
 @every_game
 def test_moves_come_in_natural_order(game):
     cells = [name for name, _, _ in game.engine.cells()]
+    if not cells:
+        numbers = [int(str(move)) for move in game.start().legal_moves()]
+        assert numbers == [1, 2, 3, 4]
+        return
     for position in playout(game, 5, plies=80)[::4]:
         paths = [move.path for move in position.legal_moves() if not move.is_pass]
         is_drop = [game.name == "focus" and len(path) == 1 for path in paths]
