@@ -4,25 +4,42 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from moveorder.report import statistics
+from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import floats
 
 
-@pytest.mark.parametrize("size", [3, 12, 50, 51, 400])
-def test_the_rank_tests_agree_with_scipy(size):
+@pytest.mark.parametrize("size", [51, 400])
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_large_rank_tests_agree_with_scipy(size, decimals):
     draw = np.random.RandomState(size)
-    for decimals in 0, 1, 9:
-        x, y = (draw.normal(0.3, 2, size=n).round(decimals) for n in (size, size + 2))
-        expected = stats.mannwhitneyu(x, y, method="asymptotic")
-        delta = 2 * expected.statistic / (len(x) * len(y)) - 1
-        assert statistics.mann_whitney(x, y) == pytest.approx((expected.pvalue, delta))
-        method = "exact" if np.count_nonzero(x) <= 50 else "asymptotic"
-        expected = stats.wilcoxon(x[x != 0], method=method)
-        assert statistics.wilcoxon(x) == pytest.approx(expected.pvalue)
+    x, y = (draw.normal(0.3, 2, n).round(decimals) + 0.5 for n in (size, size + 2))
+    expected = stats.mannwhitneyu(x, y, method="asymptotic")
+    delta = 2 * expected.statistic / (len(x) * len(y)) - 1
+    assert rank_tests.mann_whitney(x, y) == pytest.approx((expected.pvalue, delta))
+    assert rank_tests.wilcoxon(x) == pytest.approx(stats.wilcoxon(x, method="asymptotic").pvalue)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_small_rank_tests_agree_with_scipy(seed):
+    draw, every = np.random.RandomState(seed), stats.PermutationMethod(n_resamples=math.inf)
+    x, y = (floats(draw.choice([-2, -1, 1, 2, 3], size)) for size in (2 + seed, 4))
+    assert rank_tests.wilcoxon(x) == pytest.approx(stats.wilcoxon(x, method=every).pvalue)
+    expected = stats.mannwhitneyu(x, y, method=every).pvalue
+    assert rank_tests.mann_whitney(x, y)[0] == pytest.approx(expected)
+    x, y = draw.normal(0.3, size=50), draw.normal(size=25)  # the largest, without ties
+    assert rank_tests.wilcoxon(x) == pytest.approx(stats.wilcoxon(x, method="exact").pvalue)
+    expected = stats.mannwhitneyu(x[:25], y, method="exact").pvalue
+    assert rank_tests.mann_whitney(x[:25], y)[0] == pytest.approx(expected)
+
+
+def test_exact_tests_allow_for_ties():
+    assert rank_tests.wilcoxon(floats([-3, -3, -3, -3, -1, -1, 1])) == 0.0625
+    assert rank_tests.wilcoxon(floats([-1] * 15 + [1] * 5)) == pytest.approx(0.0414, abs=1e-4)
+    assert rank_tests.mann_whitney(floats([1, 1, 1]), floats([2, 2, 2])) == (0.1, -1)
 
 
 def test_wilcoxon_drops_zeros_first():
-    assert statistics.wilcoxon(floats([0] * 96 + [1] * 4)) == 0.125
+    assert rank_tests.wilcoxon(floats([0] * 96 + [1] * 4)) == 0.125
 
 
 def test_glass_delta_is_undefined_without_spread():
@@ -34,7 +51,7 @@ def test_holm():
     assert list(adjusted) == pytest.approx([0.09, 0.04, math.nan, 0.09, 0.5], nan_ok=True)
 
 
-def test_cases_that_share_trials_are_resampled_together():
+def test_cases_that_share_trials_count_them_once():
     case = {
         f"k{n}": float(value) for n, value in enumerate(np.random.RandomState(1).normal(size=40))
     }
@@ -64,10 +81,10 @@ def simulate(seed, trials, ratio=1.0, variants=2):
 @pytest.mark.parametrize("trials", [20, 80])
 def test_tests_keep_their_false_positive_rate(trials):
     counts = simulate(1, trials)
-    paired = np.mean([statistics.wilcoxon(statistics.log_ratios(b, a)) < 0.05 for a, b in counts])
+    paired = np.mean([rank_tests.wilcoxon(statistics.log_ratios(b, a)) < 0.05 for a, b in counts])
     unpaired = np.mean(
         [
-            statistics.mann_whitney(b, a)[0] < 0.05
+            rank_tests.mann_whitney(b, a)[0] < 0.05
             for a, b in zip(counts[:, 0], simulate(2, trials)[:, 0], strict=True)
         ]
     )
@@ -77,7 +94,7 @@ def test_tests_keep_their_false_positive_rate(trials):
 def test_holm_keeps_the_rate_among_all_pairs():
     def finds_any(counts):
         tests = [
-            statistics.wilcoxon(statistics.log_ratios(counts[i], counts[i - 1])) for i in range(3)
+            rank_tests.wilcoxon(statistics.log_ratios(counts[i], counts[i - 1])) for i in range(3)
         ]
         return statistics.holm(tests).min() < 0.05
 
@@ -102,6 +119,29 @@ def test_intervals_keep_their_coverage(trials):
     for intervals in single, overall:
         covered = np.mean([found.low <= math.log(0.8) <= found.high for found in intervals])
         assert covered == pytest.approx(0.95, abs=MARGIN)
+
+
+@pytest.mark.parametrize(
+    ("noise", "trials", "documented"),
+    [
+        ("exponential", 5, (0.87, 0.96)),
+        ("exponential", 10, (0.89, 0.96)),
+        ("exponential", 50, (0.93, 0.96)),
+        ("lognormal", 5, (0.83, 0.93)),
+        ("lognormal", 10, (0.84, 0.94)),
+        ("lognormal", 50, (0.90, 0.96)),
+    ],
+)
+def test_coverage_on_skewed_noise(noise, trials, documented):
+    samples = getattr(np.random.RandomState(8), noise)(size=(2 * RUNS, 3, trials))
+    mean = 1 if noise == "exponential" else math.exp(0.5)
+    single = [statistics.mean_interval(cases[0]) for cases in samples]
+    overall = [
+        statistics.overall_mean([dict(enumerate(x, n * trials)) for n, x in enumerate(cases)])
+        for cases in samples
+    ]
+    covered = [np.mean([low <= mean <= high for _, low, high in x]) for x in (single, overall)]
+    assert covered == pytest.approx(documented, abs=0.005)
 
 
 def test_the_advised_trials_detect_five_percent():

@@ -2,14 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from moveorder.errors import StoreError
-from moveorder.formats.files import marked_encoding, replacing
+from moveorder.formats.files import read_text, replacing
 
+MAX_BYTES = 4_000_000_000
 # A spreadsheet evaluates a cell that starts with one of these, unless an apostrophe comes first.
 _GUARDED = r"[=+\-@'\t\r]"
 
@@ -27,28 +29,31 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
         guarded.to_csv(temporary, index=False, lineterminator="\n")
 
 
-def read_csv(path: Path, text_columns: Iterable[str], rows: int | None = None) -> pd.DataFrame:
-    """What `write_csv` wrote, even after a spreadsheet has saved it. Missing text is empty."""
+def read_csv(path: Path, text_columns: Iterable[str] | None = None) -> pd.DataFrame:
+    """What `write_csv` wrote, even after a spreadsheet has saved it.
+
+    All columns are text, unless some are named. Missing text is empty.
+    """
+    content = re.sub(r"(?m)^[,;\t ]+$|\Asep=.$", "", read_text(path, MAX_BYTES)).lstrip()
+    header, last = content.partition("\n")[0], content.rpartition("\n")[2]
+    separator = max(",;\t", key=header.count)
     try:
-        with path.open("rb") as file:
-            start = file.read(1 << 16)
-        encoding = marked_encoding(start) or "utf-8"
-        first_line = io.StringIO(start.decode(encoding, "ignore"), newline=None).readline()
-        separator = max(",;\t", key=first_line.count)
+        if 0 < len(next(csv.reader([last], delimiter=separator))) <= header.count(separator):
+            raise ValueError("its last row is cut short")
         frame = pd.read_csv(
-            path,
+            io.StringIO(content),
             sep=separator,
-            nrows=rows,
-            encoding=encoding,
-            dtype=dict.fromkeys(text_columns, str),
+            skipinitialspace=f"{separator} " in header,
+            decimal="," if separator != "," and re.search(r"[;\t]-?\d+,\d+\b", content) else ".",
+            dtype=str if text_columns is None else dict.fromkeys(text_columns, str),
             keep_default_na=False,
             na_values=[""],
-        )
-    except (OSError, ValueError, csv.Error) as error:
+        ).rename(columns=str.strip)
+    except (ValueError, csv.Error) as error:
         raise StoreError(f"cannot read {path}: {error}") from None
-    for name in frame.columns.intersection(list(text_columns)):
+    for name in frame.columns.intersection(list(text_columns or frame.columns)):
         frame[name] = frame[name].fillna("").str.replace(f"^'({_GUARDED})", r"\1", regex=True)
-    return frame
+    return frame.loc[:, ~frame.columns.str.startswith("Unnamed: ")]
 
 
 def _float_text(value: float) -> str:

@@ -1,13 +1,14 @@
 """What a study has to say, and the same as HTML."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import jinja2
 import tomli_w
 
+from moveorder.errors import shorten
 from moveorder.report.figures import Picture
 from moveorder.report.tables import Block, Table
 
@@ -20,10 +21,25 @@ class Drawing:
     caption: str
 
 
+Part = Block | Picture | Sequence[Drawing]
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence[Block | Picture | Sequence[Drawing]]
+    parts: Sequence[Part]
+
+
+def attempted(what: str, make: Callable[[], Iterable[Part]]) -> list[Part]:
+    """The parts, or a note in their place. No picture may cost the tables."""
+    try:
+        return list(make())
+    except Exception as error:
+        return [failure_note(what, error)]
+
+
+def failure_note(what: str, error: Exception) -> str:
+    return f"{what} could not be drawn: {type(error).__name__}: {shorten(error, 300)}"
 
 
 class Report:
@@ -51,14 +67,16 @@ def page_html(
     title: str,
     report: Report,
     images: Mapping[str, bytes],
+    failures: Mapping[str, str],
     config: Mapping[str, Any],
     provenance: Sequence[Mapping[str, str]],
 ) -> str:
-    """A picture that has no PNG among `images` is left out."""
+    """A picture that has no PNG among `images` is left out, or replaced by its failure."""
     return _TEMPLATES.get_template("report.html").render(
         title=title,
         sections=report.sections,
         images={name: base64.b64encode(png).decode() for name, png in images.items()},
+        failures=failures,
         config=tomli_w.dumps(config),
         provenance=provenance,
     )

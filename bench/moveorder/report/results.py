@@ -7,11 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from moveorder.errors import FileError
 from moveorder.formats.files import write_file
 from moveorder.report import tables
 from moveorder.report.csv_files import write_csv
 from moveorder.report.figures import Picture
-from moveorder.report.page import Report, notebook_html, page_html
+from moveorder.report.page import Report, failure_note, notebook_html, page_html
 
 
 class Results:
@@ -37,7 +38,32 @@ class Results:
 
     def write(self, folder: str | Path | None = None, *, figures: bool = True) -> None:
         """Write the CSV files, the tables, report.html and, unless told not to, the figures."""
-        out, report, frames = Path(folder or self.folder), self.report, self._frames()
+        out = Path(folder or self.folder)
+        self._write_tables(out)
+        images, failures = {}, {}
+        for name, picture in self.figures.items():
+            picture.remove(out / "figures")
+            try:
+                if figures:
+                    images[name] = picture.write(out / "figures")
+            except FileError:
+                raise
+            except Exception as error:
+                failures[name] = failure_note(f"The figure {name}", error)
+        page = page_html(self.title, self.report, images, failures, self.config, self.provenance)
+        write_file(out / "report.html", page)
+
+    def __str__(self) -> str:
+        return tables.terminal(self.report.brief)
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.title!r}: {len(self.trials):,} rows>"
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.report)
+
+    def _write_tables(self, out: Path) -> None:
+        report, frames = self.report, self._frames()
         for name, frame in frames.items():
             # Without a store, these rows are the record itself.
             if self.provenance or name != "trials" or out != self.folder:
@@ -50,22 +76,6 @@ class Results:
         for path in [*out.glob("*.csv"), *out.glob("figures/*.p*")] if self.provenance else []:
             if re.fullmatch(report.optional_files, path.stem) and path.stem not in frames:
                 path.unlink()
-        images = {}
-        for name, picture in self.figures.items():
-            picture.remove(out / "figures")
-            if figures:
-                images[name] = picture.write(out / "figures")
-        page = page_html(self.title, report, images, self.config, self.provenance)
-        write_file(out / "report.html", page)
-
-    def __str__(self) -> str:
-        return tables.terminal(self.report.brief)
-
-    def __repr__(self) -> str:
-        return f"<Results of {self.title!r}: {len(self.trials):,} rows>"
-
-    def _repr_html_(self) -> str:
-        return notebook_html(self.report)
 
     def _frames(self) -> dict[str, pd.DataFrame]:
         """The CSV files. What depends on the clock has a name that starts with `timings`."""

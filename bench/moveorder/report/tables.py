@@ -85,7 +85,7 @@ def terminal(blocks: Iterable[Block]) -> str:
 def markdown(title: str, blocks: Iterable[Block]) -> str:
     parts = [f"# {_markdown_text(title)}"]
     for block in blocks:
-        parts += [_markdown_text(block)] if isinstance(block, str) else _markdown_table(block)
+        parts += [_markdown_paragraph(block)] if isinstance(block, str) else _markdown_table(block)
     return "\n\n".join(parts) + "\n"
 
 
@@ -117,16 +117,24 @@ def _terminal_table(table: Table) -> str:
 
 
 def _markdown_text(text: str) -> str:
-    # Brackets are safe unless they start a link; a leading mark would start a block.
-    special = r"[\\`*_<>|&~$#]|\](?=[(\[:])|^[-+=](?=[-=\s])"
-    return re.sub(special, r"\\\g<0>", one_line(text).strip())
+    # Brackets are safe unless they start a link.
+    return re.sub(r"[\\`*_<>|&~$#]|\](?=[(\[:])", r"\\\g<0>", one_line(text).strip())
+
+
+def _markdown_paragraph(text: str) -> str:
+    """A leading number or mark would start a list or a rule."""
+    return re.sub(r"^(\d+(?=[.)](\s|$))|(?=[-+=]))", r"\1\\", _markdown_text(text))
 
 
 def _markdown_table(table: Table) -> list[str]:
     rows = [[_markdown_text(cell) for cell in row] for row in [table.columns, *table.rows]]
     rows.insert(1, ["---" if at < table.text_columns else "--:" for at in range(len(rows[0]))])
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return [f"## {_markdown_text(table.title)}", grid, *filter(None, [_markdown_text(table.note)])]
+    return [
+        f"## {_markdown_text(table.title)}",
+        grid,
+        *filter(None, [_markdown_paragraph(table.note)]),
+    ]
 
 
 _LATEX_HEAD = r"""\documentclass{article}
@@ -140,7 +148,8 @@ _LATEX_ROWS = 45  # to a page
 _LATEX_FLOATS = 40  # LaTeX can hold back only so many
 _LATEX_MARKS = {
     **{mark: rf"\{mark}" for mark in "&%$#_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*`"},
+    **{mark: f"{{{mark}}}" for mark in "[]*"},
+    "`": r"\textasciigrave{}",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -161,7 +170,7 @@ def _latex_text(text: str) -> str:
             return _LATEX_MARKS.get(found, found)
         return rf"\textless{{}}U+{ord(found):04X}\textgreater{{}}"
 
-    return re.sub("-(?=-)", "-{}", "".join(map(mark, one_line(text))))
+    return re.sub(r"([-'])(?=\1)", r"\1{}", "".join(map(mark, one_line(text))))
 
 
 def _latex_tables(table: Table) -> list[str]:

@@ -9,6 +9,7 @@ from moveorder.studies.match.statistics import (
     elo_of,
     estimate,
     margin_interval,
+    p_of_score,
     score_of,
     sequential_test,
 )
@@ -77,3 +78,9 @@ def test_the_sequential_test_ignores_what_comes_after_it_stops():
     scores = ([1, 0.5] * 50)[: test.openings]
     assert sequential_test(scores + [0] * 500, 0, 50, 0.05, 0.05) == test
     assert sequential_test(scores[:-1], 0, 50, 0.05, 0.05).accepted == ""
+
+
+@pytest.mark.parametrize("scores", [[1, 1, 1], [0] * 9, [0.5] * 4, [1, 0.5, 0.25, 1, 0.75] * 6])
+def test_the_p_is_recovered_from_the_interval(scores):
+    found = estimate(scores)
+    assert p_of_score(found.score, len(scores)) == pytest.approx(found.p)

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from moveorder.report import statistics
 from moveorder.studies.search.analysis import rows
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report.blocks import verdict
+from moveorder.studies.search.report.blocks import cautions, verdict
 
 
 def analyse(nodes, statuses=(), **config):
@@ -23,7 +24,7 @@ def analyse(nodes, statuses=(), **config):
         for label, counts in nodes.items()
         for n, count in enumerate(counts)
     ]
-    return Analysis(rows.Rows(rows._completed(pd.DataFrame(table)), pd.DataFrame()), config)
+    return Analysis(rows.Rows(rows.completed_trials(pd.DataFrame(table)), pd.DataFrame()), config)
 
 
 def test_pairing_finds_a_uniform_saving_that_mann_whitney_misses():
@@ -69,19 +70,36 @@ def test_claims_follow_the_data():
 
 
 @pytest.mark.parametrize(
-    ("stopped", "bound", "outcome"),
-    [
-        (["a"], "at most", "holds"),
-        (["b"], "at least", "undecided"),
-        (["a", "b"], "undecided", "undecided"),
-    ],
+    ("stopped", "bound", "ends"),
+    [("a", "at most", ["ratio_high"]), ("b", "at least", ["ratio_low"]), ("ab", "undecided", [])],
 )
-def test_a_stopped_search_is_kept_and_makes_a_bound(stopped, bound, outcome):
+def test_a_stopped_search_makes_a_bound_and_no_test(stopped, bound, ends):
     nodes = {"a": range(100, 110), "b": range(50, 60)}
     found = analyse(nodes, {(label, 3): "node-limit" for label in stopped}, claims=[["b", "a"]])
     row = found.summary.iloc[1]
     assert (row["pairs"], row["incomplete"], row["bound"]) == (10, 1, bound)
-    assert list(found.verdicts["verdict"]) == [outcome]
+    tested = ["p_wilcoxon", "wins", "ties", "losses"]
+    assert row[[*tested, "p_mann_whitney", "glass_delta", "cliff_delta"]].isna().all()
+    assert found.pairs[[*tested, "p_holm"]].isna().all(axis=None)
+    assert list(found.verdicts["verdict"]) == ["undecided"]
+    for each in row, found.overall.iloc[0]:
+        assert list(each[["ratio_low", "ratio_high"]].dropna().index) == ends
+
+
+def test_the_best_of_ten_equal_variants_seldom_saves_search():
+    draw, runs, saved = np.random.RandomState(7), 4000, 0
+    for logs in draw.normal(0, 0.2, (runs, 10, 5)):
+        best = dict(enumerate(logs[logs.mean(axis=1).argmin()]))
+        saved += statistics.overall_mean([best], 0.05 / 10).high < 0
+    assert saved / runs <= 0.025
+    # Five trials with t = -4.3 clear 1 by normal quantiles (3.98), but not by Student's (5.60).
+    lucky = np.round(10_000 * np.exp(0.01 * (np.arange(-2, 3) - 4.3 / 2**0.5)))
+    many = {"none": [10_000] * 5, "lucky": lucky, **{f"n{n}": [10_001] * 5 for n in range(9)}}
+    assert "may owe its lead to chance" in verdict(analyse(many))
+
+
+def test_rows_without_an_algorithm_get_no_sentence_about_it():
+    assert list(cautions(analyse({"a": [3, 4], "b": [1, 2]}))) == []
 
 
 def test_unfinished_rows_leave_their_pairs():

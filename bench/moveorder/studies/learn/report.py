@@ -8,9 +8,11 @@ import pandas as pd
 from moveorder.knowledge.weights.evaluation import FeatureSet, Weights
 from moveorder.report import plotting
 from moveorder.report.figures import Picture
-from moveorder.report.page import Report, Section
+from moveorder.report.page import Report, Section, attempted
 from moveorder.report.results import Results
+from moveorder.report.statistics import ALPHA, Estimate, holm
 from moveorder.report.tables import MISSING, Block, Table, interval, number, percent, records
+from moveorder.studies.match.statistics import p_of_score
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,8 +29,12 @@ class LearnReport(Report):
         self._config, self._curves = config, curves
         self._yardstick = "{opponent} at depth {depth}".format(**config["curve"])
         overview, weighed = list(self._overview()), _weight_tables(weights)
+        unfinished = [name for name in config["learners"] if name not in set(curves["learner"])]
+        unfinished += [f"the test {name}" for name in config["tests"] if name not in tests]
+        if unfinished:
+            overview.insert(0, f"This run is partial. Still to finish: {', '.join(unfinished)}.")
         self.blocks, self.brief = [*overview], [*overview]
-        self.sections = [Section("", [*overview, self._picture()])]
+        self.sections = [Section("", [*overview, *attempted("The figure", self._pictures)])]
         for name, test in tests.items():
             self.blocks += [f"Test {name!r}: {test.title}", *test.report.blocks]
             self.brief += [f"Test {name!r}: {test.title}", *test.report.brief]
@@ -40,7 +46,10 @@ class LearnReport(Report):
     def _overview(self) -> Iterator[Block]:
         ends = self._curves.drop_duplicates("learner", keep="last")
         if len(scored := ends.dropna(subset="score")):
-            better, worse = scored["score_low"] > 0.5, scored["score_high"] < 0.5
+            scores = scored[["score", "score_low", "score_high"]].to_numpy()
+            openings = self._config["curve"]["openings"]
+            is_clear = holm([p_of_score(Estimate(*score), openings) for score in scores]) < ALPHA
+            better, worse = is_clear & (scored["score"] > 0.5), is_clear & (scored["score"] < 0.5)
             groups = {"Stronger": better, "Weaker": worse, "Undecided": ~better & ~worse}
             names = {word: ", ".join(scored["learner"][chosen]) for word, chosen in groups.items()}
             verdicts = " ".join(f"{word}: {found}." for word, found in names.items() if found)
@@ -65,6 +74,7 @@ class LearnReport(Report):
             note += (
                 f" Scores, with 95% intervals, are from {self._config['curve']['openings']:,} "
                 f"openings of their own, each played from both seats against {self._yardstick}."
+                " Stronger and weaker need a Holm-adjusted p below 0.05."
             )
         if self._curves["accuracy"].notna().any():
             note += (
@@ -74,7 +84,7 @@ class LearnReport(Report):
             )
         return note
 
-    def _picture(self) -> Picture:
+    def _pictures(self) -> Iterator[Picture]:
         rows = self._curves[self._curves["games"] > 0]  # the axis is logarithmic
         is_prior = rows["learner"].map(lambda n: self._config["learners"][n].get("features")).isna()
         panels = {
@@ -105,7 +115,8 @@ class LearnReport(Report):
             plotting.legend(figure, styles, styles)
 
         caption = f"Learning curves; dots mark 50% and the baselines. {self._note()}"
-        return Picture("learning-curves", caption, (plotting.WIDTH, 3.9), draw)
+        if panels:
+            yield Picture("learning-curves", caption, (plotting.WIDTH, 3.9), draw)
 
 
 def _weight_tables(learned: Mapping[str, Weights]) -> list[Block]:

@@ -14,6 +14,7 @@ from moveorder.knowledge.weights.evaluation import Weights
 from moveorder.members import spec
 from moveorder.report.csv_files import read_csv
 from moveorder.report.results import Results
+from moveorder.report.saved import lost_rows, refuse_shorter_tables
 from moveorder.studies.learn.keys import learned_file
 from moveorder.studies.learn.report import LearnReport
 from moveorder.studies.match.results import MatchResults
@@ -37,14 +38,23 @@ class LearnResults(Results):
         else:
             rows = read_csv(folder / "trials.csv", ["learner", "remark"])
         super().__init__(folder, config, provenance)
-        if tuple(rows.columns) != COLUMNS or set(rows["learner"]) - config["learners"].keys():
+        if (
+            rows.empty
+            or tuple(rows.columns) != COLUMNS
+            or set(rows["learner"]) - config["learners"].keys()
+        ):
             raise StoreError(f"{folder / 'trials.csv'} does not hold this config's learning curves")
         self.trials = rows
         self.summary = rows.drop_duplicates("learner", keep="last").reset_index(drop=True)
+        self.summary["points"] = self.summary["learner"].map(rows["learner"].value_counts())
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(folder, stored_config(folder))
+        results = cls(folder, stored_config(folder))
+        if not results.provenance:
+            _require_whole_curves(folder, results.summary)
+            refuse_shorter_tables(folder, results.report.blocks)
+        return results
 
     @property
     def specs(self) -> dict[str, str]:
@@ -73,6 +83,16 @@ class LearnResults(Results):
     def _features(self, name: str) -> str | None:
         features: str | None = self.config["learners"][name].get("features")
         return features
+
+
+def _require_whole_curves(folder: Path, ends: pd.DataFrame) -> None:
+    """Each curve must end as summary.csv says. Older folders do not say how many points it had."""
+    if (folder / "summary.csv").exists():
+        saved = read_csv(folder / "summary.csv", ["learner", "remark"])
+        keys = [name for name in ("learner", "games", "points") if name in saved]
+        found = set(ends[keys].itertuples(index=False))
+        for row in (row for row in saved[keys].itertuples(index=False) if row not in found):
+            raise lost_rows(folder / "trials.csv", f"of {row[0]}")
 
 
 def _load_test(folder: Path) -> Results:

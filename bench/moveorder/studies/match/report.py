@@ -24,6 +24,7 @@ COLUMNS = (
     *("wins", "draws", "losses", "p_holm", "mean_depth", "nodes_per_move"),
     *("lookups", "hits", "leaf_hits", "hit_rate", *_SEQUENTIAL, "llr", "accepted"),
 )
+HAS_TIMINGS = "Matches with a time limit depend on the machine: see timings.md."
 _SCORE_NOTE = (
     "Intervals are 95% and count each opening once, with all its games. The margin is the final "
     "lead in strength. p tests an equal share, Holm-adjusted within the table; below 0.05 it "
@@ -35,16 +36,23 @@ _COLOURS = {"stronger": "#0072B2", "weaker": "#D55E00"}
 class MatchReport(Report):
     def __init__(self, summary: pd.DataFrame, knowledge: pd.DataFrame, note: str | None) -> None:
         repeatable, timed = summary[~summary.timed], summary[summary.timed]
-        self.blocks = [*filter(None, [note]), *_match_blocks(repeatable)]
+        self.blocks = [*_cautions(summary), *filter(None, [note]), *_match_blocks(repeatable)]
         if len(timed):
-            self.blocks.append("Matches with a time limit depend on the machine: see timings.md.")
+            self.blocks.append(HAS_TIMINGS)
         self.blocks += _knowledge_blocks(knowledge)
-        self.timings = _match_blocks(timed) + _time_blocks(summary)
-        self.brief = [*self.blocks, *self.timings]
+        timings = _match_blocks(timed) + _time_blocks(summary)
+        self.timings = [*_cautions(summary), *timings] if timings else []
+        self.brief = [*self.blocks, *timings]
         self.sections = [
             Section("", [*self.blocks, *_pictures(repeatable, "scores")]),
-            Section("CPU time", [*self.timings, *_pictures(timed, "timings")]),
+            Section("CPU time", [*timings, *_pictures(timed, "timings")]),
         ]
+
+
+def _cautions(summary: pd.DataFrame) -> Iterator[str]:
+    if "unplayed_in_run" in summary:
+        unplayed = summary["unplayed_in_run"].max()
+        yield f"This run is partial: up to {unplayed:,} openings are still to be played, or failed."
 
 
 def _match_blocks(summary: pd.DataFrame) -> list[Block]:

@@ -1,6 +1,7 @@
 """The results of matches: their rows, their games and their report."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,9 @@ from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.report.csv_files import read_csv
 from moveorder.report.results import Results
-from moveorder.studies.match.report import COLUMNS, MatchReport
+from moveorder.report.saved import lost_rows, refuse_shorter_tables, saved_blocks
+from moveorder.report.tables import Table
+from moveorder.studies.match.report import COLUMNS, HAS_TIMINGS, MatchReport
 from moveorder.studies.match.summary import TRIAL_COLUMNS, summary_rows, trial_rows, with_holm
 from moveorder.studies.match.tasks import unpack_moves
 from moveorder.studies.playing.games import FINISHED
@@ -41,35 +44,14 @@ class MatchResults(Results):
         self.report = MatchReport(self._rounded, self.knowledge, config.get("note"))
 
     @classmethod
-    def from_store(cls, store: Store, folder: Path) -> Self:
-        layout = store.get(LAYOUT) or {"matches": [], "knowledge": []}
-        trials, rows = [], []
-        for number, match in enumerate(layout["matches"], start=1):
-            played = trial_rows(number, match, store.records(match["series"]))
-            trials += [played] if len(played) else []
-            rows += summary_rows(number, match, played)
-        if not rows:
-            raise StoreError(f"{folder} holds no finished games")
-        summary, knowledge = with_holm(pd.DataFrame(rows)), pd.DataFrame(layout["knowledge"])
-        frames = [pd.concat(trials, ignore_index=True), summary, knowledge]
-        return cls(folder, store.get("config"), frames, store.versions("provenance"))
-
-    @classmethod
     def load(cls, folder: Path) -> Self:
         if (folder / STORE_NAME).exists():
             with Store(folder) as store:
-                return cls.from_store(store, folder)
-
-        def first_of(*names: str) -> pd.DataFrame:
-            for path in (folder / f"{name}.csv" for name in names):
-                if path.exists():
-                    return read_csv(path, _TEXT)
-            return pd.DataFrame()
-
-        frames = [first_of("trials"), first_of("timings", "summary"), first_of("knowledge")]
-        for column in sorted({*COLUMNS} - {*frames[1].columns}):
-            raise StoreError(f"{folder} has no store, nor a summary with the column {column!r}")
-        return cls(folder, stored_config(folder), frames)
+                frames = _from_store(store, folder)
+                return cls(folder, store.get("config"), frames, store.versions("provenance"))
+        results = cls(folder, stored_config(folder), _from_files(folder))
+        refuse_shorter_tables(folder, results.report.blocks)
+        return results
 
     def games(self, match: int = 1) -> Iterator[GameRecord]:
         """The games of a match, which is numbered as in `summary`. They come from the store."""
@@ -112,3 +94,64 @@ class MatchResults(Results):
         if len(self.knowledge):
             frames["knowledge"] = self.knowledge
         return frames
+
+
+def _from_store(store: Store, folder: Path) -> list[pd.DataFrame]:
+    layout = store.get(LAYOUT) or {"matches": [], "knowledge": []}
+    trials, rows, unplayed = [], [], 0
+    for number, match in enumerate(layout["matches"], start=1):
+        played = trial_rows(number, match, store.records(match["series"]))
+        trials += [played] if len(played) else []
+        rows += (own := summary_rows(number, match, played))
+        if not any(row["accepted"] for row in own):
+            unplayed += match["openings"] - played["trial"].nunique()
+    if not rows:
+        raise StoreError(f"{folder} holds no finished games")
+    summary = with_holm(pd.DataFrame(rows))
+    if unplayed:
+        summary["unplayed_in_run"] = unplayed
+    return [pd.concat(trials, ignore_index=True), summary, pd.DataFrame(layout["knowledge"])]
+
+
+def _from_files(folder: Path) -> list[pd.DataFrame]:
+    """timings.csv is the summary with the clock's column, and with the matches on a clock."""
+    paths = {name: folder / f"{name}.csv" for name in ("timings", "summary", "trials", "knowledge")}
+    frames = {name: read_csv(path, _TEXT) for name, path in paths.items() if path.exists()}
+    source = "timings" if "timings" in frames else "summary"
+    summary = frames.get(source, pd.DataFrame())
+    for column in sorted({*COLUMNS} - {*summary.columns}):
+        raise StoreError(f"{folder} has no store, nor a summary with the column {column!r}")
+    sizes = summary.groupby("match")["agent"].transform("nunique")
+    has_gaps = summary["match"].max() != summary["match"].nunique() and source == "timings"
+    if (
+        summary.empty
+        or any(sizes != summary["agents"])
+        or (has_gaps and "unplayed_in_run" not in summary)
+    ):
+        raise lost_rows(paths[source], "of a match")
+    openings = {}  # by file, then by match and agent
+    for name, rows in frames.items():
+        if name == "trials" and {"match", "agent"} <= {*rows}:
+            openings[name] = rows.groupby(["match", "agent"]).size().to_dict()
+        elif name != "knowledge" and {*COLUMNS} <= {*rows}:
+            openings[name] = (
+                rows[rows["timed"].eq(False)].set_index(["match", "agent"])["openings"].to_dict()
+            )
+    for name, other in permutations(openings, 2):
+        for (match, agent), count in openings[other].items():
+            if openings[name].get((match, agent), 0) < count:
+                raise lost_rows(paths[name], f"of {agent} in match {match}")
+    _require_timed_matches(folder, summary)
+    return [frames.get("trials", pd.DataFrame()), summary, frames.get("knowledge", pd.DataFrame())]
+
+
+def _require_timed_matches(folder: Path, summary: pd.DataFrame) -> None:
+    """Only timings.csv has them, and timings.md has a row for each match."""
+    if (
+        (folder / "timings.md").exists()
+        and (folder / "tables.md").exists()
+        and HAS_TIMINGS in saved_blocks(folder)
+    ):
+        tables = [block for block in saved_blocks(folder, "timings.md") if isinstance(block, Table)]
+        if tables and len(tables[-1].rows) > summary["match"].nunique():
+            raise lost_rows(folder / "timings.csv", "that timings.md has")

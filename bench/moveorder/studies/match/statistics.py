@@ -41,6 +41,13 @@ def estimate(scores: ArrayLike, agents: int = 2) -> Strength:
     return Strength(score, elo, float(2 * special.stdtr(freedom, -distance)))
 
 
+def p_of_score(score: Estimate, openings: int) -> float:
+    """The p that `estimate` gives for two agents, recovered from its interval."""
+    end = score.low if score.value > 0.5 else score.high
+    errors = abs(score.value - 0.5) / 0.5 / abs(score.value - end) * math.sqrt(end * (1 - end))
+    return float(2 * special.stdtr(openings + 1, -errors * t_quantile(openings + 1)))
+
+
 def margin_interval(margins: ArrayLike) -> Estimate:
     """The t interval; it has no ends if the margins do not vary."""
     found = mean_interval(floats(margins))

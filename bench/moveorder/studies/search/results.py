@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
@@ -12,11 +12,12 @@ from moveorder.formats.files import replacing
 from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.report.results import Results
-from moveorder.studies.search.analysis import rows
+from moveorder.report.saved import refuse_shorter_tables
+from moveorder.studies.search.analysis import files, rows
 from moveorder.studies.search.analysis.rows import Rows, without_blanks
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import blocks, timings
-from moveorder.studies.search.report.sections import SearchReport
+from moveorder.studies.search.report.sections import SavedReport, SearchReport
 
 _STATISTICS = ["sd_nodes", "p_mann_whitney", "glass_delta", "ratio", "ratio_low", "ratio_high"]
 _STATISTICS += ["mean_nodes", "p_wilcoxon"]
@@ -37,13 +38,17 @@ class SearchResults(Results):
         self._analysis = Analysis(found, config)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path) -> "SearchResults":
         if (folder / STORE_NAME).exists():
             with Store(folder) as store:
                 if plan := store.get("plan"):
                     found = rows.from_store(store, plan)
                     return cls(folder, store.get("config"), found, store.versions("provenance"))
-        return cls(folder, stored_config(folder), rows.from_files(folder))
+        if not (folder / "trials.csv").exists():
+            return SavedResults(folder, stored_config(folder), files.read_summaries(folder))
+        results = cls(folder, stored_config(folder), files.read_rows(folder))
+        refuse_shorter_tables(folder, results.report.blocks)
+        return results
 
     @cached_property
     def trials(self) -> pd.DataFrame:  # type: ignore[override]
@@ -56,22 +61,22 @@ class SearchResults(Results):
         """A row for each case and variant."""
         return without_blanks(self._without_families(self._analysis.summary), _STATISTICS)
 
-    @property
+    @cached_property
     def pairs(self) -> pd.DataFrame:
         """Every variant against every other, in each case."""
         return _named(self._analysis.pairs)
 
-    @property
+    @cached_property
     def overall(self) -> pd.DataFrame:
         """Each variant's ratio across the cases."""
         return _named(self._analysis.overall)
 
-    @property
+    @cached_property
     def claims(self) -> pd.DataFrame:
         """The verdict on each claim in each case."""
         return _named(self._analysis.verdicts)
 
-    @property
+    @cached_property
     def cases(self) -> pd.DataFrame:
         """What each case's positions are like, and how many were dropped."""
         return without_blanks(self._rows.cases)
@@ -120,6 +125,36 @@ class SearchResults(Results):
 
     def _without_families(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.drop(columns="family") if frame["family"].equals(frame["variant"]) else frame
+
+
+class SavedResults(SearchResults):
+    """Of a folder with summaries and tables, but without the trials to make them again."""
+
+    def __init__(
+        self, folder: Path, config: Mapping[str, Any], frames: dict[str, pd.DataFrame]
+    ) -> None:
+        Results.__init__(self, folder, config)
+        self._saved, self._rows = frames, Rows(pd.DataFrame(), frames["cases"])
+        vars(self).update(frames, trials=self._rows.trials, report=SavedReport(folder))
+
+    def chosen(self) -> dict[str, str]:
+        """Those that `select` went on to test. The baseline is there too, and comes first."""
+        if not self.config.get("select"):
+            return {}
+        rows = self.summary.assign(family=self.summary.get("family", self.summary["variant"]))
+        tested = rows[rows.get("split") == "test"]
+        tested = tested[tested["family"].isin(rows["family"][rows["split"] == "tune"])]
+        return dict(zip(tested["family"], tested["variant"], strict=True))
+
+    def disagreement(self) -> None:
+        return None
+
+    def _frames(self) -> dict[str, pd.DataFrame]:
+        return {name: frame for name, frame in self._saved.items() if len(frame)}
+
+    def _write_tables(self, out: Path) -> None:
+        if out.resolve() != self.folder.resolve():
+            super()._write_tables(out)
 
 
 def _named(frame: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from moveorder.report.statistics import Estimate
 from moveorder.report.tables import Block, Table, interval, number, p_value, records
 from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
 from moveorder.studies.search.report.blocks import ratio_text
-from moveorder.studies.search.results import SearchResults
+from moveorder.studies.search.results import SavedResults, SearchResults
 
 _COUNTED = {"pairs": "Pairs", "changed": "Counts differ", "values_changed": "Values differ"}
 
@@ -82,6 +82,8 @@ def differences(first: Results, second: Results) -> Differences:
 def _samples(results: Results) -> list[tuple[CaseSamples, Sample]]:
     if not isinstance(results, SearchResults):
         raise InputError(f"{results.folder} is not an experiment that counts search")
+    if isinstance(results, SavedResults):
+        raise InputError(f"{results.folder} has no trials to compare: run its config first")
     return [(case, s) for case in results.report.analysis.cases for s in case.samples.values()]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from moveorder.report import statistics
+from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import Estimate, Floats
 from moveorder.studies.search.analysis.rows import CASE, KNOWN, UNFINISHED
 
@@ -108,6 +108,12 @@ def _taken(columns: Columns, rows: Any) -> Columns:
     return {name: column[rows] for name, column in columns.items()}
 
 
+def bounded(ratio: Estimate, bound: str) -> Estimate:
+    """Of a bound's interval, only the end on its own side says anything."""
+    low = ratio.low if bound in ("", "at least") else math.nan
+    return Estimate(ratio.value, low, ratio.high if bound in ("", "at most") else math.nan)
+
+
 class Comparison:
     """`sample` against `baseline`, on the trials that both have finished if they are paired."""
 
@@ -125,6 +131,8 @@ class Comparison:
             "" if sample is baseline else BOUNDS[bool(stopped[0].any()), bool(stopped[1].any())]
         )
         self.incomplete = int((stopped[0] | stopped[1]).sum() if is_paired else stopped[0].sum())
+        # Where a limit stopped a search, a test would be of the limit.
+        self.is_testable = not (stopped[0].any() or stopped[1].any())
         self.logs = (
             statistics.log_ratios(self.values, self.base_values) if is_paired else np.zeros(0)
         )
@@ -136,16 +144,20 @@ class Comparison:
         if self.sample is self.baseline:
             return Estimate(1, 1, 1)
         if self.is_paired:
-            return statistics.mean_interval(self.logs).exp()
-        return statistics.difference_interval(np.log(self.values), np.log(self.base_values)).exp()
+            logs = statistics.mean_interval(self.logs)
+        else:
+            logs = statistics.difference_interval(np.log(self.values), np.log(self.base_values))
+        return bounded(logs.exp(), self.bound)
 
     @cached_property
     def p_wilcoxon(self) -> float:
-        return statistics.wilcoxon(self.logs)
+        return rank_tests.wilcoxon(self.logs) if self.is_testable else math.nan
 
     @cached_property
     def mann_whitney(self) -> tuple[float, float]:
-        return statistics.mann_whitney(self.values, self.base_values)
+        if not self.is_testable:
+            return math.nan, math.nan
+        return rank_tests.mann_whitney(self.values, self.base_values)
 
     @property
     def p(self) -> float:
@@ -154,12 +166,13 @@ class Comparison:
     @property
     def lean(self) -> float:
         """Negative if the test behind `p` favours the sample."""
-        return statistics.signed_rank_lean(self.logs) if self.is_paired else self.mann_whitney[1]
+        return rank_tests.signed_rank_lean(self.logs) if self.is_paired else self.mann_whitney[1]
 
     def columns(self) -> dict[str, Any]:
         logs, totals = self.logs, math.nan
         if not self.is_empty:
             totals = self.values.mean() / self.base_values.mean()
+        is_tallied = self.is_paired and self.is_testable
         tallies = {"wins": logs < 0, "ties": logs == 0, "losses": logs > 0}
         return {
             "pairs": len(logs) if self.is_paired else None,
@@ -167,6 +180,6 @@ class Comparison:
             "bound": self.bound,
             "incomplete": self.incomplete,
             "ratio_of_totals": totals,
-            **{name: int(n.sum()) if self.is_paired else None for name, n in tallies.items()},
+            **{name: int(n.sum()) if is_tallied else None for name, n in tallies.items()},
             "p_wilcoxon": self.p_wilcoxon,
         }

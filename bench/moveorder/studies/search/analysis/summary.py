@@ -18,6 +18,7 @@ from moveorder.studies.search.analysis.samples import (
     CaseSamples,
     Comparison,
     Sample,
+    bounded,
     by_case,
 )
 
@@ -32,6 +33,8 @@ PAPER_CLAIMS = [
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "undecided"
 
 _WHOLE = ["depth", "lead_in", "pairs", "wins", "ties", "losses", "trials_for_5_percent"]
+
+Compared = list[tuple[CaseSamples, Comparison]]
 
 
 class Analysis:
@@ -92,8 +95,21 @@ class Analysis:
         return self.overall_by(self.metric)
 
     def overall_by(self, metric: str) -> pd.DataFrame:
+        names = ["group", "split", "variant", "against"]
+        rows = [
+            {**dict(zip(names, key, strict=True)), **_overall(found)}
+            for key, found in self._gathered(metric).items()
+        ]
+        return _frame(rows, [*names, "cases", "ratio", "ratio_low", "ratio_high", "bound"])
+
+    def ratio_of_best(self, row: Mapping[str, Any], choices: int) -> Estimate:
+        """A row of `overall` with Bonferroni's interval: choosing the best flatters it."""
+        key = row["group"], row["split"], row["variant"], row["against"]
+        return _mean_log(self._gathered(self.metric)[key], ALPHA / choices).exp()
+
+    def _gathered(self, metric: str) -> dict[tuple[str, ...], Compared]:
         """Across the cases of each group: every variant against its baseline, and every claim."""
-        gathered: dict[tuple[str, ...], list[tuple[CaseSamples, Comparison]]] = {}
+        gathered: dict[tuple[str, ...], Compared] = {}
         for case in self.cases:
             pairs = [(sample, case.baseline) for sample in case.samples.values()][1:]
             if not self.claims_are_papers:
@@ -103,12 +119,7 @@ class Analysis:
                 if not comparison.is_empty:
                     key = case.group, case.split, sample.label, baseline.label
                     gathered.setdefault(key, []).append((case, comparison))
-        names = ["group", "split", "variant", "against"]
-        rows = [
-            {**dict(zip(names, key, strict=True)), **_overall(found)}
-            for key, found in gathered.items()
-        ]
-        return _frame(rows, [*names, "cases", "ratio", "ratio_low", "ratio_high", "bound"])
+        return gathered
 
     @cached_property
     def chosen(self) -> dict[str, str]:
@@ -134,6 +145,7 @@ class Analysis:
         plies, searches = (sample.column(name).sum() for name in ("plies", "searches"))
         solved, problems = (np.nansum(sample.column(name)) for name in ("solved", "problems"))
         means = ["probes", "quiescence_nodes", "researches"]
+        effect = statistics.glass_delta(by_nodes.values, by_nodes.base_values)
         has_advice = sample is not case.baseline and not against.bound
         spread = statistics.deviation(against.logs) if has_advice else math.nan
         return {
@@ -142,7 +154,7 @@ class Analysis:
             "sd_nodes": statistics.deviation(nodes),
             **{f"mean_{name}": quotient(sample.column(name).sum(), len(sample)) for name in means},
             "p_mann_whitney": by_nodes.mann_whitney[0],
-            "glass_delta": statistics.glass_delta(by_nodes.values, by_nodes.base_values),
+            "glass_delta": effect if by_nodes.is_testable else math.nan,
             "cliff_delta": by_nodes.mann_whitney[1],
             **against.columns(),
             "trials_for_5_percent": statistics.trials_to_detect(spread),
@@ -181,37 +193,34 @@ def reported(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _better(comparison: Comparison, p: float) -> str:
-    """A side that a limit stopped has its work understated, so it cannot win."""
-    if not p < ALPHA:
-        return ""
-    if comparison.lean < 0:
-        return comparison.sample.label if comparison.bound in ("", "at most") else ""
-    return comparison.baseline.label if comparison.bound in ("", "at least") else ""
+    winner = comparison.sample if comparison.lean < 0 else comparison.baseline
+    return winner.label if p < ALPHA else ""
 
 
-def _overall(found: list[tuple[CaseSamples, Comparison]]) -> dict[str, Any]:
+def _overall(found: Compared) -> dict[str, Any]:
     ratios = [comparison.ratio.value for _, comparison in found]
     bounds = {comparison.bound for _, comparison in found}
     stopped = (bool(bounds & {side, "undecided"}) for side in ("at least", "at most"))
+    bound = BOUNDS[next(stopped), next(stopped)]
+    ratio = found[0][1].ratio if len(found) == 1 else _mean_log(found).exp()
     return {
         "cases": len(found),
-        **_mean_log(found).exp().named("ratio"),
-        "bound": BOUNDS[next(stopped), next(stopped)],
+        **bounded(ratio, bound).named("ratio"),
+        "bound": bound,
         "lowest": min(ratios),
         "highest": max(ratios),
         "highest_in": found[ratios.index(max(ratios))][0].label,
     }
 
 
-def _mean_log(found: list[tuple[CaseSamples, Comparison]]) -> Estimate:
-    if len(found) == 1:
-        return Estimate(*map(math.log, found[0][1].ratio))
+def _mean_log(found: Compared, alpha: float = ALPHA) -> Estimate:
     terms: list[dict[str, float]] = []
     for _, each in found:
         sides = [(each.keys, np.log(each.values)), (each.baseline.keys, -np.log(each.base_values))]
         for keys, logs in [(each.keys, each.logs)] if each.is_paired else sides:
             terms.append(dict(zip(keys.tolist(), logs.tolist(), strict=True)))
-    return Estimate(*(part * len(terms) / len(found) for part in statistics.overall_mean(terms)))
+    mean = statistics.overall_mean(terms, alpha)
+    return Estimate(*(part * len(terms) / len(found) for part in mean))
 
 
 def _frame(rows: list[dict[str, Any]], columns: Sequence[str] = ()) -> pd.DataFrame:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from moveorder.members import spec
-from moveorder.report.statistics import choice_widening
 from moveorder.report.tables import (
     MISSING,
     Block,
@@ -26,7 +25,9 @@ from moveorder.studies.search.analysis.summary import FAILS, HOLDS, UNDECIDED, A
 LONGEST_TABLE = 160  # rows; past that, the CSV files have the detail
 METRICS = {"nodes+probes": "nodes + probes", "nodes": "nodes", "seconds": "CPU time"}
 RATIO = "Ratio [95% interval]"
-_OVERALL = "The geometric mean of the cases' ratios. Its interval resamples whole trials."
+_OVERALL = (
+    "The geometric mean of the cases' ratios. Its interval allows for shared trials and skew."
+)
 
 
 def title_of(row: Row, names: Sequence[str] = CASE) -> str:
@@ -68,15 +69,14 @@ def verdict(analysis: Analysis) -> str:
         scope += f" ({where})"
     saving = f"{best['bound']} {number(best['ratio'], 3)}".strip()
     spread = "too few trials for an interval"
-    if not math.isnan(best["ratio_low"]):
-        spread = f"95% interval {number(best['ratio_low'], 3)} to {number(best['ratio_high'], 3)}"
+    if not math.isnan(best["ratio_high"]):
+        low = "up" if best["bound"] else number(best["ratio_low"], 3)
+        spread = f"95% interval {low} to {number(best['ratio_high'], 3)}"
     outcome = "shows no clear difference"
-    # The best of many is flattered by the choice, so its interval must clear 1 by more.
-    if best["ratio"] * (best["ratio_high"] / best["ratio"]) ** choice_widening(len(rivals)) < 1:
-        outcome = "saves search"
-    elif best["ratio_high"] < 1:
-        outcome = "may owe its lead to chance"
-    elif best["ratio_low"] > 1 and not best["bound"]:
+    if best["ratio_high"] < 1:
+        is_clear = analysis.ratio_of_best(best, len(rivals)).high < 1
+        outcome = "saves search" if is_clear else "may owe its lead to chance"
+    elif best["ratio_low"] > 1:
         outcome = "does worse"
     rank = f", the best of {len(rivals)} variants," if len(rivals) > 1 else ""
     return (
@@ -116,14 +116,17 @@ def cautions(analysis: Analysis) -> Iterator[str]:
     if stopped := counts.drop(["ok", "missing", "error"], errors="ignore").sum():
         yield (
             f"A limit stopped a search in {stopped:,} of {len(trials):,} rows. They are kept, so a "
-            "ratio that includes one is a bound, or undecided if both sides were stopped."
+            "ratio that includes one is a bound, or undecided if both sides were stopped, and "
+            "has no p-value, effect size or count of wins."
         )
     if uncounted := oracles(summary):
         yield (
             f"The work that {', '.join(uncounted)} does to find the best move is not counted: it "
             "is a reference for the room that is left, neither a rival nor a strict minimum."
         )
-    if unsure := list(summary["algorithm"][summary["tree"] == ""].unique()):
+    if analysis.selects and all(case.split == "tune" for case in analysis.cases):
+        yield "No trials of test have been searched, and those of tune flatter the best variant."
+    if unsure := list(filter(None, summary["algorithm"][summary["tree"] == ""].unique())):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
     if summary["mean_quiescence_nodes"].any() and analysis.metric == "nodes+probes":
         yield "Quiescence nodes are shown apart, and count in every ratio as probes do."
@@ -196,6 +199,7 @@ def case_tables(analysis: Analysis) -> Iterator[Block]:
     note = (
         f"The ratio is the geometric mean of the paired ratios of {METRICS[analysis.metric]} to "
         "the baseline, and below 1 is a saving. W-T-L counts the trials won, tied and lost. "
+        "Wilcoxon's signed-rank test is exact up to 50 unequal pairs. "
         "Cliff's delta is of nodes alone, and is negative where they are fewer."
     )
     yield Table.of("Each variant against its baseline", cells, 2, note, unused)

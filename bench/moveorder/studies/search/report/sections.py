@@ -3,14 +3,15 @@
 import html
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from statistics import median_low
 
 import pandas as pd
 
-from moveorder.errors import InputError
 from moveorder.games.position import game
-from moveorder.report.page import Drawing, Report, Section
+from moveorder.report.page import Drawing, Report, Section, attempted, failure_note
+from moveorder.report.saved import saved_blocks
 from moveorder.report.tables import MISSING, Block, Table, number, percent, records
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples
@@ -25,6 +26,10 @@ _GENERATED = (
     "Generated trials are seeded games, and how they are played is our reconstruction: the "
     "lead-in, the guide search and the opponents. So are the default evaluations and the natural "
     "move order."
+)
+_SAVED = (
+    "These tables are as the last run wrote them. The folder has neither its store nor trials.csv: "
+    "run its config for the trials and the figures."
 )
 _SHORTENED = (
     f"The figures by case show at most {MOST_CASES} cases of the first group, and the best "
@@ -53,23 +58,36 @@ class SearchReport(Report):
     @cached_property
     def sections(self) -> list[Section]:  # type: ignore[override]
         analysis, pictures = self.analysis, Pictures(self.analysis)
-        forests = [*pictures.overall(), *pictures.ratios(self.paper)]
         cutoff_tables = _cutoff_tables(pictures.shown(analysis.summary))
+        drawn = partial(attempted, "A figure")
+        forests = [*drawn(pictures.overall), *drawn(lambda: pictures.ratios(self.paper))]
+        times = drawn(lambda: pictures.timings(timings(analysis)))
         return [
             Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
             Section("The paper's tables", self._published),
-            Section("Ratios", [*self._main, *pictures.distributions()]),
-            Section("Parameters", list(pictures.grids())),
+            Section("Ratios", [*self._main, *drawn(pictures.distributions)]),
+            Section("Parameters", drawn(pictures.grids)),
             Section("Claims", self._claims),
-            Section("All pairs", [*pictures.pairs(), *self._pairs]),
-            Section("Work and time", [*pictures.timings(timings(analysis)), *self.timings]),
-            Section("Growth with depth", list(pictures.growth())),
-            Section("Cutoffs", [*pictures.cutoffs(), *cutoff_tables, *self._leaders]),
+            Section("All pairs", [*drawn(pictures.pairs), *self._pairs]),
+            Section("Work and time", [*times, *self.timings]),
+            Section("Growth with depth", drawn(pictures.growth)),
+            Section("Cutoffs", [*drawn(pictures.cutoffs), *cutoff_tables, *self._leaders]),
             Section("The distance to the oracle", list(_oracle_tables(analysis, pictures))),
             Section("Best and worst trials", list(_boards(analysis, pictures))),
             Section("The positions", list(_position_tables(analysis))),
             Section("How many trials are enough", list(_power_tables(analysis))),
         ]
+
+
+class SavedReport(Report):
+    """The tables that the folder's last run wrote."""
+
+    def __init__(self, folder: Path) -> None:
+        self.blocks = saved_blocks(folder)
+        if (folder / "timings.md").exists():
+            self.timings = saved_blocks(folder, "timings.md")
+        self.brief = [*self.blocks, *self.timings, _SAVED]
+        self.sections = [Section("", self.brief)]
 
 
 def _cutoff_tables(summary: pd.DataFrame) -> Iterator[Table]:
@@ -119,17 +137,18 @@ def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[D
             spec, trials = analysis.rows.positions[case.key]
             caption = f"{label} at its {word}: {ratio:.3f} of {case.baseline.label}"
             caption += f", in trial {trial} of {case.title}."
-            drawings.append(Drawing(_board(spec, trials[trial][-1]), caption))
+            drawings.append(_board(spec, trials[trial][-1], caption))
     if drawings:
         yield "Each board is the last position of its trial."
         yield drawings
 
 
-def _board(spec: str, text: str) -> str:
+def _board(spec: str, text: str, caption: str) -> Drawing:
     try:
-        return game(spec).parse(text).svg(size=240)
-    except InputError:  # a plug-in game that is not loaded now
-        return f"<pre>{html.escape(text)}</pre>"
+        return Drawing(game(spec).parse(text).svg(size=240), caption)
+    except Exception as error:  # a plug-in game may not be loaded now, or may be at fault
+        note = failure_note("The board", error)
+        return Drawing(f"<pre>{html.escape(text)}</pre>", f"{caption} {note}")
 
 
 def _position_tables(analysis: Analysis) -> Iterator[Block]:

@@ -25,6 +25,7 @@ def timings(analysis: Analysis) -> pd.DataFrame:
                     "million_per_second": work.sum() / seconds.sum() / 1e6,
                     "work_ratio": analysis.compare(case, sample, metric="nodes+probes").ratio.value,
                     **ratio.named("time_ratio"),
+                    "bound": analysis.compare(case, sample).bound,
                 }
             )
     return pd.DataFrame(rows)

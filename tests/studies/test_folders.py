@@ -1,0 +1,183 @@
+"""A folder is whole, says that it is partial, or is refused: in every kind of study."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pandas as pd
+import pytest
+
+import moveorder as mo
+from moveorder.games.position import Position
+from moveorder.jobs.store import Store
+from moveorder.report.figures import Picture
+from moveorder.studies.search.report.pictures import Pictures
+from support import ROOT
+from support.runs import run, small
+
+AGENTS = {"one": {"depth": 1}, "two": {"depth": 2}, "clock": {"depth": 2, "time_limit": 5}}
+MATCHES = [
+    {"label": label, "game": "othello", "agents": ["one", other]}
+    for label, other in [("a", "two"), ("b", "two"), ("c", "clock")]
+]
+CONFIGS = {
+    "search": small({"lead_in": [2, 4]}, orderings=["none", "history-ads", "killer"]),
+    "unpaired": small({"paired": False}),
+    "match": {"kind": "match", "trials": 3, "agents": AGENTS, "matches": MATCHES},
+    "learn": {
+        "kind": "learn",
+        "game": "othello",
+        "curve": {"openings": 2, "depth": 1},
+        "records": {"games": 600, "agent": {"depth": 1}},
+        "learners": {"prior": {}, "regression": {}},
+    },
+}
+SHIPPED = sorted(path.parent for path in (ROOT / "results").rglob("tables.md"))
+
+
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    root = tmp_path_factory.mktemp("folders")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Picture, "write", lambda *_: b"")
+        for name, config in CONFIGS.items():
+            run(config, root / name)
+    return root
+
+
+@pytest.fixture
+def copy(originals, tmp_path):
+    def without(name, *files):
+        ignored = shutil.ignore_patterns(*files)
+        return shutil.copytree(originals / name, tmp_path / name, ignore=ignored)
+
+    return without
+
+
+CUTS = {
+    "half": lambda lines: lines[: len(lines) // 2 + 1],
+    "a third": lambda lines: lines[: 1 + (len(lines) - 1) * 2 // 3],
+    "all rows": lambda lines: lines[:1],
+    "first row": lambda lines: [lines[0], *lines[2:]],
+    "last row": lambda lines: lines[:-1],
+    "within a row": lambda lines: [*lines[:-1], lines[-1][: len(lines[-1]) // 2]],
+}
+
+
+@pytest.mark.parametrize("cut", CUTS)
+@pytest.mark.parametrize(
+    ("name", "file", "absent"),
+    [
+        ("search", "trials.csv", []),
+        ("search", "trials.csv", ["cases.csv", "tables.md"]),
+        ("search", "summary.csv", ["trials.csv"]),
+        ("search", "cases.csv", []),
+        ("unpaired", "trials.csv", []),
+        ("match", "trials.csv", []),
+        ("match", "summary.csv", []),
+        ("match", "timings.csv", []),
+        ("match", "timings.csv", ["trials.csv", "summary.csv"]),
+        ("match", "summary.csv", ["trials.csv", "timings.*"]),
+        ("learn", "trials.csv", []),
+    ],
+)
+def test_a_cut_file_without_a_store_is_refused(copy, name, file, absent, cut):
+    folder = copy(name, "store.sqlite", *absent)
+    lines = (folder / file).read_text().splitlines(keepends=True)
+    (folder / file).write_text("".join(CUTS[cut](lines)))
+    with pytest.raises(mo.StoreError, match=r"lost rows|cut short|no rows|no trials|does not hold"):
+        mo.load(folder)
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_files_that_a_spreadsheet_saved_give_the_same_tables(copy, name):
+    folder = copy(name, "store.sqlite")
+    before = mo.load(folder).report.blocks
+    assert "partial" not in str(before)
+    for path in folder.glob("*.csv"):
+        rows = pd.read_csv(path, dtype=str).replace(
+            r"^(-?\d+)\.(\d+(e-\d+)?)$", r"\1,\2", regex=True
+        )
+        text = (
+            rows.replace({"True": "TRUE", "False": "FALSE"})
+            .assign(**{"": ""})
+            .to_csv(sep=";", index=False)
+        )
+        path.write_text(text + ";" * rows.shape[1], encoding="utf-8-sig", newline="\r\n")
+    assert mo.load(folder).report.blocks == before
+
+
+def test_trials_may_have_other_headings_and_whole_numbers_with_a_point(copy):
+    path = copy("search", "store.sqlite") / "trials.csv"
+    before = mo.load(path.parent).trials
+    rows = pd.read_csv(path).astype({"nodes": float}).assign(status=" ok ")
+    rows.columns = [f" {name.replace('_', ' ').title()} " for name in rows]
+    path.write_text("sep=,\n" + rows.to_csv(index=False))
+    assert mo.load(path.parent).trials.equals(before)
+    rows.assign(**{" Status ": "fine"}).to_csv(path, index=False)
+    with pytest.raises(mo.StoreError, match="line 2: status cannot be 'fine'"):
+        mo.load(path.parent)
+
+
+@pytest.mark.parametrize("name", ["search", "match", "learn"])
+def test_an_interrupted_run_is_marked_partial_and_stays_so_without_its_store(copy, name):
+    folder = copy(name)
+    if name == "learn":
+        with Store(folder) as store:
+            store.put("curve", [row for row in store.get("curve") if row["learner"] == "prior"])
+    else:
+        with closing(sqlite3.connect(folder / "store.sqlite")) as store, store:
+            store.execute("DELETE FROM records WHERE rowid = (SELECT max(rowid) FROM records)")
+    mo.load(folder).write(figures=False)
+    for file in "tables.md", "tables.tex", "report.html":
+        assert "This run is partial" in (folder / file).read_text()
+    (folder / "store.sqlite").unlink()
+    assert "This run is partial" in str(mo.load(folder))
+
+
+def fail(*_, **__):
+    raise ZeroDivisionError("no <room>")
+
+
+@pytest.mark.parametrize(
+    ("name", "owner", "method"),
+    [
+        ("search", Picture, "figure"),
+        ("search", Pictures, "distributions"),
+        ("search", Position, "svg"),
+        ("match", Picture, "figure"),
+        ("learn", Picture, "figure"),
+    ],
+)
+def test_a_picture_that_fails_becomes_a_note(copy, monkeypatch, name, owner, method):
+    folder = copy(name, "report.html")
+    monkeypatch.setattr(owner, method, fail)
+    mo.load(folder).write(figures=owner is Picture)
+    page = (folder / "report.html").read_text()
+    assert "could not be drawn: ZeroDivisionError: no &lt;room&gt;" in page and "<table" in page
+
+
+@pytest.mark.parametrize("source", SHIPPED, ids=lambda path: path.name)
+def test_every_shipped_folder_loads_and_shows_its_tables(source, tmp_path):
+    ignored = shutil.ignore_patterns("store.sqlite", "figures")
+    folder = shutil.copytree(source, tmp_path / "copy", ignore=ignored)
+    results = mo.load(folder)
+    assert (
+        len(results.summary) == len(pd.read_csv(folder / "summary.csv"))
+        or "timed" in results.summary
+    )
+    assert "-----" in str(results) and "<table" in results._repr_html_()
+    assert "partial" not in str(results)
+
+
+def test_a_folder_without_trials_keeps_its_files(copy, originals, tmp_path):
+    folder = copy("search", "store.sqlite", "trials.csv", "report.html")
+    before = {path: path.read_bytes() for path in folder.glob("*.*")}
+    results, whole = mo.load(folder), mo.load(originals / "search")
+    results.write()
+    assert {path: path.read_bytes() for path in before} == before
+    assert "Each variant against its baseline" in (folder / "report.html").read_text()
+    assert list(results.overall["ratio"]) == pytest.approx(list(whole.overall["ratio"]), rel=1e-5)
+    results.write(tmp_path / "other")
+    assert (tmp_path / "other" / "tables.md").read_bytes() == before[folder / "tables.md"]
+    assert mo.load(ROOT / "results" / "challenger").chosen()["tuned killer"].startswith("killer(")
