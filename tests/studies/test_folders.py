@@ -1,8 +1,6 @@
 """A folder is whole, says that it is partial, or is refused: in every kind of study."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pandas as pd
 import pytest
@@ -120,14 +118,22 @@ def test_trials_may_have_other_headings_and_whole_numbers_with_a_point(copy):
 
 
 @pytest.mark.parametrize("name", ["search", "match", "learn"])
-def test_an_interrupted_run_is_marked_partial_and_stays_so_without_its_store(copy, name):
-    folder = copy(name)
-    if name == "learn":
-        with Store(folder) as store:
-            store.put("curve", [row for row in store.get("curve") if row["learner"] == "prior"])
-    else:
-        with closing(sqlite3.connect(folder / "store.sqlite")) as store, store:
-            store.execute("DELETE FROM records WHERE rowid = (SELECT max(rowid) FROM records)")
+def test_an_interrupted_run_is_marked_partial_even_without_its_store(name, tmp_path, monkeypatch):
+    def interrupted(method, is_time):
+        def call(store, *arguments):
+            method(store, *arguments)
+            if is_time(store):
+                raise KeyboardInterrupt
+
+        return call
+
+    folder = tmp_path / name
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Store, "put", interrupted(Store.put, lambda store: store.get("curve")))
+        patch.setattr(
+            Store, "add", interrupted(Store.add, lambda s: s.get("plan") or s.get("layout"))
+        )
+        run(CONFIGS[name], folder)
     mo.load(folder).write(figures=False)
     for file in "tables.md", "tables.tex", "report.html":
         assert "This run is partial" in (folder / file).read_text()

@@ -22,7 +22,7 @@ def wilcoxon(differences: Floats) -> float:
     if len(ranks) == 0:
         return 1.0 if len(differences) else math.nan
     if len(ranks) > EXACT_PAIRS:
-        return _normal_p(abs(signs @ ranks) / math.hypot(*ranks))
+        return _normal_p(abs(signs.dot(ranks)) / math.hypot(*ranks))
     ways = np.zeros(ranks.sum() + 1)  # to reach each sum of the positive ranks
     ways[0] = 1
     for rank in ranks:

@@ -121,37 +121,34 @@ def _from_files(folder: Path) -> list[pd.DataFrame]:
     summary = frames.get(source, pd.DataFrame())
     for column in sorted({*COLUMNS} - {*summary.columns}):
         raise StoreError(f"{folder} has no store, nor a summary with the column {column!r}")
-    sizes = summary.groupby("match")["agent"].transform("nunique")
-    has_gaps = summary["match"].max() != summary["match"].nunique() and source == "timings"
-    if (
-        summary.empty
-        or any(sizes != summary["agents"])
-        or (has_gaps and "unplayed_in_run" not in summary)
-    ):
+    lacks_agents = any(summary.groupby("match")["agent"].transform("nunique") != summary["agents"])
+    has_all_matches = source == "timings" and "unplayed_in_run" not in summary
+    has_gaps = has_all_matches and summary["match"].max() != summary["match"].nunique()
+    if summary.empty or lacks_agents or has_gaps:
         raise lost_rows(paths[source], "of a match")
-    openings = {}  # by file, then by match and agent
-    for name, rows in frames.items():
-        if name == "trials" and {"match", "agent"} <= {*rows}:
-            openings[name] = rows.groupby(["match", "agent"]).size().to_dict()
-        elif name != "knowledge" and {*COLUMNS} <= {*rows}:
-            openings[name] = (
-                rows[rows["timed"].eq(False)].set_index(["match", "agent"])["openings"].to_dict()
-            )
-    for name, other in permutations(openings, 2):
-        for (match, agent), count in openings[other].items():
-            if openings[name].get((match, agent), 0) < count:
-                raise lost_rows(paths[name], f"of {agent} in match {match}")
+    _require_same_openings(folder, frames)
     _require_timed_matches(folder, summary)
     return [frames.get("trials", pd.DataFrame()), summary, frames.get("knowledge", pd.DataFrame())]
 
 
+def _require_same_openings(folder: Path, frames: Mapping[str, pd.DataFrame]) -> None:
+    keys = ["match", "agent"]
+    openings: dict[str, dict[Any, int]] = {}
+    for name, rows in frames.items():
+        if name == "trials" and {*keys} <= {*rows}:
+            openings[name] = rows.groupby(keys).size().to_dict()
+        elif {*COLUMNS} <= {*rows}:
+            openings[name] = rows[rows["timed"].eq(False)].set_index(keys)["openings"].to_dict()
+    for name, other in permutations(openings, 2):
+        for (match, agent), count in openings[other].items():
+            if openings[name].get((match, agent), 0) < count:
+                raise lost_rows(folder / f"{name}.csv", f"of {agent} in match {match}")
+
+
 def _require_timed_matches(folder: Path, summary: pd.DataFrame) -> None:
     """Only timings.csv has them, and timings.md has a row for each match."""
-    if (
-        (folder / "timings.md").exists()
-        and (folder / "tables.md").exists()
-        and HAS_TIMINGS in saved_blocks(folder)
-    ):
+    are_saved = all((folder / name).exists() for name in ("tables.md", "timings.md"))
+    if are_saved and HAS_TIMINGS in saved_blocks(folder):
         tables = [block for block in saved_blocks(folder, "timings.md") if isinstance(block, Table)]
         if tables and len(tables[-1].rows) > summary["match"].nunique():
             raise lost_rows(folder / "timings.csv", "that timings.md has")

@@ -20,7 +20,10 @@ from moveorder.studies.search.analysis.rows import (
 )
 
 _REQUIRED = ["case", "game", "players", "variant", "trial", "key", "nodes", "probes", "status"]
-_PATTERNS = {"branching": r"([0-9]+([.,][0-9]0?)?)?", "status": "ok|[a-z]+-limit|missing|error|"}
+_PATTERNS = {
+    "branching": r"([0-9]+([.,][0-9]0?)?)?",
+    "status": "ok|[a-z]+-limit|stopped|missing|error|",
+}
 _SUMMARY_TEXT = {*TEXT, "against", "bound", "better", "claim", "verdict", "highest_in", "gain"}
 _SUMMARIES = ["summary", "cases", "pairs", "overall", "claims", "growth"]
 
