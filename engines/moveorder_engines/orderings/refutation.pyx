@@ -3,7 +3,9 @@
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from moveorder_engines.core cimport MAX_DEPTH, MAX_PLY, Move, Node, identity_of, side_of
+from moveorder_engines.core cimport (
+    MAX_DEPTH, MAX_PLY, Move, Node, identity_of, is_real, side_of,
+)
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
 from moveorder_engines.ordering cimport BEST_MOVES, Ordering
@@ -21,6 +23,7 @@ cdef class Refutation(Ordering):
     cdef Scores line_numbers  # counted from 1, by the root move's identity
     cdef Line* best_lines  # by ply: the best line so far from the node that is open there
     cdef int64_t root_best
+    cdef Move* examples  # a whole move for each identity met, for `learned`
 
     def __init__(self):
         self.hears = BEST_MOVES
@@ -30,6 +33,7 @@ cdef class Refutation(Ordering):
         self.lines = <Line*>self.allocate(game.max_moves * sizeof(Line))
         self.best_lines = <Line*>self.allocate(MAX_PLY * sizeof(Line))
         allocate_scores(self, &self.line_numbers, self.identities)
+        self.examples = <Move*>self.allocate(self.identities * sizeof(Move))
 
     cpdef start_search(self, int root, int plies):
         cdef int ply
@@ -52,6 +56,10 @@ cdef class Refutation(Ordering):
         if node.ply == 0:
             self.root_best = identity_of(node.best)
             return
+        if is_real(node.best):
+            self.examples[identity_of(node.best)] = node.best
+        if is_real(node.previous):
+            self.examples[identity_of(node.previous)] = node.previous
         if line.length == 0 or line.moves[0] != identity_of(node.best):  # it led to a leaf
             line.moves[0], line.length = identity_of(node.best), 1
         cdef int value = node.value if side_of(node) == side_of(node.parent) else -node.value
@@ -66,6 +74,20 @@ cdef class Refutation(Ordering):
         above.length = min(line.length + 1, <int>MAX_DEPTH)
         above.value = value
         memcpy(above.moves + 1, line.moves, (above.length - 1) * sizeof(uint32_t))
+
+    def learned(self):
+        """Each line as far as its first pass, scored by the moves still to come."""
+        cdef const Line* line
+        cdef int index, ply
+        tables = {}
+        for index in range(self.line_numbers.touched_count):
+            line, answer = self.lines + index, []
+            for ply in range(1, line.length):
+                if not is_real(line.moves[ply]):
+                    break
+                answer.append((self.examples[line.moves[ply]], line.length - ply))
+            tables[f"line after {self.game.move_text(self.examples[line.moves[0]])}"] = answer
+        return tables
 
 
 cdef Line* line_for_root_move(Refutation table, uint32_t identity) noexcept nogil:

@@ -17,6 +17,7 @@ cdef class RelativeHistory(Ordering):
     cdef bint cutoffs_only
     cdef bint counts_all_tries  # at nodes that credit no move too
     cdef Scores successes, tries
+    cdef Move* examples  # a whole move for each identity with a success, for `learned`
 
     def __init__(self, bint cutoffs_only, bint counts_all_tries=False):
         self.cutoffs_only, self.counts_all_tries = cutoffs_only, counts_all_tries
@@ -25,6 +26,7 @@ cdef class RelativeHistory(Ordering):
         Ordering.attach(self, game, evaluation)
         allocate_scores(self, &self.successes, self.identities)
         allocate_scores(self, &self.tries, self.identities)
+        self.examples = <Move*>self.allocate(self.identities * sizeof(Move))
 
     cpdef start_trial(self):
         clear_scores(&self.successes)
@@ -46,8 +48,20 @@ cdef class RelativeHistory(Ordering):
         cdef int index
         if node.cutoff or not self.cutoffs_only:
             put_score(&self.successes, key, self.successes.values[key] + 1)
+            self.examples[key] = node.best
         elif not self.counts_all_tries:
             return
         for index in range(node.tried):
             key = identity_of(node.moves[index])
             put_score(&self.tries, key, self.tries.values[key] + 1)
+
+    def learned(self):
+        cdef int index
+        cdef int64_t score
+        cdef Move move
+        ranked = []
+        for index in range(self.successes.touched_count):
+            move = self.examples[self.successes.touched[index]]
+            self.score(NULL, &move, 1, &score)
+            ranked.append((-score, move))
+        return {"relative history": [(code, -below) for below, code in sorted(ranked)]}

@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int64_t
 
-from moveorder_engines.core cimport MAX_SEATS, Move, Node, seat_of, side_of
+from moveorder_engines.core cimport MAX_SEATS, Move, Node, pass_move, seat_of, side_of
 from moveorder_engines.ordering cimport CUTOFFS, Ordering
 from moveorder_engines.orderings.adaptive_list cimport (
-    AdaptiveList, Rule, allocate_list, clear_list, promote, read_rule,
+    AdaptiveList, Rule, allocate_list, clear_list, promote, ranked_entries, read_rule,
 )
 
 
@@ -48,3 +48,8 @@ cdef class ThreatADS(Ordering):
     cdef void update(self, const Node* node) noexcept nogil:
         if node.cutoff and side_of(node):
             promote(&self.opponents, seat_of(node.best), self.rule, self.k)
+
+    def learned(self):
+        """An opponent's pass stands for that opponent."""
+        ranked = ranked_entries(&self.opponents) if self.root >= 0 else []
+        return {"opponents": [(pass_move(seat), score) for seat, score in ranked]}
