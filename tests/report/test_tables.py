@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from moveorder.report import tables
+from moveorder.report import latex, tables
 from moveorder.report.saved import saved_blocks
 from moveorder.report.tables import Table
 
@@ -39,4 +39,4 @@ def test_text_stays_text_in_markdown_and_is_read_back(text, tmp_path):
 
 
 def test_latex_joins_no_marks():
-    assert r"a-{}-b '{}' !\textasciigrave{}" in tables.latex("", ["a--b '' !`"])
+    assert r"a-{}-b '{}' !\textasciigrave{}" in latex.document("", ["a--b '' !`"])

@@ -46,13 +46,14 @@ def legend(figure: "Figure", styles: Styles, labels: Iterable[str]) -> float:
 
     names = list(dict.fromkeys(labels))
     handles = [Line2D([], [], linestyle="", **styles[name]) for name in names]
-    across = max(1, min(len(names), 120 // (max(len(short(name)) for name in names) + 6)))
+    texts = [styles[name].get("label") or short(name) for name in names]
+    across = max(1, min(len(names), 120 // (max(map(len, texts)) + 6)))
     more = 0.21 * ((len(names) - 1) // across)
     figure.set_figheight(figure.get_figheight() + more)
     # Matplotlib hides a label that starts with an underscore, unless it is set afterwards.
     shown = figure.legend(handles, ["."] * len(names), loc="outside upper center", ncols=across)
-    for text, name in zip(shown.get_texts(), names, strict=True):
-        text.set_text(short(name))
+    for entry, text in zip(shown.get_texts(), texts, strict=True):
+        entry.set_text(text)
     return 0.3 + more
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from moveorder.errors import FileError
 from moveorder.formats.files import write_file
-from moveorder.report import tables
+from moveorder.report import latex, tables
 from moveorder.report.csv_files import write_csv
 from moveorder.report.figures import Picture
 from moveorder.report.page import Report, failure_note, notebook_html, page_html
@@ -69,7 +69,8 @@ class Results:
             if self.provenance or name != "trials" or out != self.folder:
                 write_csv(out / f"{name}.csv", frame)
         write_file(out / "tables.md", tables.markdown(self.title, report.blocks))
-        write_file(out / "tables.tex", tables.latex(self.title, report.blocks))
+        write_file(out / "tables.tex", latex.document(self.title, report.blocks))
+        _write_table_files(out / "latex", latex.table_files(report.blocks))
         if timings := report.timings:
             write_file(out / "timings.md", tables.markdown(f"{self.title}: CPU time", timings))
         # What an earlier config wrote, and this one has no use for, goes. The store still has it.
@@ -80,3 +81,11 @@ class Results:
     def _frames(self) -> dict[str, pd.DataFrame]:
         """The CSV files. What depends on the clock has a name that starts with `timings`."""
         return {"trials": self.trials, "summary": self.summary}
+
+
+def _write_table_files(folder: Path, files: Mapping[str, str]) -> None:
+    for path in folder.glob("*.tex"):
+        if path.stem not in files and path.read_bytes().startswith(latex.FILE_MARK.encode()):
+            path.unlink()
+    for name, text in files.items():
+        write_file(folder / f"{name}.tex", text)

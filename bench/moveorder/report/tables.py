@@ -1,4 +1,4 @@
-"""Tables and paragraphs, for the terminal, Markdown and LaTeX. Every cell stays text."""
+"""Tables and paragraphs, for the terminal and Markdown. Every cell stays text."""
 
 import math
 import re
@@ -89,16 +89,6 @@ def markdown(title: str, blocks: Iterable[Block]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def latex(title: str, blocks: Iterable[Block]) -> str:
-    """A whole document, from which each `table` can be copied."""
-    parts = [_LATEX_HEAD, rf"\section*{{{_latex_text(title)}}}"]
-    for block in blocks:
-        parts += [_latex_text(block)] if isinstance(block, str) else _latex_tables(block)
-    for at in reversed(range(_LATEX_FLOATS, len(parts), _LATEX_FLOATS)):
-        parts.insert(at, r"\clearpage")
-    return "\n\n".join([*parts, r"\end{document}"]) + "\n"
-
-
 def _wrapped(text: str) -> str:
     return textwrap.fill(one_line(text), WIDTH, break_on_hyphens=False, break_long_words=False)
 
@@ -134,62 +124,4 @@ def _markdown_table(table: Table) -> list[str]:
         f"## {_markdown_text(table.title)}",
         grid,
         *filter(None, [_markdown_paragraph(table.note)]),
-    ]
-
-
-_LATEX_HEAD = r"""\documentclass{article}
-\usepackage[margin=2cm]{geometry}
-\usepackage{booktabs,graphicx}
-\newsavebox{\fitted}
-\newcommand{\fit}[1]{\sbox{\fitted}{#1}\ifdim\wd\fitted>\linewidth
-  \resizebox{\linewidth}{!}{\usebox{\fitted}}\else\usebox{\fitted}\fi}
-\begin{document}"""
-_LATEX_ROWS = 45  # to a page
-_LATEX_FLOATS = 40  # LaTeX can hold back only so many
-_LATEX_MARKS = {
-    **{mark: rf"\{mark}" for mark in "&%$#_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*"},
-    "`": r"\textasciigrave{}",
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    "≤": r"$\leq$",
-    "≥": r"$\geq$",
-}
-# Beyond ASCII, what pdflatex sets in its default encoding. It stops at anything else.
-_LATEX_LETTERS = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿČčŁłŒœŠšŽž°±×–—")  # noqa: RUF001
-
-
-def _latex_text(text: str) -> str:
-    def mark(found: str) -> str:
-        if found.isascii() or found in _LATEX_LETTERS or found in _LATEX_MARKS:
-            return _LATEX_MARKS.get(found, found)
-        return rf"\textless{{}}U+{ord(found):04X}\textgreater{{}}"
-
-    return re.sub(r"([-'])(?=\1)", r"\1{}", "".join(map(mark, one_line(text))))
-
-
-def _latex_tables(table: Table) -> list[str]:
-    def line(row: Sequence[str]) -> str:
-        return " & ".join(map(_latex_text, row)) + r" \\"
-
-    layout = "l" * table.text_columns + "r" * (len(table.columns) - table.text_columns)
-    return [
-        "\n".join(
-            [
-                r"\begin{table}[!ht]\centering",
-                rf"\textbf{{{_latex_text(table.title)}{' (cont.)' * (first > 0)}}}\par\smallskip",
-                rf"\fit{{\begin{{tabular}}{{{layout}}}\toprule",
-                line(table.columns) + r" \midrule",
-                *map(line, table.rows[first : first + _LATEX_ROWS]),
-                r"\bottomrule\end{tabular}}",
-                rf"\par\smallskip{{\footnotesize {_latex_text(table.note)}\par}}",
-                r"\end{table}",
-            ]
-        )
-        for first in range(0, len(table.rows) or 1, _LATEX_ROWS)
     ]

@@ -6,7 +6,7 @@ from scipy import stats
 from moveorder.report import statistics
 from moveorder.studies.search.analysis import rows
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report.blocks import cautions, verdict
+from moveorder.studies.search.report.headline import cautions, verdict
 
 
 def analyse(nodes, statuses=(), **config):
@@ -100,6 +100,23 @@ def test_the_best_of_ten_equal_variants_seldom_saves_search():
 
 def test_rows_without_an_algorithm_get_no_sentence_about_it():
     assert list(cautions(analyse({"a": [3, 4], "b": [1, 2]}))) == []
+
+
+@pytest.mark.parametrize(
+    ("slots", "best", "edge"),
+    [([2, 3, 4], 4, "largest"), ([2, 3, 4], 2, "smallest"), ([2, 3, 4], 3, ""), ([1, 2], 1, "")],
+)
+def test_select_warns_at_the_edge_of_a_grid_unless_nothing_lies_beyond(slots, best, edge):
+    table = [
+        {"case": "c", "split": "tune", "game": "g", "players": 2, "family": "k", "slots": str(n)}
+        | {"variant": f"k{n}", "ordering": f"killer(slots={n})", "key": "k", "status": "ok"}
+        | {"nodes": 10 + (n != best), "probes": 0}
+        for n in slots
+    ]
+    found = rows.Rows(rows.completed_trials(pd.DataFrame(table)), pd.DataFrame())
+    warnings = [text for text in cautions(Analysis(found, {"select": True})) if "grid" in text]
+    assert len(warnings) == bool(edge)
+    assert all(f"the {edge} slots that was tried, {best}." in text for text in warnings)
 
 
 def test_unfinished_rows_leave_their_pairs():

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from matplotlib.text import Text
 
 import moveorder as mo
 from moveorder.config.reading import read_config
@@ -48,7 +49,7 @@ def test_the_report_is_whole_and_self_contained(folder):
         text in page for text in ("<svg", "detect a 5% difference", "reconstruction", "20,100")
     )
     assert not re.search(r"""(src|href)=["'](?!data:|#)""", page)
-    names = ["cutoffs", "distributions", "grid-1", "growth", "pairs", "ratios", "timings"]
+    names = ["cutoffs", "depths", "distributions", "grid-1", "growth", "pairs", "ratios", "timings"]
     assert sorted(p.name for p in (folder / "figures").iterdir()) == [
         f"{n}.{s}" for n in names for s in ("pdf", "png")
     ]
@@ -94,6 +95,62 @@ def test_the_latex_compiles(folder, tmp_path):
             stdin=subprocess.DEVNULL,
         )
         assert done.returncode == 0, done.stdout[-1000:]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_each_table_compiles_alone_and_within_a_paper(folder, tmp_path):
+    def compiled(source):
+        command = ["pdflatex", "-halt-on-error", "-jobname=out", source]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
+        assert done.returncode == 0, done.stdout[-1000:]
+        return set(re.findall(r"newlabel\{tab:([^}:]+)\}", (tmp_path / "out.aux").read_text()))
+
+    files = sorted((folder / "latex").iterdir())
+    assert len(files) == (folder / "tables.md").read_text().count("\n## ")
+    assert r"\caption{Results in Othello}" in (folder / "latex/results-in-othello.tex").read_text()
+    for path in files[0], files[-1]:
+        assert compiled(path) == {path.stem}
+    paper = [r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"]
+    paper += [*(rf"\input{{{path}}}" for path in files), r"\label{tab:after}.\end{document}"]
+    (tmp_path / "paper.tex").write_text("\n".join(paper))
+    assert compiled("paper.tex") == {"after", *(path.stem for path in files)}
+
+
+def test_only_outdated_table_files_are_removed(folder, tmp_path):
+    latex = shutil.copytree(folder / "latex", tmp_path / "latex")
+    (latex / "mine.tex").write_text("% Mine")
+    run(small()).write(tmp_path, figures=False)
+    assert (latex / "mine.tex").exists() and not (latex / "results-in-othello.tex").exists()
+
+
+def test_the_terminal_has_cpu_ratios_and_the_advised_trials():
+    results = run(small())
+    needed = results.summary["trials_for_5_percent"][1]
+    shown = " ".join(str(results).split())
+    assert "Overall ratio of CPU time" in shown
+    assert f"takes {needed:,} trials in a case" in shown and "This run has 6." in shown
+
+
+def test_figures_name_their_baseline():
+    orderings = ["history", "killer(slots=[1, 2])"]
+    figures = run(small({"depth": [2, 4]}, orderings=orderings)).figures
+    assert len(figures) == 8
+    for name in figures.keys() - {"pairs"}:
+        texts = [text.get_text() for text in figures[name].figure().findobj(Text)]
+        assert any("to history" in text or text == "history (baseline)" for text in texts), name
+
+
+def test_the_headline_speaks_of_the_users_plugin():
+    class Backwards(mo.Ordering):
+        name = "backwards"
+
+        def score(self, node, move):
+            return move.identity
+
+    first = run(small(orderings=["none", "best", Backwards])).report.blocks[0]
+    assert re.match(r"In othello, lead-in 4, backwards .*\. best needs 0\.\d+, the least", first)
+    first = run(small(orderings=[Backwards, "best", "none"])).report.blocks[0]
+    assert "the best of 2 variants" in first and "of backwards" in first
 
 
 def test_two_runs_are_compared_trial_by_trial():

@@ -30,7 +30,7 @@ METHODS: dict[str, type[Learner]] = {
     "reward": Reward,
     "prior": MovePrior,
 }
-_RESERVED = (LEARNED_FOLDER, "figures")
+_RESERVED = (LEARNED_FOLDER, "figures", "latex")
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from moveorder.report.saved import refuse_shorter_tables
 from moveorder.studies.search.analysis import files, rows
 from moveorder.studies.search.analysis.rows import Rows, without_blanks
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report import blocks, timings
+from moveorder.studies.search.report import headline, timings
 from moveorder.studies.search.report.sections import SavedReport, SearchReport
 
 _STATISTICS = ["sd_nodes", "p_mann_whitney", "glass_delta", "ratio", "ratio_low", "ratio_high"]
@@ -24,7 +24,7 @@ _STATISTICS += ["mean_nodes", "p_wilcoxon"]
 
 
 class SearchResults(Results):
-    """With the frames `trials`, `summary`, `pairs`, `overall`, `claims` and `cases`."""
+    """With the frames `trials`, `summary`, `pairs`, `overall`, `claims`, `growth` and `cases`."""
 
     def __init__(
         self,
@@ -77,6 +77,11 @@ class SearchResults(Results):
         return _named(self._analysis.verdicts)
 
     @cached_property
+    def growth(self) -> pd.DataFrame:
+        """For each sweep of depth: each variant's growth by a ply, and the trend of its gain."""
+        return _named(self._analysis.growth)
+
+    @cached_property
     def cases(self) -> pd.DataFrame:
         """What each case's positions are like, and how many were dropped."""
         return without_blanks(self._rows.cases)
@@ -91,7 +96,7 @@ class SearchResults(Results):
 
     def disagreement(self) -> str | None:
         """A message if two searches of one tree found different values, which is a fault."""
-        return blocks.disagreement(self._analysis)
+        return headline.disagreement(self._analysis)
 
     def write(self, folder: str | Path | None = None, *, figures: bool = True) -> None:
         super().write(folder, figures=figures)
@@ -113,6 +118,8 @@ class SearchResults(Results):
             "pairs": self.pairs,
             "overall": self.overall,
             "claims": self.claims,
+            "growth": self.growth,
+            "depths": _named(self._analysis.depths),
             "paper": without_blanks(self.report.paper),
             "timings": without_blanks(timings.timings(self._analysis)),
         }

@@ -24,7 +24,17 @@ _PATTERNS = {
     "branching": r"([0-9]+([.,][0-9]0?)?)?",
     "status": "ok|[a-z]+-limit|stopped|missing|error|",
 }
-_SUMMARY_TEXT = {*TEXT, "against", "bound", "better", "claim", "verdict", "highest_in", "gain"}
+_SUMMARY_TEXT = {
+    *TEXT,
+    "against",
+    "bound",
+    "better",
+    "claim",
+    "verdict",
+    "highest_in",
+    "gain",
+    "depths",
+}
 _SUMMARIES = ["summary", "cases", "pairs", "overall", "claims", "growth"]
 
 

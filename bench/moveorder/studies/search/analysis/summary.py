@@ -12,6 +12,7 @@ import pandas as pd
 
 from moveorder.report import statistics
 from moveorder.report.statistics import ALPHA, Estimate, quotient
+from moveorder.studies.search.analysis.depths import depth_rows, find_sweeps, growth_rows
 from moveorder.studies.search.analysis.rows import CASE, CASE_FACTS, VARIANT, Rows
 from moveorder.studies.search.analysis.samples import (
     BOUNDS,
@@ -43,6 +44,7 @@ class Analysis:
         self.rows, self.selects = rows, bool(config.get("select"))
         self.metric: str = config.get("metric", "nodes+probes")
         self.cases = by_case(rows.trials)
+        self.sweeps = find_sweeps(self.cases)
         self.claims_are_papers = claims is None
         self.claims = [(a, b) for a, b in (PAPER_CLAIMS if claims is None else claims)]
         self._comparisons: dict[tuple[Sample, Sample, str], Comparison] = {}
@@ -120,6 +122,14 @@ class Analysis:
                     key = case.group, case.split, sample.label, baseline.label
                     gathered.setdefault(key, []).append((case, comparison))
         return gathered
+
+    @cached_property
+    def depths(self) -> pd.DataFrame:
+        return depth_rows(self.sweeps, self.metric)
+
+    @cached_property
+    def growth(self) -> pd.DataFrame:
+        return growth_rows(self.sweeps, self.metric)
 
     @cached_property
     def chosen(self) -> dict[str, str]:

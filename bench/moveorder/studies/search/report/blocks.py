@@ -1,6 +1,5 @@
-"""An experiment's verdict and tables."""
+"""An experiment's tables."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -47,91 +46,6 @@ def ratio_text(row: Row) -> str:
     if row["bound"]:
         return f"{row['bound']} {number(row['ratio'], 3)}"
     return interval(row, "ratio")
-
-
-def verdict(analysis: Analysis) -> str:
-    """The best real ordering of the main group, against its baseline."""
-    rivals = reported(analysis.overall)
-    for name in ("group", "against") if len(rivals) else ():
-        rivals = rivals[rivals[name] == rivals[name].iloc[0]]
-    rivals = rivals[~rivals["variant"].isin(oracles(analysis.summary))]
-    rivals = rivals[(rivals.cases == rivals.cases.max()) & rivals.bound.isin(["", "at most"])]
-    if rivals.empty:
-        return (
-            "No variant can be ranked against a baseline here; the tables give what was measured."
-        )
-    best = records(rivals.sort_values("ratio", kind="stable"))[0]
-    peers = sum((c.group, c.split) == (best["group"], best["split"]) for c in analysis.cases)
-    scope = f"Over {best['cases']}{f' of {peers}' * (best['cases'] < peers)} cases"
-    if best["cases"] == 1:
-        scope = f"In {best['highest_in']}{' alone' * (peers > 1)}"
-    if where := title_of(best, ["group", "split"]):
-        scope += f" ({where})"
-    saving = f"{best['bound']} {number(best['ratio'], 3)}".strip()
-    spread = "too few trials for an interval"
-    if not math.isnan(best["ratio_high"]):
-        low = "up" if best["bound"] else number(best["ratio_low"], 3)
-        spread = f"95% interval {low} to {number(best['ratio_high'], 3)}"
-    outcome = "shows no clear difference"
-    if best["ratio_high"] < 1:
-        is_clear = analysis.ratio_of_best(best, len(rivals)).high < 1
-        outcome = "saves search" if is_clear else "may owe its lead to chance"
-    elif best["ratio_low"] > 1:
-        outcome = "does worse"
-    rank = f", the best of {len(rivals)} variants," if len(rivals) > 1 else ""
-    return (
-        f"{scope}, {best['variant']}{rank} {outcome}: it needs {saving} times the "
-        f"{METRICS[analysis.metric]} of {best['against']} ({spread})."
-    )
-
-
-def disagreement(analysis: Analysis) -> str | None:
-    """A message if two searches of one tree found different values, which is a fault."""
-    trials = analysis.rows.trials
-    checked = trials[(trials["status"] == "ok") & (trials["tree"] != "")]
-    same_tree = [*CASE, "key", "tree", "evaluation", "depth"]
-    distinct = checked.drop_duplicates([*same_tree, "values"])
-    clashing = distinct[distinct.duplicated(same_tree, keep=False)]
-    for _, found in clashing.groupby(same_tree, sort=False, dropna=False):
-        first, second, *_ = records(found)
-        return (
-            f"the values differ, though no ordering may change them: in trial {first['trial']} "
-            f"of {title_of(first)}, {first['variant']} found {first['values']} and "
-            f"{second['variant']} found {second['values']}. These counts cannot be trusted; "
-            "does an evaluation or a game depend on more than the position?"
-        )
-    return None
-
-
-def cautions(analysis: Analysis) -> Iterator[str]:
-    trials, summary = analysis.rows.trials, analysis.summary
-    counts = trials["status"].value_counts()
-    if missing := counts.get("missing", 0):
-        yield (
-            f"This run is partial: {missing:,} of {len(trials):,} rows are still to be searched. "
-            "Each comparison uses the trials that both sides have finished."
-        )
-    if errors := counts.get("error", 0):
-        yield f"{errors:,} of {len(trials):,} rows are errors, and are left out of the comparisons."
-    if stopped := counts.drop(["ok", "missing", "error"], errors="ignore").sum():
-        yield (
-            f"A limit stopped a search in {stopped:,} of {len(trials):,} rows. They are kept, so a "
-            "ratio that includes one is a bound, or undecided if both sides were stopped, and "
-            "has no p-value, effect size or count of wins."
-        )
-    if uncounted := oracles(summary):
-        yield (
-            f"The work that {', '.join(uncounted)} does to find the best move is not counted: it "
-            "is a reference for the room that is left, neither a rival nor a strict minimum."
-        )
-    if analysis.selects and all(case.split == "tune" for case in analysis.cases):
-        yield "No trials of test have been searched, and those of tune flatter the best variant."
-    if unsure := list(filter(None, summary["algorithm"][summary["tree"] == ""].unique())):
-        yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
-    if summary["mean_quiescence_nodes"].any() and analysis.metric == "nodes+probes":
-        yield "Quiescence nodes are shown apart, and count in every ratio as probes do."
-    if not all(case.is_paired for case in analysis.cases):
-        yield "Where trials are unpaired, intervals are Welch's and the test is Mann-Whitney's."
 
 
 def main_tables(analysis: Analysis) -> Iterator[Block]:

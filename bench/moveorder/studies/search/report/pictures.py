@@ -1,7 +1,7 @@
 """Which figures an experiment gets, and the numbers that go into each."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -19,9 +19,12 @@ from moveorder.studies.search.report.plots import Curves
 
 MOST_CASES = 16
 MOST_VARIANTS = 10
+MOST_LINES = 6
+MOST_PANELS = 32
 MOST_ROWS = 60
 MOST_GRIDS = 12
 RANKS_SHOWN = 10
+_BOUNDS = "An arrowhead is a bound, and a cross undecided. "
 _SWEPT_KEYS = ["ordering", "algorithm", "evaluation", "depth"]
 
 
@@ -38,7 +41,12 @@ class Pictures:
         best = sorted(labels, key=lambda label: overall.get(label, 0))[:MOST_VARIANTS]
         self.variants = [label for label in labels if label in best]
         self.is_whole = len(self.cases) == len(tested) and self.variants == labels
-        self._styles = styles_for([*self.variants, *analysis.summary["variant"]])
+        lines = [label for sweep in analysis.sweeps for label in sweep.lines]
+        self._styles = styles_for([*self.variants, *lines, *analysis.summary["variant"]])
+        baselines = [case.baseline.label for case in self.cases]
+        self._baseline = _baselines(baselines)
+        for label in [*baselines, *(sweep.baseline for sweep in analysis.sweeps)]:
+            self._styles[label]["label"] = f"{short(label)} (baseline)"
         self._metric = METRICS[analysis.metric]
 
     def samples(self, case: CaseSamples) -> list[Sample]:
@@ -54,8 +62,10 @@ class Pictures:
         rows = self._analysis.summary.merge(paper[[*keys, "paper_mean_nodes"]], "left", keys)
         theirs = rows.groupby(CASE)["paper_mean_nodes"].transform("first", skipna=False)
         rows = rows.assign(row=rows["case"], published=rows["paper_mean_nodes"] / theirs)
-        caption = "Each case's paired ratios to its baseline, with 95% intervals."
-        yield from self._forest("ratios", caption, self.shown(rows[rows.duplicated(CASE)]))
+        caption = f"Each case's paired ratios to {self._baseline}, with 95% intervals."
+        yield from self._forest(
+            "ratios", caption, self.shown(rows[rows.duplicated(CASE)]), self._baseline
+        )
 
     def overall(self) -> Iterator[Picture]:
         rows = reported(self._analysis.overall)
@@ -64,7 +74,8 @@ class Pictures:
             rows = rows[rows["against"] == baselines].nsmallest(MOST_ROWS, "ratio").sort_index()
             names = ["group"] if rows["group"].nunique() > 2 else ["group", "variant"]
             rows = rows.assign(row=[title_of(r, names) for r in records(rows)], published=math.nan)
-            yield from self._forest("overall", "Ratios across the cases, with 95% intervals.", rows)
+            caption = "Ratios across the cases, with 95% intervals."
+            yield from self._forest("overall", caption, rows, _baselines(rows["against"]))
 
     def distributions(self) -> Iterator[Picture]:
         scale = 1e-9 if self._analysis.metric == "seconds" else 1
@@ -84,7 +95,9 @@ class Pictures:
         if len(labels) > 2 and not np.isnan(cells).all():
             caption = f"Each row's {self._metric} over each column's: "
             caption += "the geometric mean of the cases."
-            yield _heat_map("pairs", caption, pd.DataFrame(cells, labels, labels))
+            yield _heat_map(
+                "pairs", caption, pd.DataFrame(cells, labels, labels), "Row over column"
+            )
 
     def mean_ratio(self, label: str, against: str) -> float:
         compared = [
@@ -98,7 +111,9 @@ class Pictures:
 
     def grids(self) -> Iterator[Picture]:
         """A heat map for each family that sweeps a parameter, on `tune` if there is one."""
-        summary = self._analysis.summary.dropna(subset="ratio")
+        summary = self._analysis.summary
+        against = summary.groupby(CASE)["variant"].transform("first")
+        summary = summary.assign(against=against).dropna(subset="ratio")
         summary = summary[~summary["variant"].isin(summary["variant"][summary["bound"] != ""])]
         for name, value in ("split", "tune"), ("group", next(iter(summary["group"]), "")):
             summary = summary[summary[name] == value] if (summary[name] == value).any() else summary
@@ -119,23 +134,47 @@ class Pictures:
         ratios = grid.pivot_table("ratio", down, across, "min", sort=False)
         if ratios.size <= 400:
             at = f", at the best {' and '.join(hidden)}" * bool(hidden)
-            caption = f"{grid['family'].iloc[0]}: the ratio of {self._metric} to the baseline{at}."
-            yield _heat_map(name, caption, ratios.rename_axis(down if len(swept) > 1 else None))
+            title = f"Ratio to {_baselines(grid['against'])}"
+            caption = f"{grid['family'].iloc[0]}, in {self._metric}. {title}{at}."
+            ratios = ratios.rename_axis(down if len(swept) > 1 else None)
+            yield _heat_map(name, caption, ratios, title)
+
+    def depths(self) -> Iterator[Picture]:
+        """A panel for each case; or, if the variants are too many for one, for each variant."""
+        rows = self._swept()
+        if len(rows) and len(
+            rows := rows[rows["variant"] != rows["against"]].dropna(subset="ratio")
+        ):
+            is_many = rows["variant"].nunique() > max(MOST_LINES, rows["title"].nunique())
+            panel, line = ("variant", "title") if is_many else ("title", "variant")
+            count = min(rows[panel].nunique(), MOST_PANELS)
+            caption = f"The ratio at each depth, with 95% intervals. {_BOUNDS * any(rows['bound'])}"
+            caption += "depths.csv has the other panels." * (rows[panel].nunique() > count)
+            rows = rows[rows[panel].isin(rows[panel].unique()[:count])]
+            draw = partial(
+                plots.ratios_by_depth,
+                points=rows.assign(panel=rows[panel], line=rows[line]),
+                styles=styles_for(rows[line]),
+                label=f"Ratio of {self._metric} to {_baselines(rows['against'])}",
+            )
+            yield Picture("depths", caption.strip(), panels_size(count), draw)
+
+    def _swept(self) -> pd.DataFrame:
+        rows = reported(self._analysis.depths) if self._analysis.sweeps else pd.DataFrame()
+        return rows.assign(title=[title_of(row) for row in records(rows)])
 
     def growth(self) -> Iterator[Picture]:
         """Across the depths that were run if there are several; otherwise ply by ply."""
-        summary = self._analysis.summary.dropna(subset=["depth", "mean_nodes"])
-        summary = summary[summary["variant"].isin(self.variants)]
         cases: dict[str, Curves] = {}
-        by_game = summary.groupby(["game", "players", "lead_in"], sort=False, dropna=False)
-        for (game, players, lead_in), rows in by_game:
-            if rows.depth.nunique() > 1 and rows.group.nunique() == 1 and len(cases) < MOST_CASES:
-                is_swept = rows.groupby("variant")["depth"].nunique().max() == 1
-                title = f"{game}, {players} players"
-                lines = cases[title if pd.isna(lead_in) else f"{title}, lead-in {lead_in}"] = {}
-                for _, own in rows.groupby("family" if is_swept else "variant", sort=False):
-                    line = own.groupby("depth")["mean_nodes"].mean()
-                    lines[own["variant"].iloc[0]] = list(line.index), list(line)
+        for title, rows in list(self._swept().groupby("title", sort=False))[:MOST_CASES]:
+            lines = dict(iter(rows.groupby("variant", sort=False)))
+            shown = [label for label in lines if label in self.variants] or list(lines)[
+                :MOST_VARIANTS
+            ]
+            cases[str(title)] = {
+                str(label): (list(lines[label].depth), list(lines[label].mean_nodes))
+                for label in shown
+            }
         caption, across = "Mean nodes of a trial, by the depth of its searches.", "Depth"
         if not cases:
             cases = self._lists("nodes_by_ply", lambda n, s: n / s.column("searches").sum(), 0)
@@ -154,7 +193,9 @@ class Pictures:
         if len(shown):
             caption = "A point for each case and variant. "
             caption += "On the dotted line, time falls as work does."
-            draw = partial(plots.work_and_time, timings=shown, styles=self._styles)
+            draw = partial(
+                plots.work_and_time, timings=shown, styles=self._styles, baseline=self._baseline
+            )
             yield Picture("timings", caption, (WIDTH, 4.2), draw)
 
     def _lists(
@@ -175,17 +216,26 @@ class Pictures:
             draw = partial(plots.curves, cases=cases, styles=self._styles, x=x, y=y)
             yield Picture(name, caption, panels_size(len(cases)), draw)
 
-    def _forest(self, name: str, caption: str, points: pd.DataFrame) -> Iterator[Picture]:
+    def _forest(
+        self, name: str, caption: str, points: pd.DataFrame, baseline: str
+    ) -> Iterator[Picture]:
         if len(known := points.dropna(subset="ratio")):
-            label = f"Ratio of {self._metric} to the baseline (lower is better)"
-            caption += " An arrowhead is a bound, and a cross undecided." * any(known["bound"])
+            label = f"Ratio of {self._metric} to {baseline} (lower is better)"
+            caption = f"{caption} {_BOUNDS * any(known['bound'])}".strip()
             draw = partial(plots.forest, points=known, styles=self._styles, label=label)
             height = 1.3 + 0.12 * (len(known) + known["row"].nunique())
             yield Picture(name, caption, (WIDTH, height), draw)
 
 
-def _heat_map(name: str, caption: str, ratios: pd.DataFrame) -> Picture:
+def _baselines(labels: Iterable[str]) -> str:
+    names = list(dict.fromkeys(labels))
+    return " or ".join(short(name, 40) for name in names) if len(names) < 3 else "each baseline"
+
+
+def _heat_map(name: str, caption: str, ratios: pd.DataFrame, title: str) -> Picture:
     down, across = (max(len(short(str(label), 40)) for label in axis) for axis in ratios.axes)
     width = 1.2 + 0.07 * max(down, across) + 0.75 * ratios.shape[1]
-    height = 1.0 + 0.05 * across * (across > 8) + 0.42 * ratios.shape[0]
-    return Picture(name, caption, (width, height), partial(plots.heat_map, ratios=ratios))
+    height = 1.2 + 0.05 * across * (across > 8) + 0.42 * ratios.shape[0]
+    return Picture(
+        name, caption, (width, height), partial(plots.heat_map, ratios=ratios, title=title)
+    )

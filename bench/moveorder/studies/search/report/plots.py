@@ -76,14 +76,35 @@ def curves(figure: "Figure", cases: Mapping[str, Curves], styles: Styles, x: str
             count_ticks(axes.yaxis)
 
 
-def work_and_time(figure: "Figure", timings: pd.DataFrame, styles: Styles) -> None:
+def ratios_by_depth(figure: "Figure", points: pd.DataFrame, styles: Styles, label: str) -> None:
+    """`points` are ratios, each with its `panel` and `line`. All panels have one scale."""
+    top, titles = legend(figure, styles, points["line"]), list(points["panel"].unique())
+    values = points[["ratio", "ratio_low", "ratio_high"]]
+    # One wide interval must not flatten every line.
+    low = max(values.min().min(), values["ratio"].min() / 2)
+    high = min(values.max().max(), values["ratio"].max() * 2)
+    for axes, title in zip(panels(figure, titles, top, "Depth", label), titles, strict=True):
+        axes.set(yscale="log", ylim=(min(low, 1) / 1.1, max(high, 1) * 1.1))
+        axes.axhline(1, color="#555555", linewidth=0.8)
+        for line, own in points[points["panel"] == title].groupby("line", sort=False):
+            style, is_bound = styles[str(line)], own["bound"] != ""
+            axes.plot(own["depth"], own["ratio"], markevery=list(~is_bound), ms=3, lw=1.2, **style)
+            axes.vlines(own["depth"], own["ratio_low"], own["ratio_high"], style["color"], lw=0.8)
+            for depth, ratio, bound in own.loc[is_bound, ["depth", "ratio", "bound"]].to_numpy():
+                marker = {"at least": "^", "at most": "v"}.get(bound, "x")
+                axes.plot(depth, ratio, marker, color=style["color"], mfc="white", ms=6)
+        axes.locator_params("x", nbins=6, integer=True, min_n_ticks=1)
+        ratio_ticks(axes.yaxis, 6)
+
+
+def work_and_time(figure: "Figure", timings: pd.DataFrame, styles: Styles, baseline: str) -> None:
     absolute, relative = figure.subplots(1, 2, subplot_kw={"xscale": "log", "yscale": "log"})
     for variant, rows in timings.groupby("variant", sort=False):
         style = {"linestyle": "", "markersize": 4.5, "alpha": 0.85, **styles[str(variant)]}
         absolute.plot(rows["mean_work"], rows["mean_seconds"], **style)
         relative.plot(rows["work_ratio"], rows["time_ratio"], **style)
     absolute.set(xlabel="Nodes + probes", ylabel="CPU seconds")
-    relative.set(xlabel="Ratio of nodes + probes", ylabel="Ratio of CPU time")
+    relative.set(xlabel=f"Ratio of nodes + probes to {baseline}", ylabel="Ratio of CPU time")
     relative.axline((0.99, 0.99), (1.01, 1.01), color="#999999", linewidth=1, linestyle=":")
     for axes, mark in (absolute, count_ticks), (relative, ratio_ticks):
         axes.grid()
@@ -92,7 +113,7 @@ def work_and_time(figure: "Figure", timings: pd.DataFrame, styles: Styles) -> No
     legend(figure, styles, timings["variant"])
 
 
-def heat_map(figure: "Figure", ratios: pd.DataFrame) -> None:
+def heat_map(figure: "Figure", ratios: pd.DataFrame, title: str) -> None:
     """Blue is a saving and red a loss, and each cell also says its ratio."""
     axes, values = figure.subplots(), ratios.to_numpy(dtype=float)
     reach = np.nanmax(np.abs(np.log(values)), initial=0.05)
@@ -106,6 +127,6 @@ def heat_map(figure: "Figure", ratios: pd.DataFrame) -> None:
     slant = {"rotation": 35, "ha": "right"} if max(map(len, across)) > 8 else {}
     axes.set_xticks(range(len(across)), across, minor=False, **slant)
     axes.set_yticks(range(len(down)), down)
-    axes.set(xlabel=ratios.columns.name or "", ylabel=ratios.index.name or "")
+    axes.set(title=title, xlabel=ratios.columns.name or "", ylabel=ratios.index.name or "")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

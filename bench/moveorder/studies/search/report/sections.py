@@ -16,8 +16,9 @@ from moveorder.report.tables import MISSING, Block, Table, number, percent, reco
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report import blocks
+from moveorder.studies.search.report import blocks, headline
 from moveorder.studies.search.report.blocks import METRICS, oracles, title_of
+from moveorder.studies.search.report.depths import depth_tables, depth_verdict
 from moveorder.studies.search.report.paper import beside_published, paper_tables
 from moveorder.studies.search.report.pictures import MOST_CASES, MOST_VARIANTS, Pictures
 from moveorder.studies.search.report.timings import timing_tables, timings
@@ -38,22 +39,28 @@ _SHORTENED = (
 
 
 class SearchReport(Report):
-    optional_files = "claims|cutoffs|grid-[0-9]+|growth|overall|pairs|paper|ratios"
+    optional_files = "claims|cutoffs|depths|grid-[0-9]+|growth|overall|pairs|paper|ratios"
 
     def __init__(self, analysis: Analysis, note: str | None) -> None:
         self.analysis, self.paper = analysis, beside_published(analysis)
-        error = blocks.disagreement(analysis)
-        lines = [error and f"Error: {error}", blocks.verdict(analysis), note]
-        self._headline = [*filter(None, lines), *blocks.cautions(analysis)]
+        error = headline.disagreement(analysis)
+        lines = [
+            error and f"Error: {error}",
+            headline.verdict(analysis),
+            *depth_verdict(analysis),
+            note,
+        ]
+        self._headline = [*filter(None, lines), *headline.cautions(analysis)]
         self._published = list(paper_tables(self.paper))
         self._main = list(blocks.main_tables(analysis))
+        self._depths = list(depth_tables(analysis))
         self._claims = list(blocks.claim_tables(analysis))
         self._leaders = list(blocks.leader_tables(analysis))
         self._pairs = list(blocks.pair_tables(analysis))
-        tables = [*self._published, *self._main, *self._claims, *self._leaders]
+        tables = [*self._published, *self._main, *self._depths, *self._claims, *self._leaders]
         self.blocks = [*self._headline, *tables, *self._pairs]
-        self.brief = [*tables, *self._headline]
         self.timings = list(timing_tables(analysis))
+        self.brief = [*tables, *self.timings, *headline.advice(analysis), *self._headline]
 
     @cached_property
     def sections(self) -> list[Section]:  # type: ignore[override]
@@ -70,7 +77,10 @@ class SearchReport(Report):
             Section("Claims", self._claims),
             Section("All pairs", [*drawn(pictures.pairs), *self._pairs]),
             Section("Work and time", [*times, *self.timings]),
-            Section("Growth with depth", drawn(pictures.growth)),
+            Section(
+                "Growth with depth",
+                [*drawn(pictures.depths), *self._depths, *drawn(pictures.growth)],
+            ),
             Section("Cutoffs", [*drawn(pictures.cutoffs), *cutoff_tables, *self._leaders]),
             Section("The distance to the oracle", list(_oracle_tables(analysis, pictures))),
             Section("Best and worst trials", list(_boards(analysis, pictures))),

@@ -1,0 +1,129 @@
+"""Sweeps of depth: how fast each variant's work grows, and whether its gain lasts."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moveorder.report import rank_tests, statistics
+from moveorder.report.statistics import ALPHA, Estimate, Floats
+from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
+
+GROWS, SHRINKS, UNDECIDED = "grows", "shrinks", "undecided"
+
+# What a sweep adds to a label, as in "Othello, depth 3" and "killer / depth=3". Not within a spec.
+_IN_LABEL = r"(^|, | / ){}[ =]-?\d+(?=$|, | / )(?![^(]*\))"
+
+Line = dict[int, Sample]  # one variant, by depth
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The samples of one set of positions that differ in variant and depth alone."""
+
+    names: dict[str, str]
+    is_paired: bool
+    lines: dict[str, Line] = field(default_factory=dict)  # the first is the baseline
+
+    @property
+    def baseline(self) -> str:
+        return next(iter(self.lines))
+
+
+def find_sweeps(cases: Sequence[CaseSamples]) -> list[Sweep]:
+    sweeps: dict[tuple[str, ...], Sweep] = {}
+    for case in cases:
+        label = _without(case.label, "(extra_)?depth")
+        sweep = Sweep(case.names | {"case": label}, case.is_paired)
+        sweep = sweeps.setdefault((case.group, label, case.split), sweep)
+        for sample in case.samples.values():
+            if not math.isnan(depth := sample.facts["depth"]):
+                sweep.lines.setdefault(_line_of(sample), {}).setdefault(int(depth), sample)
+    return [s for s in sweeps.values() if any(len(line) > 1 for line in s.lines.values())]
+
+
+def _line_of(sample: Sample) -> str:
+    is_swept = not pd.isna(sample.facts.get("extra_depth"))
+    label = _without(sample.label, "(extra_)?depth" if is_swept else "depth")
+    return label or sample.facts["ordering"] or "none"
+
+
+def _without(label: str, key: str) -> str:
+    return re.sub(_IN_LABEL.format(key), "", label).lstrip(",/ ")
+
+
+def depth_rows(sweeps: Sequence[Sweep], metric: str) -> pd.DataFrame:
+    """Each variant against the baseline at the same depth."""
+    rows = []
+    for sweep in sweeps:
+        for label, line in sweep.lines.items():
+            for depth, sample in sorted(line.items()):
+                row = {**sweep.names, "variant": label, "against": sweep.baseline, "depth": depth}
+                row["mean_nodes"] = statistics.quotient(sample.column("nodes").sum(), len(sample))
+                ratio, bound = Estimate(math.nan), ""
+                if (baseline := sweep.lines[sweep.baseline].get(depth)) is not None:
+                    compared = Comparison(sample, baseline, metric, sweep.is_paired)
+                    ratio, bound = compared.ratio, compared.bound
+                rows.append({**row, **ratio.named("ratio"), "bound": bound})
+    return pd.DataFrame(rows)
+
+
+def growth_rows(sweeps: Sequence[Sweep], metric: str) -> pd.DataFrame:
+    """A row for each sweep and variant. `trend` is the factor by which a ply changes its ratio."""
+    rows = []
+    for sweep in sweeps:
+        growths = [_growth(sweep, label, metric) for label in sweep.lines]
+        adjusted = statistics.holm([row["p"] for row, _ in growths])
+        for (row, lean), p in zip(growths, adjusted, strict=True):
+            gain = UNDECIDED if not p < ALPHA else GROWS if lean < 0 else SHRINKS
+            rows.append({**row, "p_holm": p, "gain": gain * (row["variant"] != sweep.baseline)})
+    return pd.DataFrame(rows)
+
+
+def _growth(sweep: Sweep, label: str, metric: str) -> tuple[dict[str, Any], float]:
+    """Also the way that the test points: below zero if the ratio falls."""
+    line, baseline = _whole(sweep.lines[label]), _whole(sweep.lines[sweep.baseline])
+    growth = statistics.mean_interval(slopes(line, metric).to_numpy()).exp()
+    shared = sorted(line.keys() & baseline.keys())
+    own, other = (slopes({d: each[d] for d in shared}, metric) for each in (line, baseline))
+    trend, p, lean = Estimate(math.nan), math.nan, 0.0
+    if label != sweep.baseline and len(own) and len(other):
+        if sweep.is_paired:
+            changes = (own - other).dropna().to_numpy().round(10)  # so that equal ones tie
+            trend, p = statistics.mean_interval(changes), rank_tests.wilcoxon(changes)
+            lean = rank_tests.signed_rank_lean(changes)
+        else:
+            trend = statistics.difference_interval(own.to_numpy(), other.to_numpy())
+            p, lean = rank_tests.mann_whitney(own.to_numpy().round(10), other.to_numpy().round(10))
+    row = {**sweep.names, "variant": label, "against": sweep.baseline}
+    row["depths"] = " ".join(map(str, sorted(line)))
+    return {**row, **growth.named("growth"), **trend.exp().named("trend"), "p": p}, lean
+
+
+def _whole(line: Line) -> Line:
+    """Without the depths at which a limit stopped a search, or none has finished."""
+    return {depth: s for depth, s in line.items() if len(s) and not s.stopped.any()}
+
+
+def slopes(line: Line, metric: str) -> "pd.Series[float]":
+    """For each trial that every depth has finished, the rise in log work for each ply."""
+    weights = slope_weights(list(line))
+    if weights is None:
+        return pd.Series(dtype=float)
+    logs = [pd.Series(np.log(sample.work(metric)), sample.keys) for sample in line.values()]
+    table = pd.concat(logs, axis=1, join="inner")
+    return pd.Series(table.to_numpy() @ weights, table.index)
+
+
+def slope_weights(depths: Sequence[int]) -> Floats | None:
+    """Least squares with one slope, and a level of their own for odd and for even depths.
+
+    It takes two depths of one parity.
+    """
+    peers = [[other for other in depths if other % 2 == depth % 2] for depth in depths]
+    centred = statistics.floats(depths) - [np.mean(alike) for alike in peers]
+    return centred / centred.dot(centred) if centred.any() else None
