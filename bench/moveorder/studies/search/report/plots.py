@@ -88,7 +88,7 @@ def ratios_by_depth(figure: "Figure", points: pd.DataFrame, styles: Styles, labe
         axes.axhline(1, color="#555555", linewidth=0.8)
         for line, own in points[points["panel"] == title].groupby("line", sort=False):
             style, is_bound = styles[str(line)], own["bound"] != ""
-            axes.plot(own["depth"], own["ratio"], markevery=list(~is_bound), ms=3, lw=1.2, **style)
+            axes.plot(own["depth"], own["ratio"].mask(is_bound), ms=3, lw=1.2, **style)
             axes.vlines(own["depth"], own["ratio_low"], own["ratio_high"], style["color"], lw=0.8)
             for depth, ratio, bound in own.loc[is_bound, ["depth", "ratio", "bound"]].to_numpy():
                 marker = {"at least": "^", "at most": "v"}.get(bound, "x")
