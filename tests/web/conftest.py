@@ -1,5 +1,3 @@
-import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from web.helpers import PATIENCE, Tab, connect
+from web.helpers import PATIENCE, Tab, connect, program
 
 from moveorder.web import server
 from moveorder.web.app import create_app
@@ -71,10 +69,7 @@ def command(tmp_path):
 # For one module at a time: Playwright's event loop would be in the way of other tests.
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        stop("the browser tests need Chromium on PATH")
+    path = program("chromium", "chromium-browser")
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
@@ -85,7 +80,7 @@ def browser():
 @pytest.fixture
 def open_tab(browser):
     """Opens tabs of one browser window. An error in a script fails the test."""
-    context = browser.new_context(viewport={"width": 1200, "height": 800})
+    context = browser.new_context(viewport={"width": 1200, "height": 800}, has_touch=True)
     context.set_default_timeout(1000 * PATIENCE)
     errors = []
     context.on("weberror", lambda found: errors.append(found.error))

@@ -1,13 +1,25 @@
 """The server as the page uses it, and the page as a person does."""
 
 import json
+import os
 import re
+import shutil
 from contextlib import contextmanager
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 PATIENCE = 60  # seconds; only a failing test waits that long
+
+
+def program(*names):
+    """The path of a browser. Without one its tests are skipped, except in CI."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+        stop(f"these tests need {' or '.join(names)} on PATH")
+    return path
 
 
 class Client:
@@ -40,6 +52,7 @@ class Tab:
     def __init__(self, page, address):
         self.page = page
         self.status, self.message = page.locator("#status"), page.locator("#message-text")
+        self.loss, self.focused = page.locator("#loss-text"), page.locator(":focus")
         self.moves = page.locator("#moves button")
         page.goto(address)
         expect(self.status).to_contain_text("to move")
@@ -71,12 +84,52 @@ class Tab:
         self.press("Play from it")
         old_picture.wait_for_element_state("hidden")
 
+    def begin(self, name, text=None, **parameters):
+        """A game between people."""
+        self.choose_game(name, **parameters)
+        self.seat_players(*["Person"] * parameters.get("players", 2))
+        if text:
+            self.set_up(text)
+
+    def set_number(self, name, value):
+        self.page.locator(f"#parameters [name={name}]").fill(str(value))
+        with self.page.expect_response("**/api/view"):
+            self.keys("Enter")
+
+    def rename(self, seat, name):
+        self.seat(seat).get_by_label("Name").fill(name)
+        self.keys("Enter")
+
+    def has_names(self, *names):
+        for seat, name in enumerate(names):
+            expect(self.seat(seat).get_by_label("Name")).to_have_value(name)
+
+    def play_series(self, games):
+        self.page.locator("#series-panel").evaluate("(panel) => (panel.open = true)")
+        self.page.select_option("#pace", "fast")
+        self.page.locator("#series-games").fill(str(games))
+        self.press("Start")
+
     def cell(self, name, board="board"):
         return self.page.locator(f"#{board} [data-cell='{name}']")
 
     def click(self, *cells):
         for name in cells:
             self.cell(name).click()
+
+    def centre(self, name, board="board"):
+        box = self.cell(name, board).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def drag(self, start, end, board="board"):
+        self.page.mouse.move(*self.centre(start, board))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.centre(end, board), steps=3)
+        self.page.mouse.up()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
 
     def type(self, move):
         self.page.locator("#typed").fill(move)
@@ -97,7 +150,9 @@ class Tab:
         download.value.save_as(path)
         return path
 
-    def load(self, path):
+    def load(self, path, text=None):
+        if text is not None:
+            path.write_text(text)
         with self.page.expect_file_chooser() as chooser:
             self.press("Load")
         chooser.value.set_files(path)

@@ -80,7 +80,7 @@ def test_a_game_is_finished_taken_back_saved_and_loaded(tab, tmp_path):
     expect(tab.page.get_by_label("Comment")).to_have_value(MARKUP)
     path.write_text(path.read_text() * 2)
     tab.load(path)
-    expect(tab.page.locator("#picker-games b")).to_have_text([MARKUP, MARKUP])
+    expect(tab.page.locator("#picker-games b")).to_have_text([f"1. {MARKUP}", f"2. {MARKUP}"])
     expect(tab.page.locator("img")).to_have_count(1)  # the logo
 
 
@@ -124,7 +124,6 @@ def test_routes_circles_promotions_drops_and_passes(tab):
     expect(tab.cell("a8")).to_have_accessible_name("a8, White knight")
 
     start("othello", "OOOOOOXXO-OOOOOOOOXOXXOOOOXXXOXOOOXXXOXOOXXOXXXOOXXXOXXOOOOOOOXX O")
-    tab.press("pass")
     tab.has_moves("pass")
 
     tab.choose_game("focus", players=3)
@@ -193,7 +192,7 @@ def test_a_thinking_agent_can_be_paused_hurried_and_replaced(tab, open_tab, addr
 
 def test_agents_play_many_games_with_a_running_score(tab):
     tab.choose_game("othello")
-    tab.page.locator("summary").click()
+    tab.page.locator("#series-panel summary").click()
     tab.page.select_option("#pace", "fast")
     tab.seat_players("Random", "Level 1")
     tab.page.locator("#series-games").fill("2")
@@ -295,8 +294,9 @@ def test_a_plugin_game_outlives_a_reload_a_restart_and_its_tab(open_tab, command
         tab.page.reload()
         tab.has_moves("a1")
     tab.press("<b>wait</b>")
-    expect(tab.message).to_contain_text("The server does not answer")
+    expect(tab.message).to_contain_text(f"start `moveorder play --port {urlsplit(address).port}`")
     with command("--plugin", "row.py", port=urlsplit(address).port):
+        expect(tab.message).to_be_hidden()
         tab.press("<b>wait</b>")
         tab.has_moves("a1", "<b>wait</b>")
         tab.page.close()

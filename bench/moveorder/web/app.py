@@ -16,7 +16,7 @@ from starlette.routing import Route
 
 from moveorder.config.sections import Section
 from moveorder.errors import InputError
-from moveorder.web import boards, limits, records, requests, trees
+from moveorder.web import arranging, boards, limits, records, requests, trees
 from moveorder.web.answers import Stream, Work, as_json, complaint
 from moveorder.web.catalogue import Catalogue, Json
 from moveorder.web.guard import Guard
@@ -64,9 +64,9 @@ def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
         route("overview", Section, lambda _: catalogue.overview()),
         route("game", requests.OfGame, describe),
         route("view", requests.View, lambda asked: boards.view(line(asked), asked)),
-        route("arrange", requests.Arrange, lambda a: boards.arrange(catalogue.rules(a.game), a)),
+        route("arrange", requests.Arrange, lambda a: arranging.arrange(catalogue.rules(a.game), a)),
         route("save", requests.Save, lambda asked: records.save(line(asked), asked)),
-        route("load", requests.Load, lambda a: records.load(catalogue.rules(a.game), a)),
+        route("load", requests.Load, lambda a: records.load(catalogue, a)),
         route("teach", requests.OfRecord, lambda asked: knowledge.teach(line(asked), asked)),
         route("agent", requests.OfAgent, check_agent),
         route("think", requests.Think, lambda asked: Thinking(asked, catalogue, knowledge)),

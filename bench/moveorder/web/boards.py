@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from moveorder.errors import InputError, PositionError
+from moveorder.games.commentary import remark
 from moveorder.games.drawing import svg
-from moveorder.games.drawing.pieces import Piece, describe
-from moveorder.games.position import Move, Position, Rules
+from moveorder.games.drawing.pieces import Piece, PieceSet, describe
+from moveorder.games.position import Move, Position
+from moveorder.games.traits import traits_of
 from moveorder.web import requests
-from moveorder.web.catalogue import Json, piece_kinds
+from moveorder.web.catalogue import Json
 from moveorder.web.lines import Line, seat_or_none
-from moveorder_engines.game import Game
+
+Hops = dict[str, list[str]]
 
 
 def picture(position: Position, flipped: bool, **marks: Any) -> str:
@@ -19,60 +21,22 @@ def picture(position: Position, flipped: bool, **marks: Any) -> str:
     return svg.draw(engine, position.state, flipped=flipped, caption=False, **marks)
 
 
-def board(position: Position, flipped: bool, last: Move | None = None) -> Json:
-    engine = position.game.engine
-    drawn = picture(position, flipped, arrows=[last.path] if last else [])
-    return _board(engine, drawn, engine.pieces(position.state), flipped)
-
-
-def view(line: Line, request: requests.View) -> Json:
-    at = len(line.moves) if request.at is None else min(request.at, len(line.moves))
-    position, outcome = line.positions[at], line.outcome(request.claim)
-    is_over = outcome is not None and at == len(line.moves)
-    return {
-        "moves": [str(move) for move in line.moves],
-        "at": at,
-        "first_turn": line.positions[0].turn,
-        "turn": position.turn,
-        "text": str(position),
-        "remarks": line.rules.engine.remarks(position.state),
-        "strengths": position.strengths,
-        "board": board(position, request.flipped, line.moves[at - 1] if at else None),
-        "legal": [] if is_over else _legal_moves(position, request.flipped),
-        "outcome": outcome and {"winner": seat_or_none(outcome.winner), "reason": outcome.reason},
+def board(position: Position, flipped: bool, last: Sequence[str] = ()) -> Json:
+    """`last` is the route of the move that led here."""
+    rules = position.game
+    colours = PieceSet(rules.engine).paints
+    goals = {
+        cell: f"{colours[seat].fill}60" for cell, seat in traits_of(rules).goals(rules).items()
     }
+    drawn = picture(position, flipped, arrows=[last], fills=goals)
+    return with_cells(position, drawn, rules.engine.pieces(position.state), flipped)
 
 
-def arrange(rules: Rules, request: requests.Arrange) -> Json:
-    """A position being set up. Its pieces are shown even while they make no position."""
-    engine, position = rules.engine, rules.parse(request.text)
-    kinds = piece_kinds(engine)
-    text, turn, fault = str(position), position.turn, None
-    stacks, drawn = engine.pieces(position.state), picture(position, request.flipped)
-    if request.stacks is not None:
-        stacks, turn = _stacks(rules, request.stacks, request.turn), request.turn
-        drawn = svg.draw_stacks(engine, stacks, flipped=request.flipped)
-        if not (text := engine.arranged(position.state, stacks, turn) or ""):
-            raise PositionError(f"a position of {rules} is set up by its text")
-        try:
-            engine.parse(text)
-        except ValueError as error:
-            fault = str(error)
-    numbers = [[kinds.index(piece) for piece in stack if piece in kinds] for stack in stacks]
-    shown = _board(engine, drawn, stacks, request.flipped)
-    return {"text": text, "turn": turn, "stacks": numbers, "board": shown, "fault": fault}
-
-
-def _stacks(rules: Rules, numbers: list[list[int]], turn: int) -> list[list[Piece]]:
-    engine, kinds = rules.engine, piece_kinds(rules.engine)
-    fits = (len(s) <= engine.tallest_stack and max(s, default=0) < len(kinds) for s in numbers)
-    if len(numbers) != len(engine.cells()) or turn >= rules.players or not all(fits):
-        raise InputError(f"these pieces do not fit the board of {rules}")
-    return [[kinds[number] for number in stack] for stack in numbers]
-
-
-def _board(engine: Game, drawn: str, stacks: Sequence[Sequence[Piece]], flipped: bool) -> Json:
-    layout = svg.Layout(engine, flipped)
+def with_cells(
+    position: Position, drawn: str, stacks: Sequence[Sequence[Piece]], flipped: bool
+) -> Json:
+    engine = position.game.engine
+    layout = svg.Layout(engine, flipped, position.state)
     cells = [
         {"name": name, "x": x, "y": y, "holds": describe(engine, stack)}
         for (name, (x, y)), stack in zip(layout.centres.items(), stacks, strict=False)
@@ -80,7 +44,47 @@ def _board(engine: Game, drawn: str, stacks: Sequence[Sequence[Piece]], flipped:
     return {"svg": drawn, "box": layout.box(), "round": layout.round, "cells": cells}
 
 
-def _legal_moves(position: Position, flipped: bool) -> list[Json]:
+def view(line: Line, request: requests.View) -> Json:
+    at = len(line.moves) if request.at is None else min(request.at, len(line.moves))
+    position, outcome = line.positions[at], line.outcome(request.claim)
+    is_over = outcome is not None and at == len(line.moves)
+    hops_in = traits_of(line.rules).hops
+    last = _route(line.moves[at - 1], hops_in(line.positions[at - 1])) if at else ()
+    hops, lately = hops_in(position), [line.rules.start(), *line.positions[: at + 1][-4:]]
+    return {
+        "moves": [str(move) for move in line.moves],
+        "at": at,
+        "first_turn": line.positions[0].turn,
+        "turn": position.turn,
+        "text": str(position),
+        "remarks": line.rules.engine.remarks(position.state),
+        "remark": "" if is_over else remark(position),
+        "strengths": position.strengths,
+        "board": board(position, request.flipped, last),
+        "legal": [] if is_over else _legal_moves(position, hops, request.flipped),
+        "hops": hops or None,
+        # A check or a forced jump says little of how wide the tree will be.
+        "breadth": max(len(each.legal_moves()) for each in lately),
+        "is_final": position.is_over,
+        "outcome": outcome and {"winner": seat_or_none(outcome.winner), "reason": outcome.reason},
+        "ending": line.explain(request.claim),
+    }
+
+
+def _route(move: Move, hops: Hops) -> Sequence[str]:
+    """The shortest by hops, or else the move's own path."""
+    path = move.path
+    routes = [path[:1]] if hops and path else []
+    reached = set(path[:1])
+    for route in routes:
+        if route[-1] == path[-1]:
+            return route
+        routes += [(*route, cell) for cell in hops[route[-1]] if cell not in reached]
+        reached.update(hops[route[-1]])
+    return path
+
+
+def _legal_moves(position: Position, hops: Hops, flipped: bool) -> list[Json]:
     """Moves that the same clicks could mean come with a picture that tells them apart."""
     paths = {move: move.path for move in position.legal_moves()}
     alike = defaultdict(list)
@@ -88,8 +92,10 @@ def _legal_moves(position: Position, flipped: bool) -> list[Json]:
         alike[path[:1], path[1:][-1:]].append(path)
     listed = []
     for move, path in paths.items():
-        entry: Json = {"text": str(move), "path": path}
+        entry: Json = {"text": str(move), "path": path, "is_pass": move.is_pass}
         rivals = alike[path[:1], path[1:][-1:]]
+        if hops:
+            entry["route"] = _route(move, hops)
         if path and len(set(rivals)) > 1:
             entry["picture"] = picture(position, flipped, arrows=[path])
         elif path and len(rivals) > 1:

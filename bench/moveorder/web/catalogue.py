@@ -10,6 +10,7 @@ from moveorder.errors import SpecError
 from moveorder.games.drawing import svg
 from moveorder.games.drawing.pieces import Piece, describe
 from moveorder.games.position import Rules, game
+from moveorder.games.traits import traits_of
 from moveorder.members import registry, spec
 from moveorder.members.parameters import REQUIRED, Between, Parameter
 from moveorder.search.subject import MEMBERS, PRESETS, Key, Subject, keys_of, with_preset
@@ -89,6 +90,8 @@ class Catalogue:
             "spec": str(rules),
             "name": rules.name,
             "summary": choice.member.summary,
+            "description": rules.description,
+            "move_limit": rules.move_limit,
             "parameters": [
                 _describe_parameter(parameter, choice.value(name))
                 for name, parameter in choice.member.parameters.items()
@@ -102,6 +105,10 @@ class Catalogue:
                 {"name": describe(engine, [piece]), "icon": svg.draw_stack(engine, [piece])}
                 for piece in (kinds if arranges else [])
             ],
+            "hidden": [
+                {"name": name, "cleared": cleared}
+                for name, cleared in traits_of(rules).hidden_fields(rules).items()
+            ],
             "tallest_stack": engine.tallest_stack,
             "has_overlays": hasattr(engine, "overlays"),
             "offers": {kind: self._offers(kind, rules) for kind in MEMBERS},
@@ -114,7 +121,10 @@ class Catalogue:
             for choice in choices
             if not choice.member.games or rules.name in choice.member.games
         } | registry.aliases(kind)
-        return [{"spec": text, "summary": summary} for text, summary in offers.items()]
+        return [
+            {"spec": text, "summary": summary, "uses": _uses(kind, text)}
+            for text, summary in offers.items()
+        ]
 
 
 def agent_keys(**highest: int) -> dict[str, Key]:
@@ -147,6 +157,14 @@ def _ready(kind: registry.Kind) -> list[registry.Member]:
     """The members that need no argument."""
     members = registry.members(kind).values()
     return [m for m in members if all(p.default is not REQUIRED for p in m.parameters.values())]
+
+
+def _uses(kind: registry.Kind, text: str) -> list[str]:
+    """Trees are recorded for the alpha-beta family, whose members have a quiescence search."""
+    is_recorded = (
+        kind != "algorithm" or "quiescence" in registry.resolve(kind, text).member.parameters
+    )
+    return ["agent", "tree"] if is_recorded else ["agent"]
 
 
 def _check_arguments(choice: registry.Choice) -> None:

@@ -45,11 +45,11 @@ class Knowledge:
             raise InputError("only a finished game can teach the library")
         with self._teaching:
             library = _read_library(self._path, self._rules)  # others may have taught the file
-            before = library.table.size
+            before, content = library.table.size, bytes(library)
             library.learn(GameRecord(line.positions[0], line.moves, outcome.winner))
             library.save(self._path)
             self._library = library
-        return {"before": before, "after": library.table.size}
+        return {"before": before, "after": library.table.size, "changed": bytes(library) != content}
 
     def _serves(self, rules: Rules) -> bool:
         return rules_text(rules) == rules_text(self._rules)

@@ -2,7 +2,7 @@
 
 REQUEST_BYTES = 3_000_000
 FILE_BYTES = 2_000_000
-GAMES_IN_FILE = 200
+LISTED_GAMES = 200  # of a file, in one answer
 MOVES = 5000
 LEAST_SECONDS, SECONDS = 0.01, 30  # of one search
 SEARCHES = 4  # at once; others wait

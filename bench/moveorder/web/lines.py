@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from moveorder.errors import InputError
+from moveorder.games.commentary import why_ended
 from moveorder.games.position import DRAW, Move, Position, Rules
 from moveorder.studies.playing.games import FINISHED, ending
 from moveorder.web.requests import Claim, OfPosition
@@ -35,11 +36,24 @@ class Line:
         self.positions.append(position)
 
     def outcome(self, claim: Claim | None = None) -> Outcome | None:
-        if ended := ending(self.rules, [position.state for position in self.positions]):
-            winner, reason = ended
-            return Outcome(winner, "" if reason == FINISHED else reason)
-        if claim is None:
-            return None
+        ended = ending(self.rules, [position.state for position in self.positions])
+        claimed = claim and self._claimed(claim)
+        # Elsewhere a game has another move limit, and a repetition draws only when it is claimed.
+        overrules = claim and claim.kind == "recorded" and not self.positions[-1].is_over
+        if ended is None or (overrules and claimed and claimed.winner != ended[0]):
+            return claimed
+        return Outcome(ended[0], "" if ended[1] == FINISHED else ended[1])
+
+    def explain(self, claim: Claim | None) -> str:
+        """Why it ended, where the outcome's reason does not say it all."""
+        outcome = self.outcome(claim)
+        if outcome == self.outcome():
+            return why_ended(self.positions)
+        if claim and claim.kind == "resigned" and self.rules.players > 2:
+            return "The strongest of the other seats wins, and a tie for that is a draw."
+        return ""
+
+    def _claimed(self, claim: Claim) -> Outcome:
         if claim.kind == "agreed":
             return Outcome(DRAW, "by agreement")
         if claim.kind == "recorded" and claim.seat is None:

@@ -1,13 +1,23 @@
 """Saving and loading. The browser reads and writes the files; a name gives only its suffix."""
 
 import base64
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 from moveorder.errors import FileError
-from moveorder.formats import GameRecord, format_games, parse_games, suffix_for
-from moveorder.games.position import Rules
+from moveorder.formats import GameRecord, format_games, game_of, stream_games, suffix_for
+from moveorder.games.position import DRAW, Rules
 from moveorder.web import limits, requests
-from moveorder.web.catalogue import Json
+from moveorder.web.catalogue import Catalogue, Json
 from moveorder.web.lines import Line, seat_or_none
+
+
+class Listing(NamedTuple):
+    rules: Rules
+    records: dict[int, GameRecord]  # by their number in the file, in which bad ones count too
+    skipped: int
+    errors: list[str]
 
 
 def save(line: Line, request: requests.Save) -> Json:
@@ -18,17 +28,71 @@ def save(line: Line, request: requests.Save) -> Json:
     return {"name": line.rules.name + suffix_for(line.rules), "text": format_games([record])}
 
 
-def load(rules: Rules, request: requests.Load) -> Json:
+def load(catalogue: Catalogue, request: requests.Load) -> Json:
+    """A page of the file's games. Those that cannot be read are named, and left out."""
     try:
         content = base64.b64decode(request.content, validate=True)
     except ValueError:
         raise FileError(f"{request.name} did not arrive whole") from None
-    records = parse_games(rules, content, request.name)
-    return {"count": len(records), "games": list(map(_describe, records[: limits.GAMES_IN_FILE]))}
+    rules, records, skipped, errors = _read(catalogue.rules(request.game), content, request.name)
+    rows, wanted = [_row(*numbered) for numbered in records.items()], request.find.lower()
+    if wanted:
+        rows = [
+            row for row in rows if wanted == str(row["number"]) or wanted in row["title"].lower()
+        ]
+    page = rows[request.first :][: limits.LISTED_GAMES]
+    return {
+        "game": str(catalogue.rules(str(rules))),
+        "count": len(records),
+        "matches": len(rows),
+        "rows": page,
+        "games": [_describe(records[row["number"]]) for row in page],
+        "skipped": skipped,
+        "errors": errors,
+    }
+
+
+@lru_cache(maxsize=1)  # each page of a list sends the file again
+def _read(shown: Rules, content: bytes, name: str) -> Listing:
+    """As the game shown, unless the file is of another."""
+    listing = None
+    with suppress(FileError):
+        listing = _listing(shown, content, name)
+        # A transcript also says under which move limit it was played.
+        if not listing.skipped and stream_games(shown, content, name).format != "transcript":
+            return listing
+    other = _listing(game_of(content, name) or shown, content, name)
+    return listing if listing and listing.skipped < other.skipped else other
+
+
+def _listing(rules: Rules, content: bytes, name: str) -> Listing:
+    games = stream_games(rules, content, name, skip_bad=True)
+    records = {number + games.skipped: record for number, record in enumerate(games, start=1)}
+    if not records:
+        raise FileError(games.errors[0])
+    return Listing(rules, records, games.skipped, games.errors)
+
+
+def _winner(record: GameRecord) -> int | None:
+    """A problem's result says what is to be shown, and not that it has been."""
+    is_problem = not record.moves and record.start != record.start.game.start()
+    return None if is_problem else record.winner
+
+
+def _row(number: int, record: GameRecord) -> Json:
+    seats, winner = record.start.game.engine.seat_names(), _winner(record)
+    players = " v ".join(record.tags[seat] for seat in seats if record.tags.get(seat))
+    others = [text for name, text in record.tags.items() if name not in seats][:4]
+    result = "" if winner is None else "Drawn" if winner == DRAW else f"{seats[winner]} wins"
+    return {
+        "number": number,
+        "title": " · ".join(filter(None, [players, *others])),
+        "result": result,
+    }
 
 
 def _describe(record: GameRecord) -> Json:
-    start, winner = record.start, record.winner
+    start, winner = record.start, _winner(record)
     return {
         "start": None if start == start.game.start() else str(start),
         "moves": [str(move) for move in record.moves],

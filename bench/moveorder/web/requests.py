@@ -47,14 +47,17 @@ class Save(OfRecord):
 class Load(OfGame):
     name: Annotated[str, Field(max_length=300)]
     content: str  # in base 64
+    find: Word = ""  # lists only the games with these words in their row
+    first: Count = 0
 
 
 class Arrange(OfGame):
-    """A position's text, and perhaps other pieces and another turn to put in it."""
+    """A position's text, and perhaps other pieces, turn and hidden fields to put in it."""
 
     text: Text
     stacks: list[list[Count]] | None = None  # for each cell, numbers from the game's `kinds`
     turn: Count = 0
+    hidden: list[Word] | None = None
     flipped: bool = False
 
 

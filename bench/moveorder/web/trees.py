@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.position import Move
+from moveorder.games.traits import traits_of
 from moveorder.search import tree_figure as figure
 from moveorder.search.recording import TreeNode
 from moveorder.search.subject import Subject
@@ -14,8 +15,6 @@ from moveorder.search.tree import SearchTree, TreeSearch
 from moveorder.web import boards, limits, requests
 from moveorder.web.catalogue import Catalogue, Json, tree_keys
 from moveorder.web.lines import Line
-
-SHOWN_ENTRIES = 30  # of a learned table
 
 Request = TypeVar("Request", bound=requests.OfTree)
 
@@ -83,19 +82,24 @@ def overview(tree: SearchTree, request: requests.Chart) -> Json:
         "summary": figure.summary_of(tree),
         "chart": figure.chart(tree, max(request.scale, result.nodes)),
         "passes": [_row(root) for root in tree.passes],
-        "learned": [
-            {
-                "title": title,
-                "size": len(entries),
-                "entries": [
-                    {"move": str(move), "seat": move.seat, "score": _short(score)}
-                    for move, score in entries[:SHOWN_ENTRIES]
-                ],
-            }
-            for title, entries in tree.learned.items()
-            if entries
-        ],
+        "learned": [_table(title, entries) for title, entries in tree.learned.items() if entries],
     }
+
+
+def _table(title: str, entries: list[tuple[Move, int]]) -> Json:
+    """In a table of seats, a pass stands for each."""
+    names = entries[0][0].game.engine.seat_names()
+    of_seats = all(move.is_pass for move, _ in entries)
+    listed = [
+        {
+            "move": names[move.seat] if of_seats else str(move),
+            "seat": move.seat,
+            "score": _short(score),
+        }
+        for move, score in entries
+    ]
+    has_cells = any(move.path for move, _ in entries)
+    return {"title": title, "size": len(entries), "entries": listed, "has_cells": has_cells}
 
 
 def children(tree: SearchTree, request: requests.Node) -> Json:
@@ -119,13 +123,14 @@ def board(tree: SearchTree, request: requests.Node) -> Json:
                 labels={name: label for name, (label, _) in marks.items()},
                 arrows=[[request.cell]],
             )
-            overlays.append({"title": title, "svg": drawn})
+            legend = traits_of(position.game).legends.get(title, "")
+            overlays.append({"title": title, "svg": drawn, "legend": legend})
     return _row(node) | {
         "line": list(map(str, node.line)),
         "window": figure.window_of(node),
         "depth": node.depth,
         "remarks": engine.remarks(position.state),
-        "board": boards.board(position, request.flipped, node.move),
+        "board": boards.board(position, request.flipped, node.move.path if node.move else ()),
         "overlays": overlays,
     }
 

@@ -1,19 +1,13 @@
-// The agents' moves, and hints. Whatever changes their question stops their search.
+// The agents' moves, forced passes and hints. Whatever changes their question stops their search.
 
 import { follow } from "./api.js";
 import { isLive } from "./clock.js";
-import { $, action, complain, count, facts } from "./dom.js";
-import { mayMove, showHint } from "./moving.js";
-import {
-  chance,
-  change,
-  extended,
-  listen,
-  newAgent,
-  positionOf,
-  seatAt,
-  session,
-} from "./session.js";
+import { $, count, facts } from "./dom.js";
+import { action, complain } from "./messages.js";
+import { showHint } from "./moving.js";
+import { mayMove } from "./playing.js";
+import { chance, extended, positionOf } from "./record.js";
+import { change, listen, mustPass, newAgent, seatAt, session } from "./session.js";
 
 const SOURCES = {
   library: "library hit",
@@ -22,6 +16,7 @@ const SOURCES = {
   random: "at random",
 };
 const FAST_SPAN = 0.25; // at the fastest pace, the seconds for which agents play between two pictures
+const PASS_PAUSE = 1200; // milliseconds in which a person can read why they pass
 
 let search = null; // the one in progress
 let reported = ""; // the place in the game for which the report holds
@@ -31,7 +26,10 @@ const placeOf = (at) => `${session.state.record.id} ${at}`;
 
 function question() {
   const { record, seats, series, pace } = session.state;
-  if (!isLive() || seats[session.view.turn].isPerson) return null;
+  if (!isLive()) return null;
+  if (seats[session.view.turn].isPerson) {
+    return mustPass() && { ...positionOf(record), agents: seats.map(() => ({ random: true })) };
+  }
   // The games of one rotation of the seats share their opening.
   if (series?.running && record.moves.length < series.opening) {
     const seed = (series.seed + Math.floor(series.played / seats.length)) % 2 ** 31;
@@ -67,6 +65,14 @@ function end() {
   $("move-now").disabled = true;
 }
 
+// A seat that passed in the last round too, as one that is out does, keeps nobody waiting.
+function pause() {
+  const { state, view } = session;
+  if (!mustPass()) return state.pace;
+  if (view.moves.at(-state.seats.length) === view.legal[0].text) return 0;
+  return state.seats[view.turn].isPerson ? PASS_PAUSE : state.pace;
+}
+
 async function think(asked, key) {
   const mine = begin(key);
   const spent = () => Math.round(performance.now() - mine.began);
@@ -83,12 +89,14 @@ async function think(asked, key) {
     const answer = await Promise.race([answered, hurried]);
     mine.controller.abort();
     $("move-now").disabled = true;
-    await new Promise((resolve) => setTimeout(resolve, session.state.pace - spent()));
+    await new Promise((resolve) => setTimeout(resolve, pause() - spent()));
     await change(({ record }) => search === mine && { record: withMoves(record, answer) });
   } catch (error) {
     if (search !== mine) return;
     complain(error);
-    await change(() => ({ paused: true }));
+    await error.passed;
+    if (search === mine)
+      await (error.passed ? think(asked, key) : change(() => ({ paused: true })));
   }
 }
 
@@ -115,7 +123,7 @@ $("hint").onclick = action(async () => {
   );
   mine.isAnswered = true;
   report(`Hint: ${answer.played[0].move}`, answer);
-  showHint(answer.played[0].path);
+  showHint(answer.played[0].move);
 });
 
 listen(() => {
@@ -124,5 +132,5 @@ listen(() => {
   const key = asked ? JSON.stringify(asked) : view; // a hint lasts as long as its view
   if (search?.key !== key) asked ? think(asked, key) : end();
   if (reported !== placeOf(view.at)) report("");
-  $("hint").disabled = !mayMove();
+  $("hint").disabled = !mayMove() || mustPass();
 });

@@ -1,9 +1,23 @@
 // Requests to the server. Aborting one stops its search.
 
-const unreachable = (error) =>
-  error.name === "AbortError"
-    ? error
-    : new Error("The server does not answer. The game is kept: start `moveorder play` again.");
+const RETRY = 1000; // milliseconds
+let outage = null;
+
+const answers = () => fetch("icon.svg", { method: "HEAD" }).then(Boolean, () => false);
+
+async function serverIsBack() {
+  do await new Promise((resolve) => setTimeout(resolve, RETRY));
+  while (!(await answers()));
+  outage = null;
+}
+
+// The error's `passed` is a promise of the outage's end.
+function unreachable(error) {
+  if (error.name === "AbortError") return error;
+  const command = `moveorder play --port ${location.port || 80}`;
+  const words = `The server does not answer. The game is kept: start \`${command}\` again.`;
+  return Object.assign(new Error(words), { passed: (outage ??= serverIsBack()) });
+}
 
 async function post(route, body, signal) {
   const response = await fetch(`api/${route}`, {

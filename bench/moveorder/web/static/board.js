@@ -1,29 +1,40 @@
-// The server's picture of a board, under cells that take clicks and keys.
+// The server's picture of a board, under cells that take clicks, drags and keys.
 
 import { picture, put, shape } from "./dom.js";
+import { watchDrags } from "./dragging.js";
 
 const HALF = 30; // of a cell
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const SAID = { movable: "can move", picked: "chosen", target: "legal move", hinted: "hint" };
+const SAID = {
+  movable: "can move",
+  picked: "chosen",
+  target: "legal move",
+  far: "by several hops",
+  hinted: "hint",
+};
 
 export class Board {
   #cells = new Map();
   #shown = null;
   #layout = "";
+  #cursor = null;
+  #carried = null; // the piece that is drawn away from its cell
   #drawing = shape("svg");
   #routes = shape("g", { class: "routes" });
   #layer = shape("svg", { class: "cells", role: "group", "aria-label": "Cells" });
 
-  constructor(parent, onPick) {
-    this.parent = parent;
-    this.onPick = onPick;
+  // `drags` is as for `watchDrags`. `onPoint` hears which cell the mouse or the cursor is on.
+  constructor(parent, onPick, { drags, onPoint = () => {} } = {}) {
+    Object.assign(this, { parent, onPick, onPoint });
     this.#layer.addEventListener("keydown", (event) => this.#press(event));
+    if (drags) watchDrags(this.#layer, this, drags);
     put(parent, this.#drawing, this.#layer);
   }
 
   show(board) {
     if (board === this.#shown) return;
     this.#shown = board;
+    this.#carried = null;
     const drawing = picture(board.svg);
     this.#drawing.replaceWith(drawing);
     this.#drawing = drawing;
@@ -48,10 +59,25 @@ export class Board {
 
   trace(routes) {
     const point = (name) => `${this.#cells.get(name).x},${this.#cells.get(name).y}`;
-    put(
-      this.#routes,
-      routes.map((route) => shape("polyline", { points: route.map(point).join(" ") })),
-    );
+    const line = (route) => shape("polyline", { points: route.map(point).join(" ") });
+    put(this.#routes, routes.filter((route) => route.length > 1).map(line));
+  }
+
+  // Draws the piece of a cell at a point or on another cell. Without one, the piece goes back.
+  carry(name, to) {
+    const move = (piece, { x, y }) => piece.setAttribute("transform", `translate(${x} ${y})`);
+    if (this.#carried) move(this.#carried.piece, this.#carried.home);
+    const home = to && this.#cells.get(name);
+    const piece = home && this.#pieceOn(home);
+    this.#carried = piece && { piece, home };
+    if (piece) move(this.#drawing.appendChild(piece), this.#cells.get(to) ?? to);
+  }
+
+  #pieceOn({ x, y }) {
+    return [...this.#drawing.querySelectorAll(":scope > g[transform]")].find((group) => {
+      const { e, f } = group.transform.baseVal.getItem(0).matrix;
+      return Math.hypot(e - x, f - y) < 1;
+    });
   }
 
   areLow(names) {
@@ -69,24 +95,25 @@ export class Board {
         height: 2 * (HALF - inset),
         rx: round ? HALF : inset,
       });
-    const elementOf = ({ name, x, y }, index) =>
+    if (!cells.some(({ name }) => name === this.#cursor)) this.#cursor = cells[0]?.name;
+    const elementOf = ({ name, x, y }) =>
       shape(
         "g",
         {
           transform: `translate(${x} ${y})`,
           role: "button",
-          tabindex: index ? -1 : 0,
+          tabindex: name === this.#cursor ? 0 : -1,
           "data-cell": name,
           onclick: () => this.#choose(name),
+          onmouseenter: () => this.onPoint(name),
+          onmouseleave: () => this.onPoint(null),
         },
         shape("title", {}, name),
         outline(0, "area"),
         outline(2, "frame"),
         shape("circle", { class: "dot", r: 9 }),
       );
-    this.#cells = new Map(
-      cells.map((cell, index) => [cell.name, { ...cell, element: elementOf(cell, index) }]),
-    );
+    this.#cells = new Map(cells.map((cell) => [cell.name, { ...cell, element: elementOf(cell) }]));
     this.#layer.setAttribute("viewBox", box.join(" "));
     put(
       this.#layer,
@@ -96,8 +123,9 @@ export class Board {
   }
 
   focus(name) {
+    this.#cursor = name;
     for (const [other, { element }] of this.#cells) element.tabIndex = other === name ? 0 : -1;
-    this.#cells.get(name).element.focus({ preventScroll: true });
+    this.#cells.get(name)?.element.focus({ preventScroll: true });
   }
 
   #choose(name) {
@@ -105,11 +133,17 @@ export class Board {
     this.onPick(name);
   }
 
+  #goTo({ name, element }) {
+    this.focus(name);
+    element.scrollIntoView({ block: "nearest" });
+    this.onPoint(name);
+  }
+
   #press(event) {
     const from = this.#cells.get(event.target.dataset.cell);
     if (!from || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter" || event.key === " ") this.#choose(from.name);
-    else if (event.key in ARROW_KEYS) this.focus(this.#neighbour(from, ARROW_KEYS[event.key]).name);
+    else if (event.key in ARROW_KEYS) this.#goTo(this.#neighbour(from, ARROW_KEYS[event.key]));
     else return;
     event.preventDefault();
     event.stopPropagation();

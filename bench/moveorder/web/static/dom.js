@@ -75,24 +75,3 @@ export function whenChanged(draw) {
     shown = wanted;
   };
 }
-
-export function tell(text, kind = "news") {
-  $("message").hidden = !text;
-  $("message").className = kind;
-  $("message-text").textContent = text;
-}
-
-export function complain(error) {
-  if (error.name !== "AbortError") tell(error.message, "fault");
-}
-
-// For an event: an old message goes, and a failure becomes the new one.
-export const action = (work) => async (event) => {
-  if (event?.type === "submit") event.preventDefault();
-  tell("");
-  try {
-    await work(event);
-  } catch (error) {
-    complain(error);
-  }
-};

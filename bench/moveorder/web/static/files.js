@@ -1,13 +1,16 @@
 // Saving and loading through the browser, and the games that it remembers.
 
 import { ask } from "./api.js";
-import { $, action, count, facts, html, put, tell } from "./dom.js";
-import { beginGame, change, newRecord, positionOf, session } from "./session.js";
+import { $, count, facts, html } from "./dom.js";
+import { action, tell } from "./messages.js";
+import { offer } from "./picker.js";
+import { newRecord, positionOf } from "./record.js";
+import { beginGame, change, session } from "./session.js";
 import { recentGames } from "./storage.js";
 
 $("save").onclick = action(async () => {
-  const { record, seats } = session.state;
-  const names = seats.map(({ name }, seat) => [session.rules.seats[seat].name, name]);
+  const { record } = session.state;
+  const names = session.rules.seats.map(({ name }, seat) => [name, record.names[seat]]);
   const all = Object.entries({ ...record.tags, ...Object.fromEntries(names) });
   const tags = Object.fromEntries(all.filter(([, text]) => text));
   const { claim, comments } = record;
@@ -25,62 +28,74 @@ const inBase64 = (file) =>
     reader.readAsDataURL(file);
   });
 
-// A game that has been opened waits, so that no agent plays on in it unasked.
-async function open(record) {
-  await beginGame(record, { paused: true });
-  const nameOf = (index) => record.tags[session.rules.seats[index].name] ?? "";
-  await change(({ seats }) => ({
-    seats: seats.map((seat, index) => ({ ...seat, name: nameOf(index) })),
-  }));
+// A game that has been opened waits, so that no agent plays on in it unasked. A problem opens at
+// its start, before any solution, and a person takes the seat that is to move.
+async function open(game, given) {
+  const isProblem = given.start !== null && (given.claim !== null || !given.moves.length);
+  const record = newRecord(game, { ...given, isLoaded: true });
+  await beginGame(record, { paused: true, at: isProblem ? 0 : null, tab: "play" });
+  if (!isProblem) return;
+  await change(({ seats }) => {
+    const [mover, person] = [session.view.turn, seats.findIndex(({ isPerson }) => isPerson)];
+    if (seats[mover].isPerson || person < 0) return null;
+    return { seats: seats.with(mover, seats[person]).with(person, seats[mover]) };
+  });
 }
 
-function offer(title, records, caption) {
-  const button = (record) =>
-    html(
-      "button",
-      {
-        onclick: action(() => {
-          $("picker").close();
-          return open(record);
-        }),
-      },
-      html("b", {}, caption(record)),
-      html("span", {}, facts(count(record.moves.length, "move"), record.moves.slice(-6).join(" "))),
-    );
-  $("picker-title").textContent = title;
-  put(
-    $("picker-games"),
-    records.length ? records.map(button) : html("p", {}, "There are none yet."),
-  );
-  $("picker").showModal();
+async function load(file) {
+  const most = session.overview.limits.file_bytes;
+  if (file.size > most) throw new Error(`${file.name} is too large: over ${count(most, "byte")}.`);
+  const asked = { game: session.state.record.game, name: file.name, content: await inBase64(file) };
+  const found = await ask("load", asked);
+  if (found.count === 1 && !found.skipped) {
+    await open(found.game, found.games[0]);
+    return tell(`Loaded ${file.name}.`);
+  }
+  const pageAt = async (first, find) => {
+    const { games, rows, matches } =
+      first || find ? await ask("load", { ...asked, first, find }) : found;
+    const listed = games.map((given, at) => ({
+      heading: `${rows[at].number}. ${rows[at].title}`,
+      result: rows[at].result,
+      moves: given.moves,
+      open: () => open(found.game, given),
+    }));
+    return { rows: listed, matches };
+  };
+  const title = `${file.name}: ${count(found.count, "game")} of ${found.game}`;
+  const list = () => offer(title, pageAt, found.errors, found.skipped);
+  Object.assign($("reopen"), { hidden: false, title, onclick: action(list) });
+  await list();
 }
 
 $("load").onclick = () => $("file").click();
 
-$("file").onchange = action(async () => {
-  const [file] = $("file").files;
-  const { game } = session.state.record;
-  const most = session.overview.limits.file_bytes;
-  try {
-    if (file.size > most)
-      throw new Error(`${file.name} is too large: over ${count(most, "byte")}.`);
-    const found = await ask("load", { game, name: file.name, content: await inBase64(file) });
-    const records = found.games.map((given) => newRecord(game, given));
-    if (found.count === 1) {
-      await open(records[0]);
-      tell(`Loaded ${file.name}.`);
-    } else {
-      const part = records.length < found.count ? `the first ${records.length} of ` : "";
-      const caption = ({ tags }) => facts(...Object.values(tags).slice(0, 6)) || game;
-      offer(`${file.name}: ${part}${count(found.count, "game")}`, records, caption);
-    }
-  } finally {
-    $("file").value = "";
-  }
-});
+$("file").onchange = action(() => load($("file").files[0]).finally(() => ($("file").value = "")));
+
+const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
+
+document.ondragover = (event) => void (hasFiles(event) && event.preventDefault());
+document.ondrop = (event) => {
+  if (!hasFiles(event)) return;
+  event.preventDefault();
+  action(() => load(event.dataTransfer.files[0]))();
+};
+
+function recentRow({ time, result, ...record }) {
+  const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return {
+    heading: facts(record.game, record.names?.filter(Boolean).join(" v "), when),
+    result,
+    moves: record.moves,
+    // One from before records had names takes them from its tags.
+    open: () => beginGame({ isLoaded: !record.names, ...record }, { paused: true }),
+  };
+}
 
 $("recent").onclick = action(() =>
-  offer("Recent games", recentGames(), ({ game, time }) =>
-    facts(game, new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
-  ),
+  offer("Recent games", (_, words) => {
+    const has = ({ heading }) => heading.toLowerCase().includes(words.toLowerCase());
+    const rows = recentGames().map(recentRow).filter(has);
+    return { rows, matches: rows.length };
+  }),
 );

@@ -1,8 +1,10 @@
 // Choosing a game and its parameters, and starting again.
 
-import { $, action, html, options, put, whenChanged } from "./dom.js";
-import { control, parsed } from "./keys.js";
-import { beginGame, change, listen, newRecord, session } from "./session.js";
+import { $, html, options, put, whenChanged } from "./dom.js";
+import { control, fillIn, parsed } from "./keys.js";
+import { action } from "./messages.js";
+import { newRecord } from "./record.js";
+import { beginGame, change, listen, session } from "./session.js";
 
 function specWith(changed, value) {
   const { name, parameters } = session.rules;
@@ -11,42 +13,62 @@ function specWith(changed, value) {
 }
 
 // After a refusal the controls show the game that goes on.
-const begin = (spec) => action(() => beginGame(newRecord(spec)).finally(() => showRules(true)))();
+const alter = (edit) =>
+  action(() =>
+    change(edit).catch((error) => {
+      showRules(true);
+      throw error;
+    }),
+  )();
+
+const fresh = (spec) => ({ record: newRecord(spec), at: null, paused: false });
+
+// A move limit changes no position and no move, so the game goes on under the new one.
+const setParameter = (name, value) =>
+  alter(({ record }) => {
+    const game = specWith(name, value);
+    return name === "move_limit"
+      ? { record: { ...record, game } }
+      : { ...fresh(game), series: null };
+  });
 
 function field(parameter) {
-  const { name, value } = parameter;
+  const { name, about } = parameter;
   const { input, read } = control(parameter);
-  input.onchange = () => begin(specWith(name, read() ?? parsed(value)));
-  return html(
-    "label",
-    { title: name === "move_limit" ? "In rounds" : session.rules.summary },
-    name.replaceAll("_", " "),
-    input,
-  );
+  input.onchange = () => (read() === null ? showRules(true) : setParameter(name, read()));
+  const words = name.replaceAll("_", " ");
+  const unit = name === "move_limit" && "rounds";
+  return html("label", { title: about || session.rules.summary }, words, input, unit);
 }
 
 const layOut = whenChanged(() => {
   const { overview, rules } = session;
-  put($("game"), options(overview.games.map(({ name }) => [name, name])));
+  if (!$("game").length) put($("game"), options(overview.games.map(({ name }) => [name, name])));
   put($("parameters"), rules.parameters.map(field));
   $("game").title = rules.summary;
   document.title = `${rules.name} · moveorder`;
 });
 
-function showRules(resets = false) {
+let choosing = 0; // the choices of a game that the server has yet to answer
+
+function showRules(restored = false) {
   const { name, parameters } = session.rules;
   layOut(name);
-  $("game").value = name;
+  if (!choosing) $("game").value = name;
   for (const { name: key, value } of parameters) {
-    const input = $("parameters").querySelector(`[name=${key}]`);
-    if (resets || input !== document.activeElement) input.value = parsed(value);
+    fillIn($("parameters").querySelector(`[name=${key}]`), parsed(value), restored);
   }
 }
 
-$("game").onchange = () => {
+// Each game waits on the shelf as it was left.
+$("game").onchange = async () => {
   const { value } = $("game");
   const { first_game: first } = session.overview;
-  begin(first.split("(")[0] === value ? first : value);
+  const spec = first.split("(")[0] === value ? first : value;
+  choosing += 1;
+  await alter(({ shelf }) => value !== session.rules.name && (shelf[value] ?? fresh(spec)));
+  choosing -= 1;
+  showRules();
 };
 
 $("restart").onclick = action(() => beginGame(newRecord(session.state.record.game)));

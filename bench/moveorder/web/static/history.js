@@ -1,6 +1,7 @@
 // The list of moves: going back and forward, and comments.
 
-import { $, action, html, put, whenChanged } from "./dom.js";
+import { $, html, put, whenChanged } from "./dom.js";
+import { action } from "./messages.js";
 import { change, listen, seatAt, session } from "./session.js";
 
 const MARKS = { library: "L", book: "B" };

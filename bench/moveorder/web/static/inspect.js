@@ -1,17 +1,23 @@
 // Two orderings search the position shown, and their trees stand side by side.
 
 import { follow } from "./api.js";
-import { $, action, complain, count, html, picture, put, specField } from "./dom.js";
+import { $, count, html, picture, put, specField } from "./dom.js";
 import { KeyFields, valueOf, withKey } from "./keys.js";
 import { learnedTables } from "./learned.js";
+import { action, complain } from "./messages.js";
 import { showNode, showRoot } from "./node.js";
 import { Outline } from "./outline.js";
-import { chance, change, listen, positionOf, session } from "./session.js";
+import { chance, positionOf } from "./record.js";
+import { change, listen, session } from "./session.js";
+
+const NOTHING_TO_SEARCH = "The game is over. Step back to search an earlier position.";
+const KEY = "Each move with its nodes and value. ≥ and ≤ mark bounds, and ✂ a cutoff.";
 
 let trees = [];
 let controller = null;
 let compared = null; // the view whose position they are for
 let laidOut = null;
+let fields = null;
 let form = null; // the second subject's keys, and the ordering that the `first` has instead
 
 class Tree {
@@ -64,6 +70,7 @@ class Tree {
       ),
       html("p", { class: "summary" }, summary),
       html("div", { class: "chart", onclick: action(openBar) }, picture(chart)),
+      html("p", { class: "key" }, KEY),
       this.outline.element,
       learnedTables(learned, (table) => this.ask("tree/heat", { table })),
     );
@@ -83,28 +90,32 @@ class Tree {
   }
 }
 
-// Some hundred thousand leaves before pruning.
-const usualDepth = () =>
-  Math.max(3, Math.min(6, Math.round(13 / Math.log(Math.max(2, session.view.legal.length)))));
+// Until a depth is chosen, each position gets one of some hundred thousand leaves before pruning.
+function subject() {
+  const usual = Math.round(13 / Math.log(Math.max(2, session.view.breadth)));
+  return { ...form, depth: valueOf(form, "depth") ?? Math.max(3, Math.min(6, usual)) };
+}
 
 function layOut() {
   const { rules, state } = session;
-  const edit = (name, value) => fields.show((form = withKey(form, name, value)), true);
-  const fields = new KeyFields("tree", edit, { ordering: "second ordering" });
-  form = state.comparison ?? { first: "none", ordering: "history-ads", depth: usualDepth() };
+  const edit = (name, value) => {
+    form = withKey(form, name, value);
+    fields.show(subject(), true);
+  };
+  fields = new KeyFields("tree", edit, { ordering: "second ordering" });
+  form = state.comparison ?? { first: "none", ordering: "history-ads" };
   const first = specField("first ordering", "first", form.first, rules.offers.ordering, (spec) =>
     edit("first", spec),
   );
   const [preset, ...others] = fields.elements;
   put($("tree-keys"), preset, first, others);
-  $("comparison").elements.depth.required = true;
-  fields.show(form);
-  laidOut = rules;
+  laidOut = rules.spec;
 }
 
 async function compare() {
   const { state, view } = session;
-  const { first, ...shared } = form;
+  const { first, ...shared } = subject();
+  fields.show(subject());
   controller?.abort();
   const mine = (controller = new AbortController());
   const keys = { ...positionOf(state.record, view.at), ...shared };
@@ -113,7 +124,8 @@ async function compare() {
   );
   [trees, compared] = [pair, view];
   showRoot();
-  $("stop-trees").disabled = false;
+  $("stop-trees").disabled = view.is_final;
+  if (view.is_final) return pair.forEach((tree) => tree.say(NOTHING_TO_SEARCH));
   try {
     await Promise.all(pair.map((tree) => tree.search()));
     const scale = Math.max(...pair.map(({ found }) => found.nodes));
@@ -121,16 +133,19 @@ async function compare() {
   } catch (error) {
     if (controller !== mine) return;
     mine.abort();
-    for (const tree of pair) tree.say("Stopped");
+    for (const tree of pair) tree.say(error.name === "AbortError" ? "Stopped" : "Not searched");
     throw error;
   } finally {
     if (controller === mine) $("stop-trees").disabled = true;
   }
 }
 
-$("comparison").onsubmit = action(() =>
-  Promise.all([compare(), change(() => ({ comparison: form }))]),
-);
+// Keys are kept once the server has taken them.
+$("comparison").onsubmit = action(async () => {
+  const comparison = form;
+  await compare();
+  await change(() => comparison === form && { comparison });
+});
 
 $("stop-trees").onclick = () => controller.abort();
 
@@ -143,6 +158,6 @@ listen(() => {
     }
     return;
   }
-  if (rules !== laidOut) layOut();
+  if (rules.spec !== laidOut) layOut();
   if (view !== compared) compare().catch(complain);
 });

@@ -31,7 +31,11 @@ export const valueOf = (given, name) =>
 export function control({ name, kind, choices, range, value }) {
   if (choices.length) {
     const listed = value === null ? [null, ...choices.map(parsed)] : choices.map(parsed);
-    const input = html("select", { name }, options(listed.map((each) => [each ?? "", each ?? "none"])));
+    const input = html(
+      "select",
+      { name },
+      options(listed.map((each) => [each ?? "", each ?? "none"])),
+    );
     return { input, read: () => listed[input.selectedIndex] };
   }
   if (kind === "bool") {
@@ -40,7 +44,14 @@ export function control({ name, kind, choices, range, value }) {
   }
   const [min, max] = range ?? [];
   const step = kind === "int" ? 1 : "any";
-  const input = html("input", { name, type: "number", min, max, step, placeholder: value ?? "any" });
+  const input = html("input", {
+    name,
+    type: "number",
+    min,
+    max,
+    step,
+    placeholder: value ?? "any",
+  });
   return { input, read: () => (input.value === "" ? null : input.valueAsNumber) };
 }
 
@@ -53,9 +64,10 @@ export function fillIn(input, value, restored) {
   else input.value = value ?? "";
 }
 
-function field(key, label, onChange) {
-  const offers = session.rules.offers[key.name];
-  if (offers) return specField(label, key.name, "", offers, (spec) => onChange(spec.trim() || null));
+function field(key, use, label, onChange) {
+  const offers = session.rules.offers[key.name]?.filter(({ uses }) => uses.includes(use));
+  if (offers)
+    return specField(label, key.name, "", offers, (spec) => onChange(spec.trim() || null));
   const { input, read } = control(key);
   input.onchange = () => onChange(read());
   return html("label", { class: "field" }, label, input);
@@ -68,7 +80,7 @@ export class KeyFields {
     this.keys = session.overview.keys[use].toSorted((a, b) => rank(a) - rank(b));
     this.elements = this.keys.map((key) => {
       const label = labels[key.name] ?? key.name.replaceAll("_", " ");
-      const element = field(key, label, (value) => onChange(key.name, value));
+      const element = field(key, use, label, (value) => onChange(key.name, value));
       element.title = key.about;
       return element;
     });

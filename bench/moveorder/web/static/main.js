@@ -3,22 +3,26 @@
 import "./tabs.js";
 import "./clock.js";
 import "./games.js";
+import "./rules.js";
+import "./playing.js";
 import "./moving.js";
 import "./status.js";
+import "./library.js";
 import "./seats.js";
 import "./history.js";
 import "./agents.js";
 import "./series.js";
+import "./score.js";
 import "./files.js";
 import "./setup.js";
 import "./inspect.js";
+import "./undo.js";
+import "./focus.js";
 
 import { ask } from "./api.js";
-import { $, action, tell } from "./dom.js";
+import { action, tell } from "./messages.js";
 import { change, newState, session } from "./session.js";
 import { restoreTab } from "./storage.js";
-
-$("dismiss").onclick = () => tell("");
 
 action(async () => {
   session.overview = await ask("overview", {});

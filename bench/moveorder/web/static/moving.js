@@ -1,23 +1,21 @@
-// A person's move, by clicks or by typing. All that it knows of a game is the path of each move.
+// A move on the board, by clicks or by dragging. All that it knows of a game is the moves' paths.
 
 import { Board } from "./board.js";
-import { lap } from "./clock.js";
-import { $, action, html, icon, picture, put } from "./dom.js";
-import { change, extended, isAtEnd, listen, session } from "./session.js";
+import { showChoices } from "./choices.js";
+import { $, html, put, whenChanged } from "./dom.js";
+import { action } from "./messages.js";
+import { mayMove, play } from "./playing.js";
+import { listen, mustPass, session } from "./session.js";
+import { first, last, prospects, routeOf } from "./trails.js";
 
-const board = new Board($("board"), (cell) => action(() => pick(cell))());
-const NOTHING = { origin: null, rivals: [], placing: false, hint: null };
+// `trail` is the chosen piece's cell, and then the hops that it has made so far.
+const NOTHING = { trail: [], rivals: [], placing: false, hint: null };
 let picking = NOTHING;
 let shown = null;
 
-const first = ({ path }) => path[0];
-const last = ({ path }) => path.at(-1);
+const board = new Board($("board"), pick, { onPoint: point, drags: { pieceAt, lift, drop } });
 
-// In an earlier position a person may try another move for any seat.
-export const mayMove = () =>
-  session.view.legal.length > 0 && (!isAtEnd() || session.state.seats[session.view.turn].isPerson);
-
-function sorted() {
+function sorted(trail = picking.trail) {
   const legal = mayMove() ? session.view.legal : [];
   const journeys = legal.filter(({ path }) => path.length > 1);
   const placements = legal.filter(({ path }) => path.length === 1);
@@ -26,120 +24,130 @@ function sorted() {
     journeys,
     placements,
     places,
-    offBoard: legal.filter(({ path }) => !path.length),
-    open: places ? placements : journeys.filter((move) => first(move) === picking.origin),
+    offBoard: mustPass() ? [] : legal.filter(({ path }) => !path.length),
+    ...prospects(journeys, session.view.hops, trail),
+    ...(places && { ahead: placements }),
   };
 }
 
-function play(text) {
-  const { view } = session;
-  return change((state) => {
-    if (session.view !== view) return null;
-    if (view.moves[view.at] === text) return { at: view.at + 1 };
-    const record = extended(state.record, view.at, text, { source: "person", ms: lap() });
-    return { record, at: null, paused: false };
-  });
-}
+const canMove = (cell) => sorted().journeys.some((move) => first(move) === cell);
+
+const make = (move) =>
+  action(async () => {
+    if (picking.rivals.length) board.focus(last(move));
+    await play(move.text).finally(() => update(NOTHING));
+  })();
+
+const settle = (moves) => (moves.length === 1 ? make(moves[0]) : update({ rivals: moves }));
 
 function pick(cell) {
-  const { journeys, open } = sorted();
-  const arriving = open.filter((move) => last(move) === cell);
-  const meant = arriving.length ? arriving : open.filter(({ path }) => path.includes(cell, 1));
-  if (meant.length === 1) return play(meant[0].text);
-  if (meant.length) {
-    update({ rivals: meant });
-    $("choices").querySelector("button").focus();
-  } else {
-    const canMove = cell !== picking.origin && journeys.some((move) => first(move) === cell);
-    update({ ...NOTHING, origin: canMove ? cell : null });
-  }
+  const { trail } = picking;
+  const { here, ahead, onward } = sorted();
+  const arriving = ahead.filter((move) => last(move) === cell);
+  if (onward.includes(cell)) {
+    const further = sorted([...trail, cell]);
+    if (further.onward.length) update({ ...NOTHING, trail: [...trail, cell] });
+    else settle(further.here);
+  } else if (arriving.length) settle(arriving);
+  else if (cell === trail.at(-1) && here.length) settle(here);
+  else if (trail.length > 1 && trail.includes(cell)) {
+    update({ ...NOTHING, trail: trail.slice(0, trail.indexOf(cell) + 1) });
+  } else update({ ...NOTHING, trail: cell !== trail[0] && canMove(cell) ? [cell] : [] });
 }
 
-export const showHint = (hint) => update({ ...NOTHING, hint });
+function pieceAt(cell) {
+  if (picking.placing) return null;
+  return cell === picking.trail.at(-1) ? picking.trail[0] : canMove(cell) && cell;
+}
+
+function lift(cell) {
+  update({ ...NOTHING, trail: cell === picking.trail.at(-1) ? picking.trail : [cell] });
+}
+
+function drop(from, to) {
+  const { ahead, onward } = sorted();
+  if (to === from || ![...onward, ...ahead.map(last)].includes(to)) return update({});
+  board.carry(picking.trail[0], to);
+  board.focus(to);
+  pick(to);
+}
+
+// The route that a click on this cell would take.
+function point(cell) {
+  if (!picking.trail.length || picking.rivals.length) return;
+  const { trail } = picking;
+  const { ahead, onward } = sorted();
+  const routes = ahead.filter((move) => last(move) === cell).map(routeOf);
+  board.trace(onward.includes(cell) ? [[...trail, cell]] : routes.length ? routes : usualRoutes());
+}
+
+function usualRoutes() {
+  const paths = sorted().ahead.map(({ path }) => path);
+  return picking.hint
+    ? [picking.hint]
+    : [picking.trail, ...paths.filter(({ length }) => length > 2)];
+}
+
+export function showHint(text) {
+  update({ ...NOTHING, hint: routeOf(session.view.legal.find((move) => move.text === text)) });
+}
+
+const showOffBoard = whenChanged((moves) => {
+  const button = (move) =>
+    html("button", { type: "button", class: "primary", onclick: () => make(move) }, move.text);
+  put($("off-board"), moves.map(button));
+});
 
 function update(changed) {
   picking = { ...picking, ...changed };
-  const { origin, rivals, placing, hint } = picking;
-  const { journeys, placements, places, offBoard, open } = sorted();
-  const offered = rivals.length ? rivals : open;
-  const routes = hint ? [hint] : offered.map(({ path }) => path).filter((path) => path.length > 2);
+  const { trail, rivals, placing, hint } = picking;
+  const { journeys, placements, places, offBoard, here, ahead, onward } = sorted();
+  const far = ahead.filter((move) => routeOf(move).length > 2).map(last);
   board.mark(
     {
-      movable: places || origin ? [] : journeys.map(first),
-      picked: [origin],
-      target: offered.map(last),
+      movable: places || trail.length ? [] : journeys.map(first),
+      picked: trail.slice(-1),
+      target: rivals.length ? rivals.map(last) : [...onward, ...ahead.map(last)],
+      far: far.filter((cell) => !onward.includes(cell)),
       hinted: hint,
     },
-    routes,
+    usualRoutes(),
   );
-  put(
-    $("choices"),
-    [...rivals, ...offBoard].map((move) => choice(move, routes)),
-  );
-  $("choices").classList.toggle(
-    "above",
-    rivals.length > 0 && board.areLow(rivals.flatMap(({ path }) => path)),
-  );
+  board.carry(trail[0], trail.length > 1 && trail.at(-1));
+  showChoices(rivals, board.areLow(rivals.flatMap(({ path }) => path)), {
+    choose: make,
+    point: (move) => board.trace([move.path]),
+  });
+  showOffBoard(offBoard);
+  $("end-move").hidden = !here.length;
   $("placing").hidden = !(journeys.length && placements.length);
   $("placing").setAttribute("aria-pressed", placing);
-  $("prompt").textContent = prompt(places, open, offBoard);
+  $("prompt").textContent = prompt(places, ahead, here);
 }
 
-function prompt(places, open, offBoard) {
-  if (!mayMove()) return "";
-  if (picking.rivals.length) return "Which of these?";
-  if (places)
-    return open.length ? "Click a marked cell." : offBoard.length > 1 ? "" : "No other move.";
-  return picking.origin ? `Where to from ${picking.origin}?` : "Click a piece.";
+function prompt(places, ahead, here) {
+  const { trail, rivals } = picking;
+  if (!mayMove()) return session.view.outcome ? "The game is over." : "";
+  if (rivals.length) return "Which of these?";
+  if (here.length) return "Go on, or stop here.";
+  if (trail.length) return `Where to from ${trail.at(-1)}?`;
+  const advice = places ? ahead.length && "Click a marked cell." : "Click or drag a marked piece.";
+  return `${session.view.remark} ${advice || ""}`.trim();
 }
 
-function choice(move, routes) {
-  const trace = () => board.trace([move.path]);
-  const untrace = () => board.trace(routes);
-  const choose = action(async () => {
-    await play(move.text);
-    if (move.path.length) board.focus(last(move));
-  });
-  return html(
-    "button",
-    {
-      class: move.path.length ? "" : "primary",
-      onclick: choose,
-      onmouseenter: trace,
-      onfocus: trace,
-      onmouseleave: untrace,
-    },
-    move.picture && picture(move.picture),
-    move.piece && icon(move.piece),
-    move.text,
-  );
-}
+$("end-move").onclick = () => settle(sorted().here);
 
 $("placing").onclick = () => update({ ...NOTHING, placing: !picking.placing });
 
 $("table").onkeydown = ({ key }) => {
   if (key !== "Escape") return;
-  if (picking.origin) board.focus(picking.origin);
+  if (picking.trail.length) board.focus(picking.trail[0]);
   update(NOTHING);
 };
-
-$("typing").onsubmit = action(async () => {
-  const text = $("typed").value.trim();
-  if (!text) return;
-  if (!mayMove())
-    throw new Error(session.view.outcome ? "The game is over." : "It is an agent's turn.");
-  await play(text);
-  $("typed").value = "";
-});
 
 listen(() => {
   const { view } = session;
   board.show(view.board);
   update(view === shown && mayMove() ? {} : NOTHING);
   shown = view;
-  put(
-    $("legal"),
-    view.legal.map(({ text }) => html("option", { value: text })),
-  );
-  $("submit-move").disabled = !mayMove();
 });

@@ -2,8 +2,10 @@
 
 import { follow } from "./api.js";
 import { Board } from "./board.js";
-import { $, action, count, facts, html, put } from "./dom.js";
-import { positionOf, session } from "./session.js";
+import { $, count, facts, html, put } from "./dom.js";
+import { action } from "./messages.js";
+import { positionOf } from "./record.js";
+import { session } from "./session.js";
 
 const board = new Board($("node-board"), (cell) => action(() => showOverlays(cell))());
 let chosen = null; // asks the server about the node on the board
@@ -15,6 +17,7 @@ function show(drawn, heading, lines) {
   $("node-line").textContent = heading;
   $("node-facts").textContent = lines.join("\n");
   put($("overlays"), session.rules.has_overlays && hint);
+  $("legend").textContent = "";
 }
 
 export function showRoot() {
@@ -22,9 +25,11 @@ export function showRoot() {
   const tree = { ...positionOf(state.record, view.at), id: "root", depth: 1 };
   chosen = (keys) => follow("tree/board", { tree, flipped: state.flipped, address: [0], ...keys });
   show(view.board, view.at ? `After move ${view.at}, ${view.moves[view.at - 1]}` : "The start", [
-    `${rules.seats[view.turn].name} to move; values are for that seat.`,
+    view.is_final
+      ? view.ending
+      : `${rules.seats[view.turn].name} to move; values are for that seat.`,
     ...view.remarks,
-    "Click a node to see its board.",
+    view.is_final ? "" : "Click a node to see its board.",
   ]);
 }
 
@@ -50,6 +55,7 @@ async function showOverlays(cell) {
   const lay = (number) => {
     overlay = number;
     board.show({ ...node.board, svg: node.overlays[number].svg });
+    $("legend").textContent = node.overlays[number].legend;
     buttons.forEach((button, each) => button.setAttribute("aria-pressed", each === number));
   };
   const buttons = node.overlays.map(({ title }, number) =>
@@ -57,5 +63,5 @@ async function showOverlays(cell) {
   );
   put($("overlays"), buttons);
   if (buttons.length) lay(Math.min(overlay, buttons.length - 1));
-  else board.show(node.board);
+  else show(node.board, $("node-line").textContent, [$("node-facts").textContent]);
 }

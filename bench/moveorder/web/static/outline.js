@@ -1,8 +1,8 @@
 // A tree as an outline: each node's moves in the order tried, loaded when it is opened.
 
-import { action, html, put } from "./dom.js";
+import { html, put } from "./dom.js";
+import { action } from "./messages.js";
 
-const SHOWN_SKIPPED = 40;
 const ROLES = { cut: "It made the cutoff", wasted: "Wasted: a later move made the cutoff" };
 
 export class Outline {
@@ -91,12 +91,10 @@ export class Outline {
   }
 
   #skipped(moves, level) {
-    const shown =
-      moves.slice(0, SHOWN_SKIPPED).join(" ") + (moves.length > SHOWN_SKIPPED ? " …" : "");
     const item = html(
       "li",
-      { role: "treeitem", class: "skipped", tabindex: -1, title: moves.join(" ") },
-      `skipped ${moves.length}: ${shown}`,
+      { role: "treeitem", class: "skipped", tabindex: -1 },
+      `skipped ${moves.length}: ${moves.join(" ")}`,
     );
     item.style.marginLeft = `${0.8 * level + 1.2}em`;
     return item;

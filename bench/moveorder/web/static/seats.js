@@ -2,8 +2,9 @@
 
 import { ask } from "./api.js";
 import { clockOf } from "./clock.js";
-import { $, action, html, icon, options, put, whenChanged } from "./dom.js";
+import { $, html, icon, options, put, whenChanged } from "./dom.js";
 import { KeyFields, fillIn, valueOf, withKey } from "./keys.js";
+import { action } from "./messages.js";
 import { change, isAtEnd, listen, session } from "./session.js";
 
 // Each search deepens until it reaches the depth or the seconds are up.
@@ -22,7 +23,9 @@ const fields = []; // by seat
 
 function levelOf(agent) {
   const fits = (keys) =>
-    ["depth", "time_limit", "node_limit"].every((key) => valueOf(agent, key) === (keys[key] ?? null));
+    ["depth", "time_limit", "node_limit"].every(
+      (key) => valueOf(agent, key) === (keys[key] ?? null),
+    );
   if (agent.random || agent.depth === 0) return "Random";
   return Object.keys(LEVELS).find((level) => fits(LEVELS[level])) ?? "Custom";
 }
@@ -32,6 +35,13 @@ export const describeAgent = (agent) =>
 
 const setSeat = (index, edit) =>
   change(({ seats }) => ({ seats: seats.with(index, { ...seats[index], ...edit(seats[index]) }) }));
+
+// A name goes on to later games, unless it is a correction to a file's.
+const rename = (index, name) =>
+  change(({ record, seats }) => ({
+    record: { ...record, names: record.names.with(index, name) },
+    seats: record.isLoaded ? seats : seats.with(index, { ...seats[index], name }),
+  }));
 
 // The server tries the settings first. If it refuses them, the fields go back to those that hold.
 const setAgent = (index, edit) =>
@@ -46,14 +56,15 @@ const setAgent = (index, edit) =>
     await setSeat(index, ({ agent }) => ({ isPerson: false, agent: edit(agent) }));
   })();
 
-function choosePlayer(index, choice) {
+async function choosePlayer(index, choice) {
   if (choice === "Person") return action(() => setSeat(index, () => ({ isPerson: true })))();
   if (choice === "Custom") opened.add(index);
-  return setAgent(index, (agent) => ({
-    ...(choice in LEVELS ? withKey(agent, "node_limit", null) : agent),
-    ...LEVELS[choice],
-    random: choice === "Random",
-  }));
+  await setAgent(index, (agent) => {
+    const levelled =
+      choice in LEVELS ? { ...withKey(agent, "node_limit", null), ...LEVELS[choice] } : agent;
+    return withKey(levelled, "random", choice === "Random" || null);
+  });
+  if (choice === "Custom") showSeats(true); // its settings may still be those of a level
 }
 
 function settings(index) {
@@ -71,7 +82,7 @@ function settings(index) {
       name,
     );
   fields[index] = new KeyFields("agent", (name, value) =>
-    setAgent(index, (agent) => ({ ...withKey(agent, name, value), random: false })),
+    setAgent(index, (agent) => withKey(withKey(agent, name, value), "random", null)),
   );
   return html(
     "div",
@@ -87,7 +98,6 @@ function seatRow({ name, icon: drawing }, index) {
     if (!opened.delete(index)) opened.add(index);
     showSeats();
   };
-  const rename = ({ target }) => setSeat(index, () => ({ name: target.value.trim() }));
   return html(
     "div",
     { class: "seat", role: "group", "aria-label": name },
@@ -101,11 +111,11 @@ function seatRow({ name, icon: drawing }, index) {
         placeholder: name,
         maxlength: 100,
         "aria-label": "Name",
-        onchange: action(rename),
+        onchange: action(({ target }) => rename(index, target.value.trim())),
       }),
       html("span", {
         class: "strength quiet",
-        title: "Strength, as the default evaluation counts it",
+        title: "As the default evaluation counts it",
       }),
       html("span", { class: "clock", role: "timer" }),
       html(
@@ -128,17 +138,21 @@ const layOut = whenChanged(() => put($("seats"), session.rules.seats.map(seatRow
 function showSeats(restored = false) {
   const { state, view, rules } = session;
   layOut(rules.spec);
-  state.seats.forEach(({ name, isPerson, agent }, index) => {
+  state.seats.forEach(({ isPerson, agent }, index) => {
     const row = $("seats").children[index];
     const isOpen = !isPerson && opened.has(index);
     const known = KNOWLEDGE.map((kind) => [kind, agent[kind] && rules[kind] !== null]);
     const player = isPerson ? "Person" : levelOf(agent);
-    for (const [key, value] of [["name", name], ["player", player], ...known]) {
-      fillIn(row.querySelector(`[name=${key}]`), value, restored || key === "player");
+    for (const [key, value] of [
+      ["name", state.record.names[index]],
+      ["player", player],
+      ...known,
+    ]) {
+      fillIn(row.querySelector(`[name=${key}]`), value, restored);
     }
     fields[index].show(agent, restored);
     row.classList.toggle("to-move", index === view.turn && !(view.outcome && isAtEnd()));
-    row.querySelector(".strength").textContent = view.strengths[index];
+    row.querySelector(".strength").textContent = `strength ${view.strengths[index]}`;
     row.querySelector(".settings").hidden = !isOpen;
     row.querySelector(".more").disabled = isPerson;
     row.querySelector(".more").setAttribute("aria-expanded", isOpen);

@@ -1,8 +1,9 @@
 // Many games between the agents, who move on one seat after each. The score follows them.
 
-import { $, action, complain, count, html, put, whenChanged } from "./dom.js";
-import { describeAgent } from "./seats.js";
-import { chance, change, isAtEnd, listen, newRecord, session } from "./session.js";
+import { $ } from "./dom.js";
+import { action, complain } from "./messages.js";
+import { chance, newRecord } from "./record.js";
+import { change, isAtEnd, listen, session } from "./session.js";
 
 const rotated = (list) => [list.at(-1), ...list.slice(0, -1)];
 
@@ -21,7 +22,7 @@ $("series-form").onsubmit = action(() =>
       seed: chance(),
       played: 0,
       draws: 0,
-      tallies: seats.map((_, number) => ({ number, wins: 0 })), // by seat, like `seats`
+      tallies: seats.map(({ name, agent }, number) => ({ number, name, agent, wins: 0 })), // by seat
     },
   })),
 );
@@ -37,6 +38,7 @@ function score({ record, seats, series, paused }) {
   if (!series?.running || !outcome || paused || !isAtEnd()) return null;
   const tallies = series.tallies.map((tally, seat) => ({
     ...tally,
+    name: seats[seat].name,
     wins: tally.wins + (seat === outcome.winner),
   }));
   const played = series.played + 1;
@@ -49,34 +51,8 @@ function score({ record, seats, series, paused }) {
   };
 }
 
-const showScore = whenChanged((series, seats) => {
-  if (!series) return put($("score"));
-  const { games, played, draws, tallies } = series;
-  const rows = tallies.map(({ number, wins }, seat) => ({ number, wins, seat }));
-  const cells = ({ number, wins, seat }) => [
-    seats[seat].name || `${number + 1}: ${describeAgent(seats[seat].agent)}`,
-    session.rules.seats[seat].name,
-    wins,
-    played ? `${Math.round((100 * (wins + draws / seats.length)) / played)}%` : "",
-  ];
-  const row = (tag, texts) =>
-    html(
-      "tr",
-      {},
-      texts.map((text) => html(tag, {}, String(text))),
-    );
-  $("series-panel").open = true;
-  put(
-    $("score"),
-    html("caption", {}, `${played} of ${count(games, "game")} played, ${draws} drawn`),
-    row("th", ["agent", "seat now", "wins", "score"]),
-    rows.toSorted((a, b) => a.number - b.number).map((each) => row("td", cells(each))),
-  );
-});
-
 listen(() => {
-  const { series, seats, pace, record } = session.state;
-  showScore(series, seats);
+  const { series, pace, record } = session.state;
   $("pace").value = pace;
   $("series-start").hidden = Boolean(series?.running);
   $("series-stop").hidden = !series?.running;

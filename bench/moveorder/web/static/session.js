@@ -1,7 +1,8 @@
 // This tab's state. A change takes effect only after the server has replayed the game with it.
 
 import { ask } from "./api.js";
-import { tell } from "./dom.js";
+import { tell } from "./messages.js";
+import { movesLost, newRecord, positionOf, resultOf } from "./record.js";
 import { keepGame, keepTab } from "./storage.js";
 
 export const session = {
@@ -16,31 +17,17 @@ let changes = Promise.resolve();
 
 export const listen = (listener) => listeners.push(listener);
 
-export const chance = () => Math.floor(Math.random() * 2 ** 31);
-
-export const positionOf = ({ game, start, moves }, at) => ({
-  game,
-  start,
-  moves: moves.slice(0, at),
-});
-
 export const isAtEnd = () => session.view.at === session.view.moves.length;
 
 export const seatAt = (ply) => (session.view.first_turn + ply) % session.rules.seats.length;
 
-// `efforts` has an entry for each move played here: its source and its milliseconds.
-export const newRecord = (game, given = {}) => ({
-  id: chance(),
-  game,
-  start: null,
-  moves: [],
-  efforts: [],
-  comments: {},
-  tags: {},
-  claim: null,
-  taught: false,
-  ...given,
-});
+// A pass is no decision, so a person's is made for them.
+export const mustPass = () =>
+  isAtEnd() && !session.state.paused && session.view.legal[0]?.is_pass === true;
+
+// Whether a seat still holds the agent whose wins a series has counted.
+export const sitsFor = (seat, tally) =>
+  !seat.isPerson && JSON.stringify(seat.agent) === JSON.stringify(tally.agent);
 
 export const newAgent = () => ({
   depth: 4,
@@ -60,27 +47,13 @@ export const newState = (game) => ({
   series: null,
   tab: "play",
   comparison: null,
+  shelf: {}, // by name, the table of each game that has been left for another
+  known: [], // the games whose rules have been folded away
 });
 
-export function shortened(record, plies) {
-  const comments = Object.entries(record.comments).filter(([played]) => played <= plies);
-  return {
-    ...record,
-    moves: record.moves.slice(0, plies),
-    efforts: record.efforts.slice(0, plies),
-    comments: Object.fromEntries(comments),
-    claim: null,
-    taught: false,
-  };
-}
-
-export function extended(record, plies, move, effort) {
-  const { moves, efforts, ...rest } = shortened(record, plies);
-  return {
-    ...rest,
-    moves: [...moves, move],
-    efforts: [...moves.map((_, ply) => efforts[ply] ?? null), effort],
-  };
+// All that belongs to one game.
+export function tableOf({ record, at, seats, paused, flipped, series, comparison }) {
+  return { record, at, seats, paused, flipped, series, comparison };
 }
 
 const viewOf = ({ record, at, flipped }) => ({
@@ -94,33 +67,52 @@ const viewOf = ({ record, at, flipped }) => ({
 export function change(edit) {
   const done = changes.then(async () => {
     const edited = edit(session.state);
-    if (edited) await adopt({ ...session.state, ...edited });
+    if (edited) await adopt({ ...session.state, ...edited }, edited);
   });
   changes = done.catch(() => {});
   return done;
 }
 
-async function adopt(state) {
+// A series goes on only while its agents play its games by themselves. Its score stays.
+function isDisturbed({ series, record, seats }, old) {
+  if (!series?.running || series !== old?.series) return false;
+  const isSameGame = record.id === old.record.id && record.game === old.record.game;
+  const areSeated = series.tallies.every((tally, seat) => sitsFor(seats[seat], tally));
+  return !isSameGame || !areSeated || movesLost(old.record, record) > 0 || record.claim !== null;
+}
+
+function namesOf({ record, seats }, rules) {
+  const inFile = (seat) => record.tags[rules.seats[seat].name] ?? "";
+  return seats.map(({ name }, seat) => (record.isLoaded ? inFile(seat) : name));
+}
+
+async function adopt(state, edited) {
   const { state: old } = session;
   const isSameGame = state.record.game === old?.record.game;
   const rules = isSameGame ? session.rules : await ask("game", { game: state.record.game });
+  if (old && rules.name !== session.rules.name) {
+    const { seats = [], comparison = null, flipped = false, series = null } = edited;
+    const shelf = { ...state.shelf, [session.rules.name]: tableOf(old) };
+    Object.assign(state, { seats, comparison, flipped, series, shelf });
+  } else if (old && rules.seats.length !== state.series?.tallies.length) state.series = null;
   const isSameView = old && JSON.stringify(viewOf(state)) === JSON.stringify(viewOf(old));
   const view = isSameView ? session.view : await ask("view", viewOf(state));
 
   if (!isSameView) state.record = { ...state.record, game: rules.spec, moves: view.moves };
   if (state.at >= view.moves.length) state.at = null;
-  if (old && rules.name !== session.rules.name) {
-    Object.assign(state, { seats: [], comparison: null, flipped: false });
-  }
   state.seats = rules.seats.map(
     (_, seat) => state.seats[seat] ?? { name: "", isPerson: seat === 0, agent: newAgent() },
   );
+  if (!state.record.names) state.record = { ...state.record, names: namesOf(state, rules) };
+  if (isDisturbed(state, old)) state.series = { ...state.series, running: false };
   Object.assign(session, { state, rules, view });
 
   if (!keepTab(state) && !old) tell("This browser stores nothing: save the game before a reload.");
-  if (state.record !== old?.record && !state.series?.running) keepGame(state.record);
+  if (state.record !== old?.record && !state.series?.running) {
+    keepGame(state.record, view.outcome && resultOf(view.outcome, rules.seats));
+  }
   for (const listener of listeners) listener();
 }
 
 export const beginGame = (record, more = {}) =>
-  change(() => ({ record, at: null, paused: false, series: null, ...more }));
+  change(() => ({ record, at: null, paused: false, ...more }));

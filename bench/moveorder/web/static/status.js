@@ -1,13 +1,9 @@
 // How the game stands, and the buttons that pause it, end it or take moves back.
 
-import { ask } from "./api.js";
-import { $, action, count, facts, icon, put, tell } from "./dom.js";
-import { change, isAtEnd, listen, positionOf, seatAt, session, shortened } from "./session.js";
-
-export function resultOf({ winner, reason }) {
-  const result = winner === null ? "Drawn" : `${session.rules.seats[winner].name} wins`;
-  return reason ? `${result} (${reason})` : result;
-}
+import { $, count, facts, icon, put } from "./dom.js";
+import { action } from "./messages.js";
+import { resultOf, shortened } from "./record.js";
+import { change, isAtEnd, listen, seatAt, session } from "./session.js";
 
 // The last ply before `end` at which a person is to move, or -1.
 function personsTurn(end) {
@@ -33,9 +29,10 @@ $("pause").onclick = action(() => change(({ paused }) => ({ paused: !paused, at:
 
 $("undo").onclick = action(() =>
   change(({ record, seats }) => {
-    const plies = record.claim && isAtEnd() ? record.moves.length : Math.max(0, undoPoint());
+    const isClaimed = isAtEnd() && ["resigned", "agreed"].includes(record.claim?.kind);
+    const plies = isClaimed ? record.moves.length : Math.max(0, undoPoint());
     const paused = !seats[seatAt(plies)].isPerson;
-    return { record: shortened(record, plies), at: null, paused, series: null };
+    return { record: shortened(record, plies), at: null, paused };
   }),
 );
 
@@ -54,43 +51,28 @@ $("resign").onclick = action(() =>
   }),
 );
 
-$("teach").onclick = action(async () => {
-  const { record } = session.state;
-  $("teach").disabled = true;
-  try {
-    const { before, after } = await ask("teach", { ...positionOf(record), claim: record.claim });
-    session.rules.library = after;
-    await change((state) => state.record === record && { record: { ...record, taught: true } });
-    tell(
-      `The library has learned from this game. It had ${count(before, "move")} and has ${after}.`,
-    );
-  } finally {
-    $("teach").disabled = false;
-  }
-});
-
-function libraryNote() {
-  const { rules, state } = session;
-  if (rules.library === null) return "";
-  const hits = state.record.efforts.filter((effort) => effort?.source === "library").length;
-  const part = session.view.outcome ? "took part" : "so far";
-  return `${count(hits, "library move")} ${part}. The library holds ${count(rules.library, "move")}.`;
+// The limit is counted in rounds, each of one move by every seat.
+function round() {
+  const { view, rules } = session;
+  const number = Math.floor(view.at / rules.seats.length) + 1;
+  return view.legal.length ? `round ${number} of at most ${rules.move_limit}` : "";
 }
 
 listen(() => {
   const { state, view, rules } = session;
   const isOver = isAtEnd() && view.outcome;
   const seat = rules.seats[isOver ? view.outcome.winner : view.turn];
-  const words = isOver ? resultOf(view.outcome) : `${seat.name} to move`;
+  const words = isOver ? resultOf(view.outcome, rules.seats) : `${seat.name} to move`;
   const isPaused = state.paused && !view.outcome;
   put($("status"), seat && icon(seat.icon), facts(words, isPaused && "paused"));
   const total = count(view.moves.length, "move");
   $("count").textContent = isAtEnd() ? total : `after ${view.at} of ${total}`;
+  $("round").textContent = round();
+  const why = isOver ? view.ending : view.remark;
+  $("why").textContent = why;
+  const remarks = view.remarks.filter((line) => !why.toLowerCase().includes(line.toLowerCase()));
   // A game that cannot make a position from pieces may hold more than its board shows.
-  $("remarks").textContent = [...view.remarks, ...(rules.kinds.length ? [] : [view.text])].join(
-    "\n",
-  );
-  $("library-note").textContent = libraryNote();
+  $("remarks").textContent = [...remarks, ...(rules.kinds.length ? [] : [view.text])].join("\n");
 
   const hasAgents = state.seats.some(({ isPerson }) => !isPerson);
   $("pause").textContent = state.paused ? "Resume" : "Pause";
@@ -98,6 +80,6 @@ listen(() => {
   $("move-now").hidden = !hasAgents || Boolean(view.outcome) || !isAtEnd();
   $("undo").disabled = !view.at && !state.record.claim;
   $("branch").hidden = isAtEnd();
-  $("teach").hidden = !view.outcome || rules.library === null || state.record.taught;
-  $("resign").hidden = $("draw").hidden = Boolean(view.outcome) || !isAtEnd();
+  $("resign").hidden = $("draw").hidden =
+    Boolean(view.outcome || state.series?.running) || !isAtEnd();
 });

@@ -1,5 +1,7 @@
 // Each tab keeps its own state. The latest games of all tabs are also kept, for when one is closed.
 
+import { movesLost } from "./record.js";
+
 const TAB = "moveorder.tab.2";
 const OLD_TAB = "moveorder.tab.1";
 const RECENT = "moveorder.recent.1";
@@ -23,7 +25,7 @@ function write(store, key, value) {
   }
 }
 
-// Version 1 had names of its own for some of the subject's keys.
+// Version 1 had words of its own for some of the subject's keys, and only its seats had names.
 function upgraded(state) {
   const agentOf = ({ seconds, depth, ...keys }) => ({
     ...keys,
@@ -31,9 +33,15 @@ function upgraded(state) {
     time_limit: seconds,
   });
   const comparisonOf = ({ second, ...keys }) => ({ ...keys, ordering: second });
+  const { record, series } = state;
+  const seats = state.seats.map((seat) => ({ ...seat, agent: agentOf(seat.agent) }));
+  const tallies = series?.tallies.map((tally, seat) => ({ ...seats[seat], ...tally }));
+  const inFile = Object.values(record.tags);
   return {
     ...state,
-    seats: state.seats.map((seat) => ({ ...seat, agent: agentOf(seat.agent) })),
+    record: { ...record, names: seats.map(({ name }) => name), isLoaded: inFile.length > 0 },
+    seats: seats.map((seat) => (inFile.includes(seat.name) ? { ...seat, name: "" } : seat)),
+    series: series && { ...series, tallies },
     comparison: state.comparison && comparisonOf(state.comparison),
   };
 }
@@ -51,10 +59,10 @@ export function recentGames() {
 }
 
 // A game replaces its own earlier stages, but not the lines that were taken back from it.
-export function keepGame(record) {
+export function keepGame(record, result) {
   if (!record.moves.length && record.start === null) return;
-  const isEarlier = (other) =>
-    other.id === record.id && other.moves.every((move, ply) => move === record.moves[ply]);
+  const isEarlier = (other) => other.id === record.id && !movesLost(other, record);
   const others = recentGames().filter((other) => !isEarlier(other));
-  write("localStorage", RECENT, [{ ...record, time: Date.now() }, ...others].slice(0, MOST_RECENT));
+  const latest = { ...record, result, time: Date.now() };
+  write("localStorage", RECENT, [latest, ...others].slice(0, MOST_RECENT));
 }

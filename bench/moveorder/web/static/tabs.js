@@ -1,6 +1,7 @@
 // Which of the two views is shown.
 
-import { $, action } from "./dom.js";
+import { $ } from "./dom.js";
+import { action } from "./messages.js";
 import { change, listen, session } from "./session.js";
 
 const TABS = ["play", "inspect"];
@@ -12,4 +13,6 @@ listen(() => {
     $(tab).hidden = tab !== session.state.tab;
     $(`show-${tab}`).setAttribute("aria-pressed", tab === session.state.tab);
   }
+  const above = $(session.state.tab === "play" ? "now" : "comparison");
+  if (above.nextSibling !== $("notices")) above.after($("notices"));
 });
