@@ -4,7 +4,7 @@ An action is origin << 6 | destination, as bits. A jump's detail is its route: a
 bits for the direction of each hop, the first hop highest.
 """
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
 from moveorder_engines.core cimport (
@@ -15,7 +15,7 @@ from moveorder_engines.games.checkers_board cimport (
     SQUARES, Board, bit_of_square, crowning_row, square_of_bit,
 )
 
-from moveorder_engines.games import checkers_fen
+from moveorder_engines.games import checkers_fen, features
 
 
 cdef enum:
@@ -149,11 +149,76 @@ cdef inline int gain(const Board* board, int seat, Move move) noexcept nogil:
     return crowned
 
 
+# What the pieces of one seat could do, by direction: those that go down, and those that go up.
+cdef struct Army:
+    uint64_t falling, rising
+
+
+cdef inline Army army_of(uint64_t pieces, uint64_t kings, int seat) noexcept nogil:
+    return Army(pieces if seat else pieces & kings, pieces & kings if seat else pieces)
+
+
+cdef inline uint64_t within_jump(Army army, uint64_t empty) noexcept nogil:
+    """The squares that an army could jump over."""
+    return (
+        (army.falling >> 5) & (empty << 5) | (army.falling >> 4) & (empty << 4)
+        | (army.rising << 5) & (empty >> 5) | (army.rising << 4) & (empty >> 4)
+    )
+
+
+cdef inline int steps_onto(Army army, int square) noexcept nogil:
+    return count_bits(army.falling & 0x30ULL << square | army.rising & (3ULL << square) >> 5)
+
+
+cdef inline int steps_from(Army army, uint64_t empty) noexcept nogil:
+    """Of an army of one piece."""
+    return count_bits(
+        empty & (army.falling >> 5 | army.falling >> 4 | army.rising << 4 | army.rising << 5)
+    )
+
+
+cdef inline void describe(const Board* board, Move move, int16_t* row) noexcept nogil:
+    cdef int seat = seat_of(move), origin = origin_of(move), target = move & 63
+    cdef int king = (board.kings >> origin) & 1, rank = (square_of_bit(target) - 1) >> 2
+    cdef uint64_t taken = jumped(move), others = board.pieces[seat] ^ bit(origin)
+    cdef uint64_t empty = SQUARES & ~(board.pieces[0] | board.pieces[1])
+    cdef uint64_t vacant = (empty | taken | bit(origin)) & ~bit(target)
+    cdef uint64_t crown = bit(target) if king else bit(target) & crowning_row(seat)
+    cdef Army enemy = army_of(board.pieces[1 - seat] ^ taken, board.kings, 1 - seat)
+    cdef Army own = army_of(others, board.kings, seat), mover = army_of(bit(target), crown, seat)
+    cdef uint64_t in_danger = within_jump(enemy, vacant)
+    row[0], row[1] = square_of_bit(origin) - 1, square_of_bit(target) - 1
+    row[2], row[3] = (crown != 0) - king, strength(board, taken)
+    row[4], row[5], row[6] = king, count_bits(taken), 7 - rank if seat else rank
+    row[7] = (in_danger >> target) & 1
+    row[8] = count_bits(in_danger & others)
+    row[9] = count_bits(within_jump(mover, vacant) & (enemy.falling | enemy.rising))
+    row[10] = steps_onto(enemy, target) - steps_onto(enemy, origin)
+    row[11] = (
+        steps_onto(own, origin) - steps_onto(own, target) + steps_from(mover, vacant)
+        - steps_from(army_of(bit(origin), board.kings, seat), empty)
+    )
+
+
 cdef class Checkers(Game):
     cdef bint forced
 
     move_pattern = r"[0-9]{1,2}([-x][0-9]{1,2})+"
     piece_glyphs = {"B": "crown", "W": "crown"}
+    move_features = {
+        **features.ends(32),
+        **features.gain(0, 1),
+        **features.losses(2, 0, 27),
+        "piece": (0, 1, "0 for a man, 1 for a king"),
+        "captured": (0, 9, "the pieces that it jumps"),
+        "progress": (0, 7, "the target's row, from the mover's side"),
+        "exposed": (0, 1, "1 if the piece can be jumped where it lands"),
+        "hanging": (0, 18, "the mover's other pieces that can then be jumped"),
+        "threats": (0, 4, "the pieces that it can jump from there"),
+        "blocks": (-4, 4, "the enemy's steps onto the target, less those onto the origin"),
+        "frees": (-8, 8, "the steps that the mover gains at the origin and the target"),
+    }
+    position_features = {**features.lead(96), "pieces": (0, 32, "the pieces of both seats")}
 
     def __init__(self, bint forced):
         self.forced = forced
@@ -202,6 +267,30 @@ cdef class Checkers(Game):
 
     cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
         return ply - WIN
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef int index
+        for index in range(count):
+            describe(<const Board*>state, moves[index], rows + 12 * index)
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        values[0], values[1] = lead_of(board, seat), count_bits(board.pieces[0] | board.pieces[1])
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int cell, at
+        for cell in range(32):
+            at = bit_of_square(cell + 1)
+            cells[cell] = (
+                (board.pieces[0] >> at & 1) + 2 * (board.pieces[1] >> at & 1)
+                + 16 * (board.kings >> at & 1)
+            )
+        return True
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state

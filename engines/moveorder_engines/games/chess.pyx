@@ -1,13 +1,13 @@
 """Chess. The board, the moves and the texts are in moveorder_engines.chess."""
 
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memset
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit, mix, rarely
 from moveorder_engines.chess.board cimport (
-    ACTION_BITS, MOST_MOVES, Board, captures, checkers_of, destination_of, kind_at, king_worths,
-    occupied_of, offer_en_passant, origin_of, play_move, promotes, promotion_of, put_piece,
-    strength_of,
+    ACTION_BITS, MOST_MOVES, Board, attackers_of, captures, checkers_of, destination_of, kind_at,
+    king_of, king_worths, occupied_of, offer_en_passant, origin_of, play_move, promotes,
+    promotion_of, put_piece, strength_of,
 )
 from moveorder_engines.chess.exchanges cimport exchange_value, victim_then_attacker
 from moveorder_engines.chess.moves cimport (
@@ -15,6 +15,7 @@ from moveorder_engines.chess.moves cimport (
 )
 from moveorder_engines.chess.tables cimport (
     BISHOP, BLACK, DARK_SQUARES, EVERYWHERE, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK, TABLES, WHITE,
+    piece_attacks,
 )
 from moveorder_engines.core cimport (
     INFINITE, MAX_EVALUATION, NOBODY, WIN, Move, Node, State, is_real, seat_of,
@@ -22,6 +23,7 @@ from moveorder_engines.core cimport (
 from moveorder_engines.game cimport Game, Leaves
 
 from moveorder_engines.chess import fen, reading, san
+from moveorder_engines.games import features
 
 
 cdef inline int lead_of(const Board* board, int seat) noexcept nogil:
@@ -59,6 +61,29 @@ cdef inline bint is_legal(const Board* board, const Limits* limits, Move move) n
     )
 
 
+cdef inline void describe(const Board* board, Move move, int16_t* row) noexcept nogil:
+    cdef int seat = seat_of(move), origin = origin_of(move), target = destination_of(move)
+    cdef int kind = kind_at(board, origin), lands = promotion_of(move) if promotes(move) else kind
+    cdef uint64_t occupied = occupied_of(board), enemy = board.seats[1 - seat]
+    cdef uint64_t attacks = (
+        TABLES.pawn_attacks[seat][target] if lands == PAWN else
+        TABLES.king_attacks[target] if lands == KING else
+        piece_attacks(lands, target, occupied ^ bit(origin))
+    )
+    cdef const int16_t* worths = (
+        king_worths(board, seat) if kind == KING else &TABLES.worth[seat][kind][0]
+    )
+    row[0], row[1], row[2] = origin, target, kind
+    row[3] = kind_at(board, target) + 1 if captures(board, move) else 0
+    row[4] = lands if promotes(move) else 0
+    row[5] = 7 - (target >> 3) if seat else target >> 3
+    row[6] = max(-9, min(9, exchange_value(board, move) // TABLES.material[PAWN]))
+    row[7] = max(-12, min(12, (worths[target] - worths[origin]) // 5))
+    row[8] = (attacks >> king_of(board, 1 - seat)) & 1
+    row[9] = count_bits(attacks & enemy & ~(board.kinds[PAWN] | board.kinds[KING]))
+    row[10] = attackers_of(board, origin, occupied) & enemy != 0
+
+
 cdef bint same_position(const Board* board, const Board* other) noexcept:
     """Whatever their move counters."""
     return memcmp(board, other, <const char*>&board.clock - <const char*>board) == 0
@@ -82,6 +107,23 @@ cdef class Chess(Game):
     board_style = "chequered"
     piece_glyphs = {
         letter: name for letters in fen.LETTERS for letter, name in zip(letters, fen.KIND_NAMES)
+    }
+    move_features = {
+        **features.ends(64),
+        "piece": (0, 5, "0 pawn, 1 knight, 2 bishop, 3 rook, 4 queen, 5 king"),
+        "captured": (0, 5, "1 more than the piece that it takes, or 0"),
+        "promotion": (0, 4, "the piece that a pawn becomes, or 0"),
+        "progress": (0, 7, "the target's rank, from the mover's side"),
+        "exchange": (-9, 9, "the pawns' worth that an exchange on the target wins"),
+        "placement": (-12, 12, "how much better the piece stands, in twentieths of a pawn"),
+        "checks": (0, 1, "1 if the piece itself then attacks the king"),
+        "threats": (0, 8, "the enemy's knights, bishops, rooks and queens that it then attacks"),
+        "flees": (0, 1, "1 if the origin is attacked"),
+    }
+    position_features = {
+        **features.lead(MAX_EVALUATION),
+        "pieces": (2, 32, "the pieces of both seats"),
+        "in_check": (0, 1, "1 if the seat is in check"),
     }
 
     def __init__(self):
@@ -146,6 +188,30 @@ cdef class Chess(Game):
                 moves[place], scores[place] = move, score
                 kept += 1
         return kept
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef int index
+        for index in range(count):
+            describe(<const Board*>state, moves[index], rows + 11 * index)
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        values[0] = max(-MAX_EVALUATION, min(MAX_EVALUATION, lead_of(board, seat)))
+        values[1], values[2] = count_bits(occupied_of(board)), checkers_of(board, seat) != 0
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int square
+        for square in range(64):
+            cells[square] = (
+                (board.seats[WHITE] >> square & 1) + 2 * (board.seats[BLACK] >> square & 1)
+                + 16 * kind_at(board, square)
+            )
+        return True
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state

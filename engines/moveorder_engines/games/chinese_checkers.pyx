@@ -16,7 +16,7 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
 
-from moveorder_engines.games import notation
+from moveorder_engines.games import features, notation
 
 
 cdef enum:
@@ -63,6 +63,7 @@ cdef Holes GRID_IN_ORDER[4]
 cdef Holes NEIGHBOURS[HOLES]
 cdef Holes CORNERS[6]
 cdef uint8_t DISTANCE[6][HOLES]  # from each corner's tip
+cdef uint8_t RING[HOLES]  # the distance from the centre
 
 
 cdef inline void toggle(Holes* holes, int hole) noexcept nogil:
@@ -83,6 +84,7 @@ cdef void fill_tables():
         GRID_BIT[hole] = (across[hole] >> 1) + 8 * (down[hole] >> 1) + 32
         GRID_HOLES[GRID_OF[hole]] |= bit(GRID_BIT[hole])
         toggle(&GRID_IN_ORDER[GRID_OF[hole]], hole)
+        RING[hole] = max(abs(across[hole]), abs(down[hole]), abs(across[hole] + down[hole]))
     for other in range(HOLES):
         corner = TIPS.index(other) if other in TIPS else -1
         for hole in range(HOLES):
@@ -191,6 +193,15 @@ cdef class ChineseCheckers(Game):
 
     move_pattern = r"[0-9]{1,3}-[0-9]{1,3}"
     board_style = "holes"
+    move_features = {
+        **features.ends(HOLES),
+        **features.gain(-16, 16),
+        "progress": (0, 16, "16 less the target's distance from the tip of the goal"),
+        "around": (0, 6, "the pegs next to the target"),
+        "beside": (0, 6, "the pegs next to the origin"),
+        "ring": (0, 8, "the target's distance from the centre"),
+    }
+    position_features = {**features.lead(800), "home": (0, PEGS, "the seat's pegs in its goal")}
 
     def __init__(self, int players):
         for seat, home in enumerate(HOMES[players]):
@@ -231,6 +242,39 @@ cdef class ChineseCheckers(Game):
         cdef int seat
         for seat in range(self.players):
             strengths[seat] = -(<const Board*>state).distance[seat]
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef const Holes* filled = &(<Board*>state).filled
+        cdef int origin, target
+        cdef Move move
+        for move in moves[:count]:
+            origin, target = origin_of(move), move & 127
+            rows[0], rows[1], rows[2] = origin, target, advance(self, move)
+            rows[3] = 16 - DISTANCE[self.goals[seat_of(move)]][target]
+            rows[4] = count_in(filled, &NEIGHBOURS[target])
+            rows[5] = count_in(filled, &NEIGHBOURS[origin])
+            rows[6] = RING[target]
+            rows += 7
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int other
+        values[0] = 0
+        for other in range(self.players):
+            values[0] += board.distance[other] - board.distance[seat]
+        values[1] = count_in(&board.pegs[seat], &CORNERS[self.goals[seat]])
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        cdef int hole, seat
+        memset(cells, 0, HOLES)
+        for seat in range(self.players):
+            for hole in range(HOLES):
+                cells[hole] += (seat + 1) * holds(&(<Board*>state).pegs[seat], hole)
+        return True
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state

@@ -1,6 +1,6 @@
 """Focus. An action is origin << 6 | destination; its detail is the number of pieces moved."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from moveorder_engines.bits cimport (
@@ -14,7 +14,7 @@ from moveorder_engines.game cimport (
     DECLINED, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
 )
 
-from moveorder_engines.games import notation
+from moveorder_engines.games import features, notation
 
 
 cdef enum:
@@ -57,13 +57,17 @@ cdef struct Prices:
 
 # The moves of a stack, by square and height, without their seat; and all drops.
 cdef Move STACK_MOVES[64][TALLEST + 1][16]
-cdef uint8_t STACK_MOVE_COUNT[64][TALLEST + 1]
+cdef uint8_t STACK_MOVE_COUNT[RESERVE + 1][TALLEST + 1]
 cdef Move DROPS[SQUARE_COUNT]
+cdef uint64_t REACH[64][TALLEST + 1]  # the destinations of those moves
+cdef int16_t CELL_OF[RESERVE + 1]
 
 
 cdef void fill_tables():
     cdef int origin, target, height, rows, columns, index
+    CELL_OF[RESERVE] = -1
     for index, origin in enumerate(BOARD_SQUARES):
+        CELL_OF[origin] = index
         DROPS[index] = RESERVE << 6 | origin | <Move>1 << 32
         for target in range(64):
             rows, columns = abs(origin // 8 - target // 8), abs(origin % 8 - target % 8)
@@ -73,6 +77,7 @@ cdef void fill_tables():
                         origin << 6 | target | <Move>(rows + columns) << 32
                     )
                     STACK_MOVE_COUNT[origin][height] += 1
+                    REACH[origin][height] |= bit(target)
 
 
 fill_tables()
@@ -158,6 +163,60 @@ cdef inline int value_after(
     return value
 
 
+# The squares that the stacks of the seat that moves can reach, and those of the others.
+cdef struct Cover:
+    int seat
+    uint64_t own_once, own_twice, enemy
+
+
+cdef inline void find_cover(const Board* board, int seat, Cover* cover) noexcept nogil:
+    cdef uint64_t stacks = board.tops[0] | board.tops[1] | board.tops[2] | board.tops[3], reach, own
+    cover[0] = Cover(seat, 0, 0, 0)
+    while stacks:
+        reach = REACH[lowest_bit(stacks)][height_of(board.stacks[lowest_bit(stacks)])]
+        own = -((board.tops[seat] >> lowest_bit(stacks)) & 1)
+        cover.own_twice |= cover.own_once & reach & own
+        cover.own_once |= reach & own
+        cover.enemy |= reach & ~own
+        stacks &= stacks - 1
+
+
+cdef inline void describe(
+    const Board* board, const Cover* cover, Move move, int losers, int16_t* row
+) noexcept nogil:
+    cdef int seat = seat_of(move), origin = origin_of(move), target = move & 63, other
+    cdef int moved = detail_of(move), own = 0, captured = 0
+    cdef uint32_t covered = board.stacks[target], left = board.stacks[origin] >> 3 * moved
+    cdef uint32_t fallen = covered >> (STACK_BITS - 3 * moved)
+    cdef int below = covered & 7, bared = left & 7
+    cdef int height = (highest_bit(covered << 1 | 1) + 2) // 3
+    cdef int rest = (highest_bit(left << 1 | 1) + 2) // 3
+    cdef bint takes = (below != 0) & (below != seat + 1), gives = (bared != 0) & (bared != seat + 1)
+    cdef bint drops = origin == RESERVE
+    if rarely(fallen):
+        own = count_own(fallen, seat)
+        captured = height_of(fallen) - own
+    row[0], row[1] = CELL_OF[origin], CELL_OF[target]
+    row[2] = (
+        (bared == seat + 1) - (below == seat + 1) + drops * (1 - RESERVE_WORTH)
+        + RESERVE_WORTH * own + CAPTURE_WORTH * captured
+    )
+    row[3], row[4], row[5] = moved, captured, min(height + moved, <int>TALLEST)
+    row[6] = ((cover.enemy >> target) & 1) + 2 * (
+        ((cover.own_once if drops else cover.own_twice) >> target) & 1
+    )
+    row[7] = takes * STACK_MOVE_COUNT[target][height] - gives * STACK_MOVE_COUNT[origin][rest]
+    row[8] = (
+        STACK_MOVE_COUNT[target][row[5]] - (below == seat + 1) * STACK_MOVE_COUNT[target][height]
+        + (bared == seat + 1) * STACK_MOVE_COUNT[origin][rest]
+        - STACK_MOVE_COUNT[origin][rest + moved]
+    )
+    row[9] = (board.reserve[seat] + own - drops) != 0
+    row[10] = <int>takes - <int>gives
+    for other in range(losers):
+        row[11 + other] = (takes & (below == other + 1)) - (gives & (bared == other + 1))
+
+
 cdef class Focus(Game):
     cdef int goal
 
@@ -172,6 +231,26 @@ cdef class Focus(Game):
         self.max_moves = 4 * MAX_PIECES + SQUARE_COUNT  # four ways for each piece, and the drops
         self.state_size = sizeof(Board)
         self.scores_leaves = True
+
+    @property
+    def move_features(self):
+        return {
+            "origin": (-1, SQUARE_COUNT - 1, "the cell from which the move starts; -1 for a drop"),
+            **features.target(SQUARE_COUNT),
+            **features.gain(-2, 16),
+            "moved": (1, TALLEST, "the pieces that it moves"),
+            "captured": (0, TALLEST, "the other seats' pieces that fall off"),
+            "height": (1, TALLEST, "of the stack that it makes"),
+            "around": (0, 3, "1 if an enemy stack reaches the target, plus 2 if a friend does"),
+            "blocks": (-14, 14, "the moves of stacks that the other seats lose"),
+            "frees": (-28, 28, "the moves of stacks that the mover gains"),
+            "reserve": (0, 1, "1 if the mover then has a piece in reserve"),
+            **features.losses(self.players, -1, 1),
+        }
+
+    @property
+    def position_features(self):
+        return {**features.lead(468), "reserve": (0, MAX_PIECES, "the seat's pieces in reserve")}
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef const Board* board = <const Board*>state
@@ -217,6 +296,36 @@ cdef class Focus(Game):
         cdef int seat
         for seat in range(self.players):
             strengths[seat] = strength(<const Board*>state, seat)
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int losers = self.players if self.players > 2 else 0
+        cdef Cover cover = Cover(NOBODY, 0, 0, 0)
+        cdef Move move
+        for move in moves[:count]:
+            if rarely(seat_of(move) != cover.seat):
+                find_cover(board, seat_of(move), &cover)
+            describe(board, &cover, move, losers, rows)
+            rows += 11 + losers
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int other
+        values[0], values[1] = self.players * strength(board, seat), board.reserve[seat]
+        for other in range(self.players):
+            values[0] -= strength(board, other)
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        cdef uint32_t stack
+        cdef int cell
+        for cell in range(SQUARE_COUNT):
+            stack = (<const Board*>state).stacks[DROPS[cell] & 63]
+            cells[cell] = (stack & 7) + 16 * (height_of(stack) - 1) if stack else 0
+        return True
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state

@@ -2,7 +2,7 @@
 
 import re
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit
 from moveorder_engines.core cimport NOBODY, WIN, Move, Node, State, seat_bits, seat_of
@@ -11,7 +11,7 @@ from moveorder_engines.game cimport (
 )
 from moveorder_engines.games.othello_board cimport Board, flipped, playable
 
-from moveorder_engines.games import notation
+from moveorder_engines.games import features, notation
 
 
 cdef enum:
@@ -26,8 +26,25 @@ cdef inline int lead_after(int lead, int square, uint64_t own, uint64_t enemy) n
     return lead + 1 + 2 * count_bits(flipped(bit(square), own, enemy))
 
 
+cdef inline uint64_t with_neighbours(uint64_t squares) noexcept nogil:
+    squares |= (squares & 0x7F7F7F7F7F7F7F7FULL) << 1 | (squares >> 1) & 0x7F7F7F7F7F7F7F7FULL
+    return squares | squares << 8 | squares >> 8
+
+
 cdef class Othello(Game):
     move_pattern = r"[a-h][1-8]"
+    move_features = {
+        **features.target(64),
+        **features.gain(2, 22),
+        **features.losses(2, 1, 21),
+        "flips": (1, 21, "the discs that it turns"),
+        "around": (0, 8, "the empty squares around the target"),
+        "frontier": (0, 21, "the turned discs that touch an empty square"),
+        "opened": (0, 60, "the empty squares that touch its discs, and none of the mover's others"),
+        "parity": (0, 1, "1 if the target's quarter has an odd number of empty squares"),
+        "corner": (0, 2, "that quarter's corner: 0 empty, 1 the mover's, 2 the enemy's"),
+    }
+    position_features = {**features.lead(64), "empty": (0, 64, "the empty squares")}
 
     def __init__(self):
         self.players = 2
@@ -75,6 +92,44 @@ cdef class Othello(Game):
             return 0
         # The winner gets the empty squares.
         return WIN + 64 - 2 * enemy if own > enemy else -(WIN + 64 - 2 * own)
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef uint64_t empty = ~(board.discs[0] | board.discs[1]), own, enemy, placed, turned
+        cdef int square, flips, corner
+        cdef Move move
+        for move in moves[:count]:
+            own, enemy = board.discs[seat_of(move)], board.discs[1 - seat_of(move)]
+            square = move & 63
+            placed = bit(square)
+            turned = flipped(placed, own, enemy)
+            flips = count_bits(turned)
+            corner = (square >> 5) * 56 + (square >> 2 & 1) * 7
+            rows[0], rows[1], rows[2], rows[3] = square, flips + 1, flips, flips
+            rows[4] = count_bits(with_neighbours(placed) & empty) - 1
+            rows[5] = count_bits(with_neighbours(empty ^ placed) & turned)
+            rows[6] = count_bits(
+                with_neighbours(turned | placed) & (empty ^ placed) & ~with_neighbours(own)
+            )
+            rows[7] = count_bits(empty & 0x0F0F0F0FULL << (square & 36)) & 1
+            rows[8] = (own >> corner & 1) + 2 * (enemy >> corner & 1)
+            rows += 9
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        values[0] = count_bits(board.discs[seat]) - count_bits(board.discs[1 - seat])
+        values[1] = 64 - count_bits(board.discs[0] | board.discs[1])
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int square
+        for square in range(64):
+            cells[square] = (board.discs[0] >> square & 1) + 2 * (board.discs[1] >> square & 1)
+        return True
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state

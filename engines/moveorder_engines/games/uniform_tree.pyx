@@ -4,7 +4,7 @@ A position keeps the hash of its seed and its path, which is all that its subtre
 path may be of any length, and every position is the root of the tree of some seed.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 
 from moveorder_engines.bits cimport mix
 from moveorder_engines.core cimport MAX_EVALUATION, NOBODY, Move, State, seat_bits
@@ -36,6 +36,10 @@ cdef class UniformTree(Game):
         self.max_moves = branching
         self.state_size = sizeof(Tree)
 
+    @property
+    def move_features(self):
+        return {"branch": (0, self.max_moves - 1, "the move's place in natural order")}
+
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef int branch
         for branch in range(self.max_moves):
@@ -55,6 +59,13 @@ cdef class UniformTree(Game):
     cdef void measure(self, const State* state, int* strengths) noexcept nogil:
         strengths[0] = (<const Tree*>state).value
         strengths[1] = 0
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef int index
+        for index in range(count):
+            rows[index] = branch_of(moves[index])
 
     def start(self):
         return self.parse("0")

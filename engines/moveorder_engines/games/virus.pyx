@@ -1,6 +1,6 @@
 """The Virus game. An action is the square chosen."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit
@@ -9,7 +9,7 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
 
-from moveorder_engines.games import notation
+from moveorder_engines.games import features, notation
 
 
 cdef enum:
@@ -78,6 +78,22 @@ cdef class Virus(Game):
         for square in range(size * size):
             self.infected[square] = with_neighbours(self, bit(square))
 
+    @property
+    def move_features(self):
+        return {
+            **features.target(self.size * self.size),
+            **features.gain(0, 4),
+            "owner": (0, 2, "the target's: 0 nobody, 1 the mover, 2 another seat"),
+            "edges": (0, 2, "the edges of the board that the target touches"),
+            "around": (0, 8, "the other seats' squares that touch the infected ones"),
+            "opened": (0, 12, "the squares that the mover could not choose, and then can"),
+            **features.losses(self.players, 0, 4),
+        }
+
+    @property
+    def position_features(self):
+        return {**features.lead(192), "empty": (0, 64, "the squares that nobody owns")}
+
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef uint64_t squares = with_neighbours(self, (<const Board*>state).owned[seat])
         cdef int count = 0
@@ -102,6 +118,43 @@ cdef class Virus(Game):
         cdef int seat
         for seat in range(self.players):
             strengths[seat] = count_bits((<const Board*>state).owned[seat])
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef const uint64_t* owned = (<Board*>state).owned
+        cdef uint64_t taken = owned[0] | owned[1] | owned[2] | owned[3], own, infected, border
+        cdef int losers = self.players if self.players > 2 else 0, square, other
+        cdef Move move
+        for move in moves[:count]:
+            own, square = owned[seat_of(move)], move & 63
+            infected = self.infected[square]
+            border = with_neighbours(self, infected) ^ infected
+            rows[0], rows[1] = square, count_bits(infected & ~own)
+            rows[2] = 2 * (taken >> square & 1) - (own >> square & 1)
+            rows[3] = 5 - count_bits(infected)
+            rows[4] = count_bits(border & taken & ~own)
+            rows[5] = count_bits((border | infected) & ~with_neighbours(self, own))
+            rows[6] = count_bits(infected & taken & ~own)
+            for other in range(losers):
+                rows[7 + other] = count_bits(infected & owned[other] & ~own)
+            rows += 7 + losers
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        cdef const uint64_t* owned = (<Board*>state).owned
+        cdef int taken = count_bits(owned[0] | owned[1] | owned[2] | owned[3])
+        values[0] = self.players * count_bits(owned[seat]) - taken
+        values[1] = self.size * self.size - taken
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        cdef int square, seat
+        memset(cells, 0, self.size * self.size)
+        for seat in range(self.players):
+            for square in range(self.size * self.size):
+                cells[square] += (seat + 1) * ((<const Board*>state).owned[seat] >> square & 1)
+        return True
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef int seat = node.seat, value
