@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from moveorder.report import rank_tests, statistics
-from moveorder.report.statistics import ALPHA, Estimate, Floats
+from moveorder.report.statistics import ALPHA, Estimate, Floats, floats
 from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
 
 GROWS, SHRINKS, UNDECIDED = "grows", "shrinks", "undecided"
@@ -87,18 +87,18 @@ def growth_rows(sweeps: Sequence[Sweep], metric: str) -> pd.DataFrame:
 def _growth(sweep: Sweep, label: str, metric: str) -> tuple[dict[str, Any], float]:
     """Also the way that the test points: below zero if the ratio falls."""
     line, baseline = _whole(sweep.lines[label]), _whole(sweep.lines[sweep.baseline])
-    growth = statistics.mean_interval(slopes(line, metric).to_numpy()).exp()
+    growth = statistics.mean_interval(floats(slopes(line, metric))).exp()
     shared = sorted(line.keys() & baseline.keys())
     own, other = (slopes({d: each[d] for d in shared}, metric) for each in (line, baseline))
     trend, p, lean = Estimate(math.nan), math.nan, 0.0
     if label != sweep.baseline and len(own) and len(other):
         if sweep.is_paired:
-            changes = (own - other).dropna().to_numpy().round(10)  # so that equal ones tie
+            changes = floats((own - other).dropna()).round(10)  # so that equal ones tie
             trend, p = statistics.mean_interval(changes), rank_tests.wilcoxon(changes)
             lean = rank_tests.signed_rank_lean(changes)
         else:
-            trend = statistics.difference_interval(own.to_numpy(), other.to_numpy())
-            p, lean = rank_tests.mann_whitney(own.to_numpy().round(10), other.to_numpy().round(10))
+            trend = statistics.difference_interval(floats(own), floats(other))
+            p, lean = rank_tests.mann_whitney(floats(own).round(10), floats(other).round(10))
     row = {**sweep.names, "variant": label, "against": sweep.baseline}
     row["depths"] = " ".join(map(str, sorted(line)))
     return {**row, **growth.named("growth"), **trend.exp().named("trend"), "p": p}, lean
@@ -125,5 +125,5 @@ def slope_weights(depths: Sequence[int]) -> Floats | None:
     It takes two depths of one parity.
     """
     peers = [[other for other in depths if other % 2 == depth % 2] for depth in depths]
-    centred = statistics.floats(depths) - [np.mean(alike) for alike in peers]
+    centred = floats(depths) - [np.mean(alike) for alike in peers]
     return centred / centred.dot(centred) if centred.any() else None

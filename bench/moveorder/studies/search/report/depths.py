@@ -55,13 +55,13 @@ def depth_tables(analysis: Analysis) -> Iterator[Block]:
         return
     ratios = dict(iter(analysis.depths.groupby(CASE)))
     sweeps = list(growth.groupby(CASE, sort=False))
-    for at, (key, rows) in enumerate(sweeps, start=1):
-        note = (
-            f"Each depth has the ratio of {METRICS[analysis.metric]}. Growth is the factor by "
-            "which a ply multiplies the work, with odd and even depths fitted apart, and without "
-            f"those at which a limit stopped a search. Intervals are 95%. {_TREND}"
-        )
-        yield _sweep_table(rows, ratios[key], note * (at == len(sweeps)))
+    note = (
+        f"Each depth has the ratio of {METRICS[analysis.metric]}. Growth is the factor by which a "
+        "ply multiplies the work, with odd and even depths fitted apart, and without those at "
+        f"which a limit stopped a search. Intervals are 95%. {_TREND}"
+    )
+    for key, rows in sweeps:
+        yield _sweep_table(rows, ratios[key], note)
     if len(sweeps) > 1:
         yield from _trend_tables(growth[growth["gain"] != ""])
 
