@@ -60,6 +60,7 @@ notebooks: build ## Run the notebooks; with ARGS=--overwrite, also store their o
 
 speed: $(VENV)/.with-speed ## Measure the engines, alone and against other programs
 	$(BIN)/python bench/speed/searches.py
+	$(BIN)/python bench/speed/plugins.py
 	$(BIN)/python bench/speed/peers.py
 	$(BIN)/python bench/speed/chess_speed.py
 

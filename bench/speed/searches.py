@@ -1,10 +1,9 @@
-"""Nodes a second, plug-ins, one-off searches and start-up: python bench/speed/searches.py"""
+"""Nodes a second, one-off searches and start-up: python bench/speed/searches.py"""
 
 import csv
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,6 @@ from typing import Any
 from racing import race, timed
 
 import moveorder as mo
-from moveorder.cli.scaffolding import scaffold
 from moveorder.report.tables import Table, number, terminal
 from moveorder_engines import builds, load
 
@@ -69,25 +67,6 @@ def games_table(groups: dict[tuple[str, str, str], list[Row]]) -> Table:
     return Table(f"Million nodes a second, {fastest}", ["Game", *ORDERINGS], cells, note=note)
 
 
-def plugins_table(rows: list[Row]) -> Table:
-    """The templates of `moveorder new` are History-ADS again, so the counts are the same."""
-    with tempfile.TemporaryDirectory() as folder:
-        for language in "python", "cython":
-            mo.load_plugins(
-                scaffold("ordering", f"in-{language}", Path(folder), cython=language == "cython")[0]
-            )
-    names = ["history-ads", "in-cython", "in-python"]
-    seconds = race(
-        {name: partial(search_all, rows, builds()[-1], ordering=name) for name in names}, REPEATS
-    )
-    cells = [[name, number(nodes_of(rows) / took / 1e6, 1)] for name, took in seconds.items()]
-    return Table(
-        "One ordering on Othello, built in and as a plug-in",
-        ["Ordering", "Million nodes a second"],
-        cells,
-    )
-
-
 def one_off_table() -> Table:
     """A search from Python builds its table anew, which should cost only the part that it uses."""
     position = mo.game("othello").start().play("f5 d6 c3 d3 c4 f4 f6 f3 e6 e7")
@@ -131,8 +110,7 @@ def main() -> None:
     with WORKLOAD.open() as file:
         for row in sorted(csv.DictReader(file), key=lambda row: ORDERINGS.index(row["ordering"])):
             groups.setdefault((row["game"], row["players"], row["ordering"]), []).append(row)
-    tables = [games_table(groups), plugins_table(groups["othello", "2", "history-ads"])]
-    tables.append(one_off_table())
+    tables = [games_table(groups), one_off_table()]
     start_up = median(start_up_seconds() for _ in range(11))
     print(terminal([*tables, f"moveorder search othello --depth 1 takes {start_up:.2f} s."]))
 

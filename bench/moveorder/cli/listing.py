@@ -7,7 +7,8 @@ import typer
 
 from moveorder.cli import options
 from moveorder.cli.app import app
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, quote, shorten, suggest
+from moveorder.games.position import game
 from moveorder.members import registry, spec
 from moveorder.members.parameters import REQUIRED
 from moveorder.members.plugins.loading import load_plugins
@@ -40,13 +41,31 @@ def list_members(
 def _members(kind: registry.Kind) -> Iterator[str]:
     for name, member in sorted(registry.members(kind).items()):
         only = f" ({', '.join(member.games)} only)" if member.games else ""
-        yield f"  {name:<19} {member.summary}{only}"
+        needs = f" (needs {', '.join(member.features)})" if member.features else ""
+        yield f"  {name:<19} {member.summary}{only}{needs}"
         for key, parameter in member.parameters.items():
             has_default = parameter.default is not REQUIRED and parameter.default is not None
             shown = f"{key}={spec.write_value(parameter.default)}" if has_default else key
             yield f"  {'':<19}   {shown:<24} {parameter.describe()}"
+        if kind == "game":
+            yield from (f"  {'':<19}   {line}" for line in _features(name))
     for name, meaning in sorted(registry.aliases(kind).items()):
         yield f"  {name:<19} = {meaning}"
+
+
+def _features(name: str) -> Iterator[str]:
+    """With the game's default parameters, on which a range may depend."""
+    try:
+        rules = game(name)
+        groups = {"Move": rules.move_features, "Position": rules.position_features}
+    except Exception as error:  # a plug-in that needs an argument, or fails, is still listed
+        yield f"Its features are not known: {shorten(error, 200)}"
+        return
+    for title, features in groups.items():
+        if features:
+            yield f"{title} features"
+        for feature, (lowest, highest, meaning) in features.items():
+            yield f"  {feature:<22} {f'{lowest} to {highest}':<12} {meaning}"
 
 
 def _presets() -> Iterator[str]:

@@ -11,7 +11,7 @@ from moveorder.formats.files import write_file
 from moveorder.members import registry
 
 KINDS: tuple[registry.Kind, ...] = ("ordering", "game")
-_IN_TEMPLATES = "Board|Core|Evaluation|Game|Move|Node|Ordering|Scores|State|[A-Z]{2,}"
+_IN_TEMPLATES = "AdaptiveList|Board|Core|Evaluation|Game|Move|Node|Ordering|State|[A-Z]{2,}"
 
 
 def scaffold(kind: str, name: str, folder: Path, *, cython: bool) -> list[Path]:

@@ -2,7 +2,8 @@
 
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from moveorder.members.plugins.registering import Plugin
 
@@ -21,6 +22,9 @@ class Game(Plugin, base_of="game"):
     board_bytes: int = 120  # the longest board
     move_limit: int = 200  # rounds
     board_style: str = "squares"  # or "chequered" or "holes"
+    # What orderings may see, each as name: (lowest, highest, meaning).
+    move_feature_ranges: Mapping[str, tuple[int, int, str]] = MappingProxyType({})
+    position_feature_ranges: Mapping[str, tuple[int, int, str]] = MappingProxyType({})
 
     def start(self) -> str:
         raise NotImplementedError(f"{type(self).__name__} has no start(self)")
@@ -39,6 +43,18 @@ class Game(Plugin, base_of="game"):
     def strength(self, board: str, seat: int) -> int:
         """How well a seat stands. The default evaluation compares these."""
         return 0
+
+    def move_feature_values(self, board: str, seat: int, move: str) -> Mapping[str, int]:
+        """A value for each name in `move_feature_ranges`, found without playing the move."""
+        raise NotImplementedError(
+            f"{type(self).__name__} has no move_feature_values(self, board, seat, move)"
+        )
+
+    def position_feature_values(self, board: str, seat: int) -> Mapping[str, int]:
+        """A value for each name in `position_feature_ranges`, as `seat` sees it."""
+        raise NotImplementedError(
+            f"{type(self).__name__} has no position_feature_values(self, board, seat)"
+        )
 
     def check(self, board: str) -> None:
         """Raise ValueError unless a user's text is a board.

@@ -1,7 +1,8 @@
 """Games, positions and moves as users see them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, partial
 from typing import Any
 
 from moveorder.errors import (
@@ -12,6 +13,7 @@ from moveorder.errors import (
     SpecError,
     quote,
     shorten,
+    suggest,
 )
 from moveorder.games import plugin_base
 from moveorder.games.description import describe
@@ -42,11 +44,32 @@ class Rules:
             "move_limit", getattr(choice.member.plugin, "move_limit", DEFAULT_MOVE_LIMIT)
         )
         self._spec = str(choice)
+        self.reader = cache(partial(_reader, choice.member, engine))  # of features and boards
+        self.ends_of = cache(partial(_ends, engine))
 
     @property
     def description(self) -> str:
         """The goal and the rules, in paragraphs. A plug-in's are its class's docstring."""
         return describe(self.choice, self.engine, self.move_limit)
+
+    @cached_property
+    def cell_names(self) -> tuple[str, ...]:
+        """By index, as in a board, `Move.origin` and `Move.target`."""
+        return tuple(cell[0] for cell in self.engine.cells())
+
+    @property
+    def move_features(self) -> dict[str, tuple[int, int, str]]:
+        """Each as name: (lowest, highest, meaning), in the order of their columns."""
+        return _declared(self.engine.move_features)
+
+    @property
+    def position_features(self) -> dict[str, tuple[int, int, str]]:
+        return _declared(self.engine.position_features)
+
+    @property
+    def feature_names(self) -> list[str]:
+        """All that an ordering can say that it needs."""
+        return [*self.move_features, *self.position_features, *["board"] * bool(self.cell_names)]
 
     def start(self) -> "Position":
         return Position(self, self.engine.start())
@@ -77,6 +100,28 @@ class Rules:
         return game, (self._spec,)
 
 
+def _declared(features: Any) -> dict[str, tuple[int, int, str]]:
+    """A plug-in in Cython may have something else of its own under the name."""
+    return dict(features) if isinstance(features, Mapping) else {}
+
+
+def _reader(member: registry.Member, engine: Engine) -> Any:
+    return load("adapters.features").FeatureReader(
+        engine,
+        member.name,
+        _declared(engine.move_features),
+        _declared(engine.position_features),
+        suggest,
+        byte_tells_pieces=member.plugin is None and engine.tallest_stack == 1,
+    )
+
+
+def _ends(engine: Engine, code: int) -> tuple[int | None, int | None]:
+    """A move's origin and target."""
+    path = () if code & PASS_IDENTITY == PASS_IDENTITY else engine.path(code)
+    return path[0] if len(path) > 1 else None, path[-1] if path else None
+
+
 class Move:
     """A move of one seat. Tables in an ordering use its `identity`."""
 
@@ -95,9 +140,18 @@ class Move:
     @property
     def path(self) -> tuple[str, ...]:
         """The names of the cells that it visits, from its origin, if any, to its destination."""
-        engine = self.game.engine
-        cells = engine.cells()
-        return () if self.is_pass else tuple(cells[at][0] for at in engine.path(self.code))
+        names = self.game.cell_names
+        return () if self.is_pass else tuple(names[at] for at in self.game.engine.path(self.code))
+
+    @property
+    def origin(self) -> int | None:
+        """The index of the cell that it leaves. None for a placement or a pass."""
+        return self.game.ends_of(self.code)[0]
+
+    @property
+    def target(self) -> int | None:
+        """The index of the cell where it ends. None if it visits none."""
+        return self.game.ends_of(self.code)[1]
 
     def __str__(self) -> str:
         return "pass" if self.is_pass else self.game.engine.move_text(self.code)
@@ -147,12 +201,27 @@ class Position:
     @property
     def pieces(self) -> dict[str, str]:
         """The letters of the pieces, from the bottom up, on each cell that has any."""
-        engine = self._rules.engine
-        cells, pieces = engine.cells(), engine.pieces(self.state)
-        if len(cells) != len(pieces):
+        pieces: dict[str, str] | None = self._rules.reader().pieces(self.state)
+        if pieces is None:
             raise InputError(f"the board {self} does not fit the `cells` of {self._rules}")
-        stacks = zip(cells, pieces, strict=True)
-        return {cell[0]: "".join(letter for _, letter in stack) for cell, stack in stacks if stack}
+        return pieces
+
+    @property
+    def occupants(self) -> bytes:
+        """A byte for each cell, 0 where it is empty: what an ordering gets as `node.board`."""
+        board: bytes = self._rules.reader().board(self.state)
+        return board
+
+    def features(self, move: Move | str | None = None) -> Mapping[str, int]:
+        """The features of a legal move or, given none, of the position for the seat to move."""
+        found: Mapping[str, int]
+        if move is None:
+            found = self._rules.reader().position_features(self.state)
+        elif (legal := self.move(move)).is_pass:
+            raise IllegalMoveError("a pass has no features")
+        else:
+            found = self._rules.reader().move_features(self.state, legal.code)
+        return found
 
     def legal_moves(self) -> list[Move]:
         """The moves in natural order: a pass if there is no other, and none at the end."""

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, Protocol, TypeVar, get_args
 
 from moveorder.errors import SpecError, quote, suggest
 from moveorder.members import spec
@@ -40,6 +40,15 @@ def locate(given: str) -> Path:
     return stand_ins.get(path.resolve(), path.resolve()) if stand_ins else path
 
 
+class Offer(Protocol):
+    """What a member can ask of a game."""
+
+    name: str
+
+    @property
+    def feature_names(self) -> list[str]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Member:
     kind: Kind
@@ -50,15 +59,27 @@ class Member:
     summary: str
     games: tuple[str, ...] = ()  # the only games that it works on; none means all
     plugin: object = None  # the user's class or object
+    features: tuple[str, ...] = ()  # those that a game must have; "board" counts as one
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return read_parameters(self.build)
 
-    def check_game(self, name: str) -> None:
-        if self.games and name not in self.games:
-            games = " and ".join(self.games)
-            raise SpecError(f"the {self.kind} {self.name} is for {games}, not {name}")
+    def objection(self, game: Offer) -> str | None:
+        """Why it does not work on a game, if it does not."""
+        if self.games and game.name not in self.games:
+            return f"the {self.kind} {self.name} is for {' and '.join(self.games)}, not {game.name}"
+        for feature in self.features:
+            if feature not in game.feature_names:
+                return (
+                    f"the {self.kind} {self.name} needs the feature {quote(feature)}, which "
+                    f"{game.name} lacks. {suggest(feature, game.feature_names)}"
+                )
+        return None
+
+    def check_game(self, game: Offer) -> None:
+        if objection := self.objection(game):
+            raise SpecError(objection)
 
     def choose(self, arguments: Mapping[str, object]) -> "Choice":
         try:
@@ -120,13 +141,20 @@ discoverers: list[Callable[[], None]] = []
 
 
 def built_in(
-    kind: Kind, name: str, *, revision: int, games: tuple[str, ...] = ()
+    kind: Kind,
+    name: str,
+    *,
+    revision: int,
+    games: tuple[str, ...] = (),
+    features: tuple[str, ...] = (),
 ) -> Callable[[Builder], Builder]:
     """Register a builder: its annotated arguments are parameters, its docstring the summary."""
 
     def register(build: Builder) -> Builder:
         summary = summary_of(build)
-        _members[kind][name] = Member(kind, name, build, lambda: str(revision), summary, games)
+        _members[kind][name] = Member(
+            kind, name, build, lambda: str(revision), summary, games, features=features
+        )
         return build
 
     return register

@@ -8,7 +8,7 @@ from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.members.plugins.registering import as_spec
+from moveorder.members.plugins.registering import as_spec, member_of
 from moveorder.search import plugin_bases
 from moveorder.search.result import Diagnostics, SearchResult
 from moveorder.search.subject import Limits, Subject, algorithm_of
@@ -103,7 +103,7 @@ def build_searcher(subject: Subject, rules: Rules, *, diagnostics: bool = False)
 def build_evaluation(given: Any, rules: Rules) -> Evaluation:
     """From a spec or a plug-in, attached to the game."""
     choice = registry.resolve("evaluation", as_spec("evaluation", given))
-    choice.member.check_game(rules.name)
+    choice.member.check_game(rules)
     built = choice.build()
     engine: Evaluation = built
     if isinstance(built, plugin_bases.Evaluation):
@@ -117,10 +117,11 @@ def build_evaluation(given: Any, rules: Rules) -> Evaluation:
 
 def build_ordering(given: Any, rules: Rules) -> Ordering:
     if isinstance(given, plugin_bases.Ordering):  # the object itself, so its owner can look inside
+        member_of(given, getattr(given, "name", None) or type(given).__name__).check_game(rules)
         return _adapted(lambda: given, rules)
     parts = []
     for choice in registry.resolve_stack("ordering", as_spec("ordering", given)):
-        choice.member.check_game(rules.name)
+        choice.member.check_game(rules)
         parts.append(_adapted(choice.build, rules))
     return reduce(lambda first, second: load("orderings.stack").Stack(first, second), parts)
 
@@ -131,6 +132,22 @@ def _adapted(create: Callable[[], Any], rules: Rules) -> Ordering:
     if isinstance(built, plugin_bases.Ordering):
         updates = type(built).update is not plugin_bases.Ordering.update
         engine = load("adapters.ordering").PythonOrdering(
-            create, partial(Move, rules), partial(Position, rules), updates
+            create,
+            partial(Move, rules),
+            partial(Position, rules),
+            rules.reader(),
+            updates,
+            _array_maker(built),
         )
     return engine
+
+
+def _array_maker(ordering: plugin_bases.Ordering) -> Callable[..., Any] | None:
+    """None unless it scores whole lists. Beside a `score`, a `score_all` is its own affair."""
+    base = plugin_bases.Ordering
+    has_score = getattr(ordering.score, "__func__", None) is not base.score
+    if has_score or type(ordering).score_all is base.score_all:
+        return None
+    import numpy as np  # slow to import, and no other search needs it
+
+    return np.empty

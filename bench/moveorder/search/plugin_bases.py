@@ -1,9 +1,14 @@
 """The classes that an ordering or an evaluation in Python derives from."""
 
-from typing import Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol, overload
 
 from moveorder.games.position import Move, Position
 from moveorder.members.plugins.registering import Plugin
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 
 class Node(Protocol):
@@ -16,10 +21,14 @@ class Node(Protocol):
     root: int  # the seat that the search is for
     seats: tuple[int, ...]  # those whose moves are listed here
     position: Position
+    board: bytes  # one for each cell: 0 where it is empty
     previous: tuple[Move, ...]  # from the root to here
     table_move: Move | None
     tried: tuple[Move, ...]  # in order; empty until `update`
     value: int | None  # for the side that moves; None until `update`
+
+    def features(self, move: Move | None = None) -> Mapping[str, int]:
+        """The features of one of this node's moves or, given none, of the position. No probe."""
 
     def after(self, move: Move) -> Position:
         """The position after one of this node's moves. One probe."""
@@ -28,12 +37,33 @@ class Node(Protocol):
         """The evaluation after one of this node's moves, for the side that makes it. One probe."""
 
 
+class MoveList(Protocol):
+    """A node's moves, valid as long as the node. Each array is new, and may be kept."""
+
+    identities: "NDArray[np.int64]"
+    features: "NDArray[np.int64]"  # a row for each move, in the columns of `Rules.move_features`
+
+    @overload
+    def __getitem__(self, key: str) -> "NDArray[np.int64]": ...
+    @overload
+    def __getitem__(self, key: int) -> Move: ...
+    def __iter__(self) -> Iterator[Move]: ...
+    def __len__(self) -> int: ...
+
+
 class Ordering(Plugin, base_of="ordering"):
     """Ranks moves. Each trial gets a new object, so its tables start empty."""
+
+    only_for_games: Sequence[str] = ()  # by name; none means all
+    needs_game_features: Sequence[str] = ()  # of moves or positions, or "board"
 
     def score(self, node: Node, move: Move) -> int:
         """Higher scores are tried first; equal ones keep their order."""
         raise NotImplementedError(f"{type(self).__name__} has no score(self, node, move)")
+
+    def score_all(self, node: Node, moves: MoveList) -> "ArrayLike":
+        """In place of `score`: an integer or a float for each of the moves."""
+        raise NotImplementedError(f"{type(self).__name__} has no score_all(self, node, moves)")
 
     def update(self, node: Node, best: Move, cutoff: bool) -> None:
         """Called when a node has been searched, unless its only move was a pass."""

@@ -119,7 +119,7 @@ class Catalogue:
         offers = {
             str(choice): choice.member.summary
             for choice in choices
-            if not choice.member.games or rules.name in choice.member.games
+            if not choice.member.objection(rules)
         } | registry.aliases(kind)
         return [
             {"spec": text, "summary": summary, "uses": _uses(kind, text)}

@@ -1,5 +1,6 @@
 """A game written in Python. Its board is a string, which the position holds as UTF-8."""
 
+from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from moveorder_engines.core cimport (
@@ -7,7 +8,7 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport PLAY_ON, Game
 
-from moveorder_engines.adapters.answers import PluginError, integer
+from moveorder_engines.adapters.answers import PluginError, feature_ranges, feature_values, integer
 from moveorder_engines.games import notation
 
 
@@ -18,6 +19,7 @@ cdef enum:
 
 cdef class PythonGame(Game):
     cdef readonly object plugin
+    cdef readonly dict move_features, position_features
     cdef list actions
     cdef dict action_numbers
     cdef str name
@@ -39,6 +41,8 @@ cdef class PythonGame(Game):
         self.max_moves = len(self.actions)
         room = integer(plugin.board_bytes, 1, MAX_BOARD_BYTES, plugin, "board_bytes")
         self.state_size = sizeof(State) + (room // 8 + 1) * 8
+        self.move_features = feature_ranges(plugin, "move_feature_ranges")
+        self.position_features = feature_ranges(plugin, "position_feature_ranges")
 
     @property
     def board_style(self):
@@ -126,6 +130,50 @@ cdef class PythonGame(Game):
             except BaseException as error:
                 self.error = error
         return 0
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        cdef int index
+        with gil:
+            for index in range(count):
+                rows += self.write_row(state, seat_of(moves[index]), moves + index, rows)
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        with gil:
+            self.write_row(state, seat, NULL, values)
+
+    cdef int write_row(self, const State* state, int seat, const Move* move, int16_t* row) noexcept:
+        """Return its length. Its values are in range even after a failure: they index tables."""
+        cdef dict ranges = self.position_features if move == NULL else self.move_features
+        cdef int place
+        values = None
+        if ranges and self.error is None:
+            try:
+                if move == NULL:
+                    method = "position_feature_values"
+                    answer = self.plugin.position_feature_values(self.read(state), seat)
+                else:
+                    method, text = "move_feature_values", self.move_text(move[0])
+                    answer = self.plugin.move_feature_values(self.read(state), seat, text)
+                values = feature_values(answer, ranges, self.plugin, method)
+            except BaseException as error:
+                self.error = error
+        for place, value in enumerate(values or [entry[0] for entry in ranges.values()]):
+            row[place] = value
+        return len(ranges)
+
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
+        with gil:
+            if self.error is not None:
+                return False
+            try:
+                return write_owners(self, state, cells, len(self.cells()))
+            except BaseException as error:
+                self.error = error
+                return False
 
     cdef bytes position(self, board, int turn, str method):
         cdef bytearray state = bytearray(self.state_size)

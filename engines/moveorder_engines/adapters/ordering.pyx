@@ -1,122 +1,86 @@
-"""An ordering written in Python, and the view of a node that it is given."""
+"""An ordering written in Python."""
 
+from types import MethodType
+
+cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from cpython.ref cimport Py_REFCNT, PyObject
+from libc.math cimport isnan
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
+from libc.string cimport memcpy, memset
 
-from moveorder_engines.core cimport (
-    NO_MOVE, NOBODY, Move, Node, State, decided_value, python_work, side_of,
-)
-from moveorder_engines.game cimport generate_layer, make_move
+from moveorder_engines.bits cimport rarely
+from moveorder_engines.core cimport Move, Node, State, python_work
 from moveorder_engines.ordering cimport NOTHING, Ordering
 
-from moveorder_engines.adapters.answers import PluginError, integer
+from moveorder_engines.adapters.answers import PluginError, integer, score_list
 
 
-cdef class PythonOrdering
+cdef extern from "Python.h":
+    ctypedef object (*vectorcallfunc)(object, PyObject**, size_t, PyObject*)
+    vectorcallfunc PyVectorcall_Function(object function)
+    object PyObject_Vectorcall(object, PyObject**, size_t, PyObject*)
 
 
-cdef class NodeView:
-    """A node of a search in progress, valid during the call that receives it."""
-
-    cdef PythonOrdering owner
-    cdef const Node* node
-    cdef bint searched
-    cdef dict listed  # the core's move for each Move object that may be played here
-    cdef readonly int ply, depth, alpha, beta, root
-
-    cdef const Node* open(self) except NULL:
-        if self.node == NULL:
-            raise PluginError("a node can be used only during the call that receives it")
-        return self.node
-
-    @property
-    def position(self):
-        """The position. In a Best-Reply layer its turn names only the first opponent."""
-        return self.owner.make_position(self.owner.game.pack(self.open().state))
-
-    @property
-    def seats(self):
-        """The seats whose moves are listed here."""
-        cdef const Node* node = self.open()
-        return tuple([(node.seat + step) % self.owner.game.players for step in range(node.seats)])
-
-    @property
-    def previous(self):
-        """The moves from the root to here."""
-        cdef const Node* node = self.open()
-        moves = []
-        while node.parent != NULL:
-            moves.append(self.owner.wrap(node.previous))
-            node = node.parent
-        return tuple(reversed(moves))
-
-    @property
-    def table_move(self):
-        """The transposition table's move, or None."""
-        cdef const Node* node = self.open()
-        if node.table_move != NO_MOVE:
-            for move, code in self.legal().items():
-                if code & 0xFFFFFFFF == node.table_move:
-                    return move
-        return None
-
-    @property
-    def tried(self):
-        """The moves that were searched, in order; empty until `update`."""
-        cdef const Node* node = self.open()
-        cdef int rank, count = node.tried if self.searched else 0
-        return tuple([self.owner.wrap(node.moves[rank]) for rank in range(count)])
-
-    @property
-    def value(self):
-        """The node's value for the side that moves; None until `update`."""
-        return self.open().value if self.searched else None
-
-    def after(self, move):
-        """The position after one of this node's moves. One probe."""
-        return self.owner.make_position(self.owner.game.pack(self.make(move)))
-
-    def evaluate(self, move):
-        """The evaluation after one of this node's moves, for the side that makes it. One probe."""
-        cdef const State* child = self.make(move)
-        cdef int value = (
-            self.owner.evaluation.evaluate(child, self.root) if child.winner == NOBODY
-            else decided_value(child, self.root, self.ply + 1)
-        )
-        return -value if side_of(self.node) else value
-
-    cdef const State* make(self, move) except NULL:
-        code = self.legal().get(move)
-        if code is None:
-            raise PluginError(f"{move} is not a legal move at this node")
-        make_move(self.owner.game, self.node.state, code, self.owner.child)
-        python_work()[0] += 1
-        return self.owner.child
-
-    cdef dict legal(self):
-        cdef const Node* node = self.open()
-        cdef Move* moves = self.owner.scratch
-        if self.listed is None:
-            self.listed = {
-                self.owner.wrap(moves[index]): moves[index]
-                for index in range(generate_layer(self.owner.game, node, moves))
-            }
-        return self.listed
+cdef enum:
+    RECENT_MOVES = 1 << 12
 
 
+cdef struct RecentMove:
+    Move code
+    PyObject* move  # which `move_objects` owns
+
+
+@cython.final
+cdef class Callback:
+    """A method, taken apart once, so that each call goes straight to its function."""
+
+    cdef object function, bound_to
+    cdef vectorcallfunc entry
+    cdef int is_unbound
+
+    def __init__(self, method):
+        self.function, self.is_unbound = method, not isinstance(method, MethodType)
+        if not self.is_unbound:
+            self.function, self.bound_to = method.__func__, method.__self__
+        self.entry = PyVectorcall_Function(self.function)
+        if self.entry == NULL:
+            self.entry = PyObject_Vectorcall
+
+    cdef inline object call(self, PyObject** slots, int count):
+        """The arguments follow a free slot, which is for `self`."""
+        slots[0] = <PyObject*>self.bound_to
+        return self.entry(self.function, slots + self.is_unbound, count + 1 - self.is_unbound, NULL)
+
+
+@cython.final
 cdef class PythonOrdering(Ordering):
-    """`create()` gives the user's object, anew for each trial."""
+    """`create()` gives the user's object, anew for each trial.
+
+    Given `new_array(shape, type)`, it calls the object's `score_all` in place of `score`.
+    """
 
     cdef readonly object plugin
-    cdef object create, make_move_object, make_position, score_method, update_method
+    cdef object create, make_move_object, make_position, new_array
+    cdef Callback scorer, updater
+    cdef FeatureReader reader
+    cdef NodeView spare_view
     cdef dict move_objects
+    cdef RecentMove* recent_moves
     cdef State* child
     cdef Move* scratch
 
-    def __init__(self, create, make_move_object, make_position, bint updates):
+    calls_python_at_every_node = True
+
+    def __init__(
+        self, create, make_move_object, make_position, FeatureReader reader not None,
+        bint updates, new_array=None,
+    ):
         self.create, self.make_move_object = create, make_move_object
-        self.make_position = make_position
+        self.make_position, self.reader, self.new_array = make_position, reader, new_array
         self.move_objects = {}
+        self.recent_moves = <RecentMove*>self.allocate(RECENT_MOVES * sizeof(RecentMove))
+        self.spare_view = NodeView.__new__(NodeView)
         if not updates:
             self.hears = NOTHING
 
@@ -125,57 +89,121 @@ cdef class PythonOrdering(Ordering):
             self.child = <State*>self.allocate(self.game.state_size)
             self.scratch = <Move*>self.allocate(self.game.longest_list() * sizeof(Move))
         self.plugin = self.create()
-        self.score_method, self.update_method = self.plugin.score, self.plugin.update
+        self.scorer = Callback(getattr(self.plugin, "score_all" if self.new_array else "score"))
+        self.updater = Callback(self.plugin.update)
         self.plugin.start_trial()
 
     cpdef start_search(self, int root, int plies):
         self.plugin.start_search(root)
 
-    cdef object wrap(self, Move move):
-        code = <object>move
-        found = self.move_objects.get(code)
-        if found is None:
-            found = self.move_objects[code] = self.make_move_object(code)
-        return found
+    cdef inline PyObject* object_of(self, Move code) except NULL:
+        cdef RecentMove* recent = self.recent_moves + ((code ^ code >> 29) & (RECENT_MOVES - 1))
+        if rarely(recent.code != code or recent.move == NULL):
+            self.fetch(code, recent)
+        return recent.move
 
-    cdef NodeView view(self, const Node* node, bint searched):
-        cdef NodeView view = NodeView.__new__(NodeView)
-        view.owner, view.node, view.searched = self, node, searched
-        view.ply, view.depth, view.root = node.ply, node.depth, node.root
-        view.alpha, view.beta = node.alpha, node.beta
-        return view
+    cdef int fetch(self, Move code, RecentMove* recent) except -1:
+        move = self.move_objects.get(code)
+        if move is None:
+            move = self.move_objects[code] = self.make_move_object(code)
+        recent[0] = RecentMove(code, <PyObject*>move)
+        return 0
+
+    cdef inline object wrap(self, Move code):
+        return <object>self.object_of(code)
+
+    cdef object position(self, const State* state):
+        return self.make_position(self.game.pack(state))
 
     cdef void score(
         self, const Node* node, const Move* moves, int count, int64_t* scores
     ) noexcept nogil:
-        Ordering.score(self, node, moves, count, scores)
-        with gil:
-            self.call(node, moves, count, scores)
+        self.call(node, moves, count, scores)
 
     cdef void update(self, const Node* node) noexcept nogil:
-        with gil:
-            self.call(node, NULL, 0, NULL)
+        self.call(node, NULL, 0, NULL)
 
-    cdef void call(self, const Node* node, const Move* moves, int count, int64_t* scores) noexcept:
+    cdef void call(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept with gil:
         """Score the moves or, given none, update."""
-        cdef int64_t work_before = python_work()[0]
+        cdef int64_t* work = python_work()
+        cdef int64_t work_before = work[0]
+        cdef NodeView view = self.spare_view
+        if self.error is None:
+            try:
+                if Py_REFCNT(view) > 2:  # the plug-in has kept it, so it must stay closed
+                    view = self.spare_view = NodeView.__new__(NodeView)
+                view.show(self, node, moves, count)
+                if moves == NULL:
+                    self.tell(view)
+                elif self.new_array is None:
+                    self.score_each(view, scores)
+                else:
+                    self.score_all(view, scores)
+            except BaseException as error:
+                self.error = error
+            view.close()
+        if self.error is not None and count:
+            memset(scores, 0, count * sizeof(int64_t))
+        node.probes[0] += work[0] - work_before
+        work[0] = work_before
+
+    cdef inline int tell(self, NodeView view) except -1:
+        cdef PyObject* slots[4]
+        cdef object cutoff = view.node.cutoff
+        slots[1], slots[2] = <PyObject*>view, self.object_of(view.node.best)
+        slots[3] = <PyObject*>cutoff
+        self.updater.call(slots, 3)
+        return 0
+
+    cdef inline int score_each(self, NodeView view, int64_t* scores) except -1:
+        cdef PyObject* slots[3]
         cdef int index, overflow = 0
-        cdef NodeView view = None
-        if self.error is not None:
-            return
-        try:
-            view = self.view(node, moves == NULL)
-            if moves == NULL:
-                self.update_method(view, self.wrap(node.best), node.cutoff)
-            for index in range(count):
-                answer = self.score_method(view, self.wrap(moves[index]))
-                if PyLong_CheckExact(answer):
-                    scores[index] = PyLong_AsLongLongAndOverflow(answer, &overflow)
-                if overflow or not PyLong_CheckExact(answer):
-                    scores[index] = integer(answer, INT64_MIN, INT64_MAX, self.plugin, "score")
-        except BaseException as error:
-            self.error = error
-        if view is not None:
-            view.node = NULL
-        node.probes[0] += python_work()[0] - work_before
-        python_work()[0] = work_before
+        cdef Callback scorer = self.scorer
+        slots[1] = <PyObject*>view
+        for index in range(view.count):
+            view.current = index
+            slots[2] = self.object_of(view.moves[index])
+            answer = scorer.call(slots, 2)
+            if PyLong_CheckExact(answer):
+                scores[index] = PyLong_AsLongLongAndOverflow(answer, &overflow)
+            if overflow or not PyLong_CheckExact(answer):
+                scores[index] = integer(answer, INT64_MIN, INT64_MAX, self.plugin, "score")
+        return 0
+
+    cdef int score_all(self, NodeView view, int64_t* scores) except -1:
+        cdef MoveList moves = MoveList.__new__(MoveList)
+        cdef PyObject* slots[3]
+        cdef int index
+        moves.view = view
+        slots[1], slots[2] = <PyObject*>view, <PyObject*>moves
+        cdef list answers = score_list(self.scorer.call(slots, 2), view.count, self.plugin)
+        for index in range(view.count):
+            if not PyLong_CheckExact(answers[index]):
+                return self.rank_reals(answers, scores)
+        for index in range(view.count):
+            try:
+                scores[index] = answers[index]
+            except OverflowError:
+                integer(answers[index], INT64_MIN, INT64_MAX, self.plugin, "score_all")
+        return 0
+
+    cdef int rank_reals(self, list answers, int64_t* scores) except -1:
+        """Integers in the order of the numbers: a double's bits ascend with its size."""
+        cdef double number
+        cdef int64_t bits
+        cdef int index
+        for index, answer in enumerate(answers):
+            try:
+                number = answer
+            except (TypeError, OverflowError):
+                number = float("nan")
+            if isnan(number):
+                raise PluginError(
+                    f"{type(self.plugin).__name__}.score_all gave {answer!r:.100}, "
+                    "which is not a number"
+                )
+            memcpy(&bits, &number, sizeof(bits))
+            scores[index] = bits if bits >= 0 else -(bits & INT64_MAX)
+        return 0

@@ -140,8 +140,11 @@ cdef class Search(Member):
         self.node_limit = node_limit or INT64_MAX
         self.deadline = now + time_limit if time_limit else INFINITY
         self.next_signal_check = now + SIGNAL_SECONDS
-        with nogil:
-            self.iterate(depth)
+        if hasattr(self.ordering, "calls_python_at_every_node"):
+            self.iterate(depth)  # its calls give other threads their turn, and need no lock each
+        else:
+            with nogil:
+                self.iterate(depth)
         self.stop_asked = False
         charge_python_work(self)
         python_work()[0] += self.nodes + self.extra_work  # for a plug-in that started this search

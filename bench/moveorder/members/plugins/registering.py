@@ -2,11 +2,12 @@
 
 import inspect
 import re
+from collections.abc import Collection, Set
 from copy import deepcopy
 from functools import partial
 from typing import Any, ClassVar, Self
 
-from moveorder.errors import SpecError, quote
+from moveorder.errors import PluginError, SpecError, quote
 from moveorder.members import registry, spec
 from moveorder.members.plugins.revision import class_revision, former_revisions, state_digest
 from moveorder_engines import evaluation, game, ordering
@@ -60,20 +61,37 @@ def name_of(plugin_class: type) -> str:
 
 def register(plugin: Any, name: str | None = None) -> registry.Member:
     """Register a class, or an object of which each use gets a copy."""
+    member = member_of(plugin, name)
+    registry.add_plugin(member)
+    return member
+
+
+def member_of(plugin: Any, name: str | None = None) -> registry.Member:
     is_class = isinstance(plugin, type)
     plugin_class = plugin if is_class else type(plugin)
     kind = kind_of(plugin_class)
     assert kind is not None
-    member = registry.Member(
+    return registry.Member(
         kind,
         name or name_of(plugin_class) + ("" if is_class else f"-{state_digest(plugin)}"),
         plugin if is_class else lambda: deepcopy(plugin),
         partial(class_revision, plugin_class),
         registry.summary_of(plugin_class),
+        games=_needs(plugin, "only_for_games"),
         plugin=plugin,
+        features=_needs(plugin, "needs_game_features"),
     )
-    registry.add_plugin(member)
-    return member
+
+
+def _needs(plugin: Any, attribute: str) -> tuple[str, ...]:
+    given = getattr(plugin, attribute, ())
+    names = [given] if isinstance(given, str) else given
+    if not (isinstance(names, Collection) and all(isinstance(name, str) for name in names)):
+        owner = plugin if isinstance(plugin, type) else type(plugin)
+        raise PluginError(
+            f"{owner.__name__}.{attribute} is {quote(given)}, which is not a list of names"
+        )
+    return tuple(sorted(names) if isinstance(names, Set) else names)
 
 
 def renamed_revisions(member: registry.Member) -> dict[str, str]:

@@ -1,0 +1,220 @@
+"""The views of a node and of its moves that an ordering in Python is given."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_CONTIG, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport int16_t, int64_t
+
+from moveorder_engines.core cimport (
+    NO_MOVE, NOBODY, Move, Node, State, decided_value, identity_of, python_work, side_of,
+)
+from moveorder_engines.game cimport generate_layer, make_move
+
+from moveorder_engines.adapters.answers import PluginError
+
+
+@cython.final
+cdef class NodeView:
+    """A node of a search in progress, valid during the call that receives it."""
+
+    cdef PythonOrdering owner
+    cdef const Node* node
+    cdef bint searched
+    cdef const Move* moves  # those being scored, or else all, once they are asked for
+    cdef int count
+    cdef int current  # the move that is being scored, where `find` looks first
+    cdef bytes rows, cells  # the features of `moves`, and the board, once they are asked for
+    cdef object own_row
+    cdef readonly int ply, depth, alpha, beta, root
+
+    cdef inline void show(
+        self, PythonOrdering owner, const Node* node, const Move* moves, int count
+    ) noexcept:
+        self.owner, self.node, self.searched = owner, node, moves == NULL
+        self.moves, self.count, self.current = moves, count, 0
+        self.ply, self.depth, self.root = node.ply, node.depth, node.root
+        self.alpha, self.beta = node.alpha, node.beta
+
+    cdef inline void close(self) noexcept:
+        self.node = NULL
+        self.owner = self.rows = self.cells = self.own_row = None
+
+    cdef inline const Node* open(self) except NULL:
+        if self.node == NULL:
+            raise PluginError("a node can be used only during the call that receives it")
+        return self.node
+
+    @property
+    def position(self):
+        """The position. In a Best-Reply layer its turn names only the first opponent."""
+        cdef const Node* node = self.open()
+        return self.owner.position(node.state)
+
+    @property
+    def board(self):
+        """A byte for each cell: 0 where it is empty."""
+        if self.cells is None:
+            self.open()
+            self.cells = self.checked(self.owner.reader.board_of(self.node.state))
+        return self.cells
+
+    @property
+    def seats(self):
+        """The seats whose moves are listed here."""
+        cdef const Node* node = self.open()
+        return tuple([(node.seat + step) % self.owner.game.players for step in range(node.seats)])
+
+    @property
+    def previous(self):
+        """The moves from the root to here."""
+        cdef const Node* node = self.open()
+        moves = []
+        while node.parent != NULL:
+            moves.append(self.owner.wrap(node.previous))
+            node = node.parent
+        return tuple(reversed(moves))
+
+    @property
+    def table_move(self):
+        """The transposition table's move, or None."""
+        cdef const Node* node = self.open()
+        cdef int index
+        if node.table_move != NO_MOVE:
+            for index in range(self.list_moves()):
+                if self.moves[index] & 0xFFFFFFFFU == node.table_move:
+                    return self.owner.wrap(self.moves[index])
+        return None
+
+    @property
+    def tried(self):
+        """The moves that were searched, in order; empty until `update`."""
+        cdef const Node* node = self.open()
+        cdef int rank, count = node.tried if self.searched else 0
+        return tuple([self.owner.wrap(node.moves[rank]) for rank in range(count)])
+
+    @property
+    def value(self):
+        """The node's value for the side that moves; None until `update`."""
+        return self.open().value if self.searched else None
+
+    def features(self, move=None):
+        """The features of one of this node's moves or, given none, of the position."""
+        cdef const Node* node = self.open()
+        cdef FeatureReader reader = self.owner.reader
+        cdef int index
+        if move is not None:
+            index = self.find(move)
+            return reader.of_moves.row(self.move_rows(), index)
+        if self.own_row is None:
+            self.own_row = self.checked(reader.position_row(node.state, node.seat))
+        return self.own_row
+
+    def after(self, move):
+        """The position after one of this node's moves. One probe."""
+        cdef const State* child = self.make(move)
+        return self.owner.position(child)
+
+    def evaluate(self, move):
+        """The evaluation after one of this node's moves, for the side that makes it. One probe."""
+        cdef const State* child = self.make(move)
+        cdef int value = (
+            self.owner.evaluation.evaluate(child, self.root) if child.winner == NOBODY
+            else decided_value(child, self.root, self.ply + 1)
+        )
+        return -value if side_of(self.node) else value
+
+    cdef const State* make(self, move) except NULL:
+        cdef int index = self.find(move)
+        make_move(self.owner.game, self.node.state, self.moves[index], self.owner.child)
+        python_work()[0] += 1
+        return self.owner.child
+
+    cdef int list_moves(self) except -1:
+        cdef const Node* node = self.open()
+        if self.moves == NULL:
+            self.count = generate_layer(self.owner.game, node, self.owner.scratch)
+            self.moves = self.owner.scratch
+        return self.count
+
+    cdef int find(self, move) except -1:
+        cdef int index, count = self.list_moves()
+        if count and self.owner.wrap(self.moves[self.current]) is move:
+            return self.current
+        for index in range(count):
+            if self.owner.wrap(self.moves[index]) is move:
+                return index
+        for index in range(count):
+            if self.owner.wrap(self.moves[index]) == move:
+                return index
+        raise PluginError(f"{move} is not a legal move at this node")
+
+    cdef bytes move_rows(self):
+        cdef int count = self.list_moves()
+        if self.rows is None:
+            self.rows = self.checked(
+                self.owner.reader.move_rows(self.node.state, self.moves, count)
+            )
+        return self.rows
+
+    cdef inline object checked(self, answer):
+        """The game keeps its exception, so the search fails even if the ordering catches it."""
+        if self.owner.game.error is not None:
+            raise self.owner.game.error
+        return answer
+
+
+@cython.final
+cdef class MoveList:
+    """A node's moves, as `Move` objects and as arrays. Each array is new, and may be kept."""
+
+    cdef NodeView view
+
+    def __len__(self):
+        return self.view.list_moves()
+
+    def __iter__(self):
+        cdef int index, count = self.view.list_moves()
+        return iter([self.view.owner.wrap(self.view.moves[index]) for index in range(count)])
+
+    def __getitem__(self, key):
+        """A move by its place, or the array of one feature by its name."""
+        if not isinstance(key, str):
+            return list(self)[key]
+        cdef int count = self.view.list_moves()
+        cdef Columns columns = self.view.owner.reader.of_moves
+        cdef int place = columns.find(key)
+        rows = self.view.move_rows()
+        return self.widened(count, values_in(rows) + place, count, columns.count)
+
+    @property
+    def features(self):
+        cdef int count = self.view.list_moves()
+        cdef int width = self.view.owner.reader.of_moves.count
+        rows = self.view.move_rows()
+        return self.widened((count, width), values_in(rows), count * width, 1)
+
+    @property
+    def identities(self):
+        cdef int index, count = self.view.list_moves()
+        array = self.view.owner.new_array(count, "int64")
+        cdef int64_t* items = items_of(array)
+        for index in range(count):
+            items[index] = identity_of(self.view.moves[index])
+        return array
+
+    cdef object widened(self, shape, const int16_t* values, int count, int stride):
+        """To 64 bits, since a weighted sum of 16-bit arrays would overflow in silence."""
+        cdef int index
+        array = self.view.owner.new_array(shape, "int64")
+        cdef int64_t* items = items_of(array)
+        for index in range(count):
+            items[index] = values[index * stride]
+        return array
+
+
+cdef int64_t* items_of(array) except? NULL:
+    """They live as long as the array."""
+    cdef Py_buffer buffer
+    PyObject_GetBuffer(array, &buffer, PyBUF_CONTIG)
+    cdef int64_t* items = <int64_t*>buffer.buf
+    PyBuffer_Release(&buffer)
+    return items
