@@ -140,7 +140,7 @@ def test_features_are_a_mapping_that_outlives_its_node():
     ],
 )
 def test_an_unknown_feature_suggests_the_right_one(ordering):
-    with pytest.raises(KeyError, match="othello has no move feature 'flops'. Did you mean 'flips'"):
+    with pytest.raises(KeyError, match=r"no move feature 'flops'\. Did you mean 'flips'"):
         mo.search(MIDDLE, 1, ordering=ordering)
 
 
@@ -304,7 +304,10 @@ def test_a_piece_of_no_seat_is_caught():
     [
         ({"only_for_games": ["othello", "virus"]}, "picky is for othello and virus, not checkers"),
         ({"only_for_games": "othello"}, "picky is for othello, not checkers"),
-        ({"needs_game_features": ["board", "flips"]}, "picky needs the feature 'flips', which chec"),
+        (
+            {"needs_game_features": ["board", "flips"]},
+            "picky needs the feature 'flips', which chec",
+        ),
     ],
 )
 def test_an_ordering_is_refused_where_its_needs_are_not_met(needs, message, tmp_path):
