@@ -42,8 +42,11 @@ def test_clicks_make_moves_in_every_game(tab):
         move = mo.game(name).start().legal_moves()[-1]
         if len(move.path) > 1:
             tab.click(move.path[0])
-        expect(tab.cell(move.path[-1])).to_have_accessible_name(re.compile("legal move"))
-        tab.click(move.path[-1])
+        if move.path:
+            expect(tab.cell(move.path[-1])).to_have_accessible_name(re.compile("legal move"))
+            tab.click(move.path[-1])
+        else:
+            tab.press(str(move))
         expect(tab.moves).to_have_count(2)  # the agent answers
         expect(tab.moves.first).to_have_text(str(move))
 

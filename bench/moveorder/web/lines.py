@@ -37,7 +37,7 @@ class Line:
 
     def outcome(self, claim: Claim | None = None) -> Outcome | None:
         ended = ending(self.rules, [position.state for position in self.positions])
-        claimed = claim and self._claimed(claim)
+        claimed = self._claimed(claim) if claim else None
         # Elsewhere a game has another move limit, and a repetition draws only when it is claimed.
         overrules = claim and claim.kind == "recorded" and not self.positions[-1].is_over
         if ended is None or (overrules and claimed and claimed.winner != ended[0]):

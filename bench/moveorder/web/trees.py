@@ -48,10 +48,9 @@ class TreeWork(Generic[Request]):
         forest: Forest,
     ) -> None:
         self._answer, self._request, self._forest = answer, request, forest
-        self._search, self._tree = forest.take(request.tree) or (
-            _search(request.tree, catalogue),
-            None,
-        )
+        kept = forest.take(request.tree)
+        self._search = kept[0] if kept else _search(request.tree, catalogue)
+        self._tree = kept[1] if kept else None
 
     def run(self) -> Json:
         tree = self._tree or self._search.run()
