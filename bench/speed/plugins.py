@@ -63,7 +63,8 @@ def load_orderings() -> None:
     with tempfile.TemporaryDirectory() as folder:
         mo.load_plugins(scaffold("ordering", "in-cython", Path(folder), cython=True)[0])
     [source] = re.findall(r"^class Recent.*?\n\n\n", (ROOT / "README.md").read_text(), re.M | re.S)
-    exec(source, globals())
+    exec(source, scope := {"mo": mo})
+    type("Pure", (scope["Recent"],), {"name": "pure", "is_pure_at_last_ply": True})
 
 
 def search_all(searches: Searches, ordering: Any) -> tuple[int, float]:
@@ -93,6 +94,7 @@ def main() -> None:
     searches = workload()
     shallower = [(position, depth - 1) for position, depth in searches]
     recency = {"history-ads": "history-ads", "Cython template": "in-cython", "README's": "recent"}
+    recency["README's, with is_pure_at_last_ply"] = "pure"
     cells = [
         *compared(searches, recency),
         *compared(shallower, {"8 cells of a constant": ReadsConstant, "of the board": ReadsBoard}),

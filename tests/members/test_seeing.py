@@ -95,6 +95,10 @@ def test_cells_pieces_and_the_board_agree(game):
         owners = [1 + stack[-1][0] if stack else 0 for stack in stacks.values()]
         assert [byte % 16 for byte in position.occupants] == owners
         for move in position.legal_moves()[:5]:
+            if game.name in ("checkers", "chess"):
+                assert position.occupants[move.origin] // 16 == position.features(move)["piece"]
+            if game.name == "focus" and not move.is_pass and move.origin is not None:
+                assert position.occupants[move.origin] // 16 == len(stacks[move.path[0]]) - 1
             if not move.is_pass:
                 assert game.cell_names[move.target] == move.path[-1]
                 assert position.features(move)["target"] == move.target
@@ -227,6 +231,41 @@ def test_a_whole_list_in_any_form_orders_as_single_scores_do(form, stack):
 def test_a_wrong_list_of_scores_is_caught(answer):
     with pytest.raises(mo.PluginError, match=r"Scored\.score_all (returned|gave)"):
         mo.search(OTHELLO.start(), 1, ordering=scored_by(lambda *_: answer, "score_all"))
+
+
+@pytest.mark.parametrize("game", all_games(), ids=str)
+@pytest.mark.parametrize("algorithm", ["alpha-beta", "pvs(deepening=true)"])
+def test_a_promise_of_purity_saves_calls_and_changes_no_count(game, algorithm):
+    class Recent(mo.Ordering):
+        def __init__(self):
+            self.last, self.clock, self.calls = {}, 0, 0
+
+        def score(self, node, move):
+            self.calls += 1
+            return self.last.get(move.identity, 0) + 5 * (move == node.table_move)
+
+        def update(self, node, best, cutoff):
+            self.clock += 1 + cutoff + len(node.features(best))
+            self.last[best.identity] = self.clock
+
+    plain, pure, position = Recent(), Recent(), playout(game, 2, plies=9)[-1]
+    pure.is_pure_at_last_ply = True
+    first, second = (
+        mo.search(position, 3, ordering=it, algorithm=algorithm) for it in (plain, pure)
+    )
+    assert (first.nodes, first.move, plain.last) == (second.nodes, second.move, pure.last)
+    assert pure.calls <= plain.calls - (game == OTHELLO)
+
+
+@pytest.mark.parametrize(
+    ("score", "deed"),
+    [(lambda node, move: node.evaluate(move), "probes"), (lambda node, _: node.tried, "reads")],
+)
+def test_a_broken_promise_of_purity_is_caught(score, deed):
+    ordering = scored_by(score)
+    ordering.is_pure_at_last_ply = True
+    with pytest.raises(mo.PluginError, match=f"Scored sets is_pure_at_last_ply, but {deed}"):
+        mo.search(MIDDLE, 3, ordering=ordering)
 
 
 def test_names_of_a_plugins_own_mean_nothing():

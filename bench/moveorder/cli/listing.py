@@ -65,7 +65,7 @@ def _features(name: str) -> Iterator[str]:
         if features:
             yield f"{title} features"
         for feature, (lowest, highest, meaning) in features.items():
-            yield f"  {feature:<22} {f'{lowest} to {highest}':<12} {meaning}"
+            yield f"  {feature:<22} {f'{lowest} to {highest}':<14} {meaning}"
 
 
 def _presets() -> Iterator[str]:

@@ -137,6 +137,7 @@ def _adapted(create: Callable[[], Any], rules: Rules) -> Ordering:
             partial(Position, rules),
             rules.reader(),
             updates,
+            built.is_pure_at_last_ply is True,
             _array_maker(built),
         )
     return engine

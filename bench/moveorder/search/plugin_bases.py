@@ -56,6 +56,9 @@ class Ordering(Plugin, base_of="ordering"):
 
     only_for_games: Sequence[str] = ()  # by name; none means all
     needs_game_features: Sequence[str] = ()  # of moves or positions, or "board"
+    # A promise that lets the search skip calls. At depth 1, scoring changes nothing, probes
+    # nothing, and gives a move one score whatever else is in the list. `node.tried` is never read.
+    is_pure_at_last_ply: bool = False
 
     def score(self, node: Node, move: Move) -> int:
         """Higher scores are tried first; equal ones keep their order."""

@@ -19,8 +19,9 @@ cdef class NodeView:
     cdef PythonOrdering owner
     cdef const Node* node
     cdef bint searched
-    cdef const Move* moves  # those being scored, or else all, once they are asked for
+    cdef const Move* moves  # those being scored; none in `update`
     cdef int count
+    cdef int legal_count  # -1 until `list_legal`
     cdef int current  # the move that is being scored, where `find` looks first
     cdef bytes rows, cells  # the features of `moves`, and the board, once they are asked for
     cdef object own_row
@@ -30,7 +31,7 @@ cdef class NodeView:
         self, PythonOrdering owner, const Node* node, const Move* moves, int count
     ) noexcept:
         self.owner, self.node, self.searched = owner, node, moves == NULL
-        self.moves, self.count, self.current = moves, count, 0
+        self.moves, self.count, self.current, self.legal_count = moves, count, 0, -1
         self.ply, self.depth, self.root = node.ply, node.depth, node.root
         self.alpha, self.beta = node.alpha, node.beta
 
@@ -79,9 +80,9 @@ cdef class NodeView:
         cdef const Node* node = self.open()
         cdef int index
         if node.table_move != NO_MOVE:
-            for index in range(self.list_moves()):
-                if self.moves[index] & 0xFFFFFFFFU == node.table_move:
-                    return self.owner.wrap(self.moves[index])
+            for index in range(self.list_legal()):
+                if self.owner.scratch[index] & 0xFFFFFFFFU == node.table_move:
+                    return self.owner.wrap(self.owner.scratch[index])
         return None
 
     @property
@@ -89,6 +90,8 @@ cdef class NodeView:
         """The moves that were searched, in order; empty until `update`."""
         cdef const Node* node = self.open()
         cdef int rank, count = node.tried if self.searched else 0
+        if self.owner.is_pure_at_last_ply:
+            raise self.owner.broken_promise("reads node.tried")
         return tuple([self.owner.wrap(node.moves[rank]) for rank in range(count)])
 
     @property
@@ -101,9 +104,13 @@ cdef class NodeView:
         cdef const Node* node = self.open()
         cdef FeatureReader reader = self.owner.reader
         cdef int index
+        cdef Move code
         if move is not None:
             index = self.find(move)
-            return reader.of_moves.row(self.move_rows(), index)
+            if index >= 0:
+                return reader.of_moves.row(self.move_rows(), index)
+            code = self.legal_code(move)
+            return reader.of_moves.row(self.rows_of(&code, 1), 0)
         if self.own_row is None:
             self.own_row = self.checked(reader.position_row(node.state, node.seat))
         return self.own_row
@@ -124,36 +131,50 @@ cdef class NodeView:
 
     cdef const State* make(self, move) except NULL:
         cdef int index = self.find(move)
-        make_move(self.owner.game, self.node.state, self.moves[index], self.owner.child)
+        cdef Move code = self.moves[index] if index >= 0 else self.legal_code(move)
+        make_move(self.owner.game, self.node.state, code, self.owner.child)
         python_work()[0] += 1
         return self.owner.child
 
-    cdef int list_moves(self) except -1:
-        cdef const Node* node = self.open()
-        if self.moves == NULL:
-            self.count = generate_layer(self.owner.game, node, self.owner.scratch)
-            self.moves = self.owner.scratch
-        return self.count
-
-    cdef int find(self, move) except -1:
-        cdef int index, count = self.list_moves()
-        if count and self.owner.wrap(self.moves[self.current]) is move:
+    cdef int find(self, move) except -2:
+        """The place of this very object among the moves being scored, or -1."""
+        cdef int index
+        if self.size() and self.owner.wrap(self.moves[self.current]) is move:
             return self.current
-        for index in range(count):
+        for index in range(self.count):
             if self.owner.wrap(self.moves[index]) is move:
                 return index
-        for index in range(count):
-            if self.owner.wrap(self.moves[index]) == move:
-                return index
+        return -1
+
+    cdef Move legal_code(self, move) except? NO_MOVE:
+        cdef int count = self.list_legal()
+        cdef Move code
+        for code in self.owner.scratch[:count]:
+            if self.owner.wrap(code) is move:
+                return code
+        for code in self.owner.scratch[:count]:
+            if self.owner.wrap(code) == move:
+                return code
         raise PluginError(f"{move} is not a legal move at this node")
 
+    cdef int list_legal(self) except -1:
+        """Put all the node's moves in the owner's `scratch`, and return how many."""
+        cdef const Node* node = self.open()
+        if self.legal_count < 0:
+            self.legal_count = generate_layer(self.owner.game, node, self.owner.scratch)
+        return self.legal_count
+
+    cdef inline int size(self) except -1:
+        self.open()
+        return self.count
+
     cdef bytes move_rows(self):
-        cdef int count = self.list_moves()
         if self.rows is None:
-            self.rows = self.checked(
-                self.owner.reader.move_rows(self.node.state, self.moves, count)
-            )
+            self.rows = self.rows_of(self.moves, self.count)
         return self.rows
+
+    cdef bytes rows_of(self, const Move* moves, int count):
+        return self.checked(self.owner.reader.move_rows(self.node.state, moves, count))
 
     cdef inline object checked(self, answer):
         """The game keeps its exception, so the search fails even if the ordering catches it."""
@@ -169,17 +190,17 @@ cdef class MoveList:
     cdef NodeView view
 
     def __len__(self):
-        return self.view.list_moves()
+        return self.view.size()
 
     def __iter__(self):
-        cdef int index, count = self.view.list_moves()
+        cdef int index, count = self.view.size()
         return iter([self.view.owner.wrap(self.view.moves[index]) for index in range(count)])
 
     def __getitem__(self, key):
         """A move by its place, or the array of one feature by its name."""
         if not isinstance(key, str):
             return list(self)[key]
-        cdef int count = self.view.list_moves()
+        cdef int count = self.view.size()
         cdef Columns columns = self.view.owner.reader.of_moves
         cdef int place = columns.find(key)
         rows = self.view.move_rows()
@@ -187,14 +208,14 @@ cdef class MoveList:
 
     @property
     def features(self):
-        cdef int count = self.view.list_moves()
+        cdef int count = self.view.size()
         cdef int width = self.view.owner.reader.of_moves.count
         rows = self.view.move_rows()
         return self.widened((count, width), values_in(rows), count * width, 1)
 
     @property
     def identities(self):
-        cdef int index, count = self.view.list_moves()
+        cdef int index, count = self.view.size()
         array = self.view.owner.new_array(count, "int64")
         cdef int64_t* items = items_of(array)
         for index in range(count):

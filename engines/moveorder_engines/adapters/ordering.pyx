@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 from moveorder_engines.bits cimport rarely
 from moveorder_engines.core cimport Move, Node, State, python_work
-from moveorder_engines.ordering cimport NOTHING, Ordering
+from moveorder_engines.ordering cimport BEST_MOVES, NOTHING, Ordering
 
 from moveorder_engines.adapters.answers import PluginError, integer, score_list
 
@@ -74,15 +74,18 @@ cdef class PythonOrdering(Ordering):
 
     def __init__(
         self, create, make_move_object, make_position, FeatureReader reader not None,
-        bint updates, new_array=None,
+        bint updates, bint is_pure_at_last_ply, new_array=None,
     ):
         self.create, self.make_move_object = create, make_move_object
         self.make_position, self.reader, self.new_array = make_position, reader, new_array
         self.move_objects = {}
         self.recent_moves = <RecentMove*>self.allocate(RECENT_MOVES * sizeof(RecentMove))
         self.spare_view = NodeView.__new__(NodeView)
+        self.is_pure_at_last_ply = is_pure_at_last_ply
         if not updates:
             self.hears = NOTHING
+        elif is_pure_at_last_ply:
+            self.hears = BEST_MOVES
 
     cpdef start_trial(self):
         if self.child == NULL:
@@ -141,6 +144,9 @@ cdef class PythonOrdering(Ordering):
                     self.score_each(view, scores)
                 else:
                     self.score_all(view, scores)
+                if work[0] != work_before and count and node.depth == 1:
+                    if self.is_pure_at_last_ply:
+                        raise self.broken_promise("probes at depth 1")
             except BaseException as error:
                 self.error = error
             view.close()
@@ -148,6 +154,9 @@ cdef class PythonOrdering(Ordering):
             memset(scores, 0, count * sizeof(int64_t))
         node.probes[0] += work[0] - work_before
         work[0] = work_before
+
+    cdef object broken_promise(self, str deed):
+        return PluginError(f"{type(self.plugin).__name__} sets is_pure_at_last_ply, but {deed}")
 
     cdef inline int tell(self, NodeView view) except -1:
         cdef PyObject* slots[4]
