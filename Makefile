@@ -17,7 +17,7 @@ requirements = $(BIN)/python -c 'import tomllib; \
 	print(*tomllib.load(open("pyproject.toml", "rb"))["$1"]["$2"], sep="\n")'
 
 .DEFAULT_GOAL := help
-.PHONY: help build paper quick run play test lint sanitize notebooks speed test-install test-lowest clean
+.PHONY: help build paper paper-fitted quick run play test lint sanitize notebooks speed test-install test-lowest clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -26,6 +26,9 @@ build: $(VENV)/.with-$(EXTRAS) ## Set up .venv with every tool, and compile what
 
 paper: $(VENV)/.built ## Reproduce the paper's six tables in results/paper
 	$(MOVEORDER) run paper --out results/paper $(ARGS)
+
+paper-fitted: $(VENV)/.built ## The same tables, with the settings that come closest to the paper's
+	$(MOVEORDER) run paper-fitted --out results/paper-fitted $(ARGS)
 
 quick: $(VENV)/.built ## A small version of the paper that takes seconds
 	$(MOVEORDER) run quick --out results/quick $(ARGS)

@@ -11,7 +11,18 @@ from typing import Any, NoReturn
 
 import typer
 
-from moveorder.cli import explain, knowledge, learn, listing, match, new, play, run, search  # noqa: F401
+from moveorder.cli import (  # noqa: F401
+    explain,
+    fit_paper,
+    knowledge,
+    learn,
+    listing,
+    match,
+    new,
+    play,
+    run,
+    search,
+)
 from moveorder.cli.app import INTERRUPTED, app
 from moveorder.errors import InputError, MissingExtraError, PluginError, RunError
 from moveorder.members.plugins.failures import PluginGuard, fault_of

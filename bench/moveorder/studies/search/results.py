@@ -88,7 +88,7 @@ class SearchResults(Results):
 
     @cached_property
     def report(self) -> SearchReport:  # type: ignore[override]
-        return SearchReport(self._analysis, self.config.get("note"))
+        return SearchReport(self._analysis, self.config)
 
     def chosen(self) -> dict[str, str]:
         """The label of each family's best variant on `tune`."""
@@ -121,6 +121,7 @@ class SearchResults(Results):
             "growth": self.growth,
             "depths": _named(self._analysis.depths),
             "paper": without_blanks(self.report.paper),
+            "theory": without_blanks(self.report.theory),
             "timings": without_blanks(timings.timings(self._analysis)),
         }
         return {name: frame for name, frame in frames.items() if len(frame)}

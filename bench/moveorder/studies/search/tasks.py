@@ -59,6 +59,7 @@ class SearchTask(Task):
                     found.move and str(found.move),
                     counts and (counts.nodes_by_ply, counts.cutoffs_by_rank),
                     _leader(searcher, position.turn) if self.leaders else None,
+                    found.leaves,
                 ]
             )
         return rows

@@ -16,7 +16,7 @@ CASE = ["group", "case", "split"]  # these name a case
 CASE_FACTS = ["game", "players", "lead_in"]
 VARIANT = ["depth", "variant", "family", "algorithm", "ordering", "evaluation", "tree"]
 TRIAL = ["trial", "source", "key"]
-_SUMMED = ["nodes", "probes", "quiescence_nodes", "researches", "nanoseconds", "plies"]
+_SUMMED = ["nodes", "probes", "quiescence_nodes", "researches", "nanoseconds", "plies", "leaves"]
 LEADERS = ["leader_changes", "leader_score", "runner_up_score"]
 OUTCOME = [
     *("status", "searches", *_SUMMED, "values", "problems", "solved"),
@@ -30,7 +30,7 @@ UNFINISHED = ("missing", "error")
 # The fields of a stored search. New ones go at the end, and are None in older records.
 _STORED = [
     *("status", "nodes", "probes", "quiescence_nodes", "researches", "nanoseconds", "plies"),
-    *("value", "move", "diagnosis", "leader"),
+    *("value", "move", "diagnosis", "leader", "leaves"),
 ]
 _DROPPED = ["ended", "repeated", "skipped", "unused", "shared"]
 DESCRIPTION = ["turns", "paper_table", "file", "trials", "branching", *_DROPPED]

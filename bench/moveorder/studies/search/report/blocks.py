@@ -33,11 +33,11 @@ def title_of(row: Row, names: Sequence[str] = CASE) -> str:
     return ", ".join(filter(None, (row[name] for name in names)))
 
 
-def oracles(summary: pd.DataFrame) -> list[str]:
-    def is_oracle(ordering: str) -> bool:
-        return bool(ordering) and any(call.name == "oracle" for call in spec.parse(ordering))
+def variants_using(summary: pd.DataFrame, *names: str) -> list[str]:
+    def uses(ordering: str) -> bool:
+        return bool(ordering) and any(call.name in names for call in spec.parse(ordering))
 
-    return list(summary["variant"][summary["ordering"].map(is_oracle)].unique())
+    return list(summary["variant"][summary["ordering"].map(uses)].unique())
 
 
 def ratio_text(row: Row) -> str:

@@ -9,7 +9,7 @@ from moveorder.members import registry, spec
 from moveorder.report.tables import Row, number, records
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import Analysis, reported
-from moveorder.studies.search.report.blocks import METRICS, oracles, title_of
+from moveorder.studies.search.report.blocks import METRICS, title_of, variants_using
 
 _KINDS: tuple[registry.Kind, ...] = ("ordering", "evaluation", "algorithm")
 _NO_RANKING = "No variant can be ranked against a baseline here; the tables give what was measured."
@@ -18,7 +18,7 @@ _NO_RANKING = "No variant can be ranked against a baseline here; the tables give
 def verdict(analysis: Analysis) -> str:
     """The best of the user's own variants, or else of all, against the baseline."""
     overall, own = reported(analysis.overall), _with_plugins(analysis.summary)
-    overall = overall[~overall["variant"].isin(oracles(analysis.summary))]
+    overall = overall[~overall["variant"].isin(variants_using(analysis.summary, "oracle", "worst"))]
     is_own = overall["variant"].isin(own)
     for name in ("group", "against") if len(overall) else ():
         first = (overall[is_own] if is_own.any() else overall)[name].iloc[0]
@@ -119,7 +119,9 @@ def cautions(analysis: Analysis) -> Iterator[str]:
             "ratio that includes one is a bound, or undecided if both sides were stopped, and "
             "has no p-value, effect size or count of wins."
         )
-    if uncounted := oracles(summary):
+    if uncounted := variants_using(summary, "worst"):
+        yield f"The work that {', '.join(uncounted)} does to rank the moves is not counted."
+    if uncounted := variants_using(summary, "oracle"):
         yield (
             f"The work that {', '.join(uncounted)} does to find the best move is not counted: it "
             "is a reference for the room that is left, neither a rival nor a strict minimum."

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from importlib.resources import files
 
 import pandas as pd
 
-from moveorder.report.tables import Block, Table, number, p_value
+from moveorder.report.tables import MISSING, Block, Table, number, p_value
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import Analysis
+from moveorder.studies.search.paper.published import FIGURES, KEYS, log_errors, published
 
 GAMES = {
     1: "Othello",
@@ -24,7 +24,8 @@ TECHNIQUES = {
     "history": "History Heuristic",
     "killer": "Killer Moves",
 }
-_FIGURES = ["mean_nodes", "sd_nodes", "p_value", "effect_size"]
+
+_PHASES: dict[object, str] = {"initial": "Initial position", "midgame": "Midgame"}
 
 METHOD = (
     "The published figures are from Polk and Oommen, Challenging Established Move Ordering "
@@ -32,7 +33,7 @@ METHOD = (
     "p-value is Mann-Whitney's against None, and the effect size is Glass's delta. The paper gives "
     "the turns, the lead-ins and 50 trials. The depths, evaluations, natural move order, player "
     "counts, opponents and Virus rules are our reconstruction, as are reading a turn as a round "
-    "and keeping an ordering's tables through a trial. So compare ratios, not counts."
+    "and how long an ordering's tables last. So compare ratios before counts."
 )
 _MISPRINT = (
     " The paper's midgame rows may hold misprints: its means give an effect of 2.59 where 1.92 "
@@ -47,14 +48,8 @@ def beside_published(analysis: Analysis) -> pd.DataFrame:
         columns={"paper_table": "table", "p_mann_whitney": "p_value", "glass_delta": "effect_size"}
     )
     ours["phase"] = ["midgame" if rounds else "initial" for rounds in ours["lead_in"].fillna(1)]
-    with files(__package__).joinpath("published.csv").open() as file:
-        published = pd.read_csv(file, dtype={"p_value": str})
-    published = published.rename(
-        columns={"ordering": "variant", **{n: f"paper_{n}" for n in _FIGURES}}
-    )
-    keys = ["table", "phase", "variant"]
-    shown = [*keys, *CASE, "game", "players", "depth", "turns", "lead_in", "trials", *_FIGURES]
-    return ours[shown].merge(published.drop(columns=["game", "players"]), on=keys, how="left")
+    shown = [*KEYS, *CASE, "game", "players", "depth", "turns", "lead_in", "trials", *FIGURES]
+    return ours[shown].merge(published(), on=KEYS, how="left")
 
 
 def paper_tables(frame: pd.DataFrame) -> Iterator[Block]:
@@ -90,8 +85,34 @@ def paper_tables(frame: pd.DataFrame) -> Iterator[Block]:
             filter(None, [f"Table {index}. Results in {GAMES[index]}", str(group), str(split)])
         )
         yield Table(title, columns, cells, 2, f"Our settings: {note}.{_MISPRINT * (index == 6)}")
+    yield from _distances(frame)
     if len(frame):
         yield METHOD
+
+
+def _distances(frame: pd.DataFrame) -> Iterator[Table]:
+    known = frame.dropna(subset=["mean_nodes", "paper_mean_nodes"])
+    errors, rows = log_errors(known, CASE), []
+    for (group, split), own in known.groupby(["group", "split"], sort=False):
+        phases = {_PHASES[phase]: part for phase, part in own.groupby("phase")}
+        for name, part in (phases | ({"Both": own} if len(phases) > 1 else {})).items():
+            cells = [_factor(errors.loc[part.index, measure].dropna()) for measure in errors]
+            rows.append([", ".join(filter(None, [str(group), str(split), name])), *cells])
+    if rows:
+        note = (
+            "Each cell has the factor by which our figures differ from the paper's, in either "
+            "direction, as a geometric mean; then the largest, and how many figures there are."
+        )
+        columns = ["Rows", "Ratios to None", "Mean counts", "Std. Dev over mean"]
+        yield Table("The distance from the paper", columns, rows, note=note)
+
+
+def _factor(errors: "pd.Series[float]") -> str:
+    if errors.empty:
+        return MISSING
+    return (
+        f"{math.exp(errors.mean()):.2f} (at worst {math.exp(errors.max()):.2f}, of {len(errors)})"
+    )
 
 
 def _cells(row: "pd.Series[float]", is_baseline: bool) -> list[str]:

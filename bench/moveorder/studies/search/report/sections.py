@@ -2,10 +2,11 @@
 
 import html
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import median_low
+from typing import Any
 
 import pandas as pd
 
@@ -17,10 +18,11 @@ from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import blocks, headline
-from moveorder.studies.search.report.blocks import METRICS, oracles, title_of
+from moveorder.studies.search.report.blocks import METRICS, title_of, variants_using
 from moveorder.studies.search.report.depths import depth_tables, depth_verdict
 from moveorder.studies.search.report.paper import beside_published, paper_tables
 from moveorder.studies.search.report.pictures import MOST_CASES, MOST_VARIANTS, Pictures
+from moveorder.studies.search.report.theory import beside_theory, theory_tables
 from moveorder.studies.search.report.timings import timing_tables, timings
 
 _GENERATED = (
@@ -39,25 +41,34 @@ _SHORTENED = (
 
 
 class SearchReport(Report):
-    optional_files = "claims|cutoffs|depths|grid-[0-9]+|growth|overall|pairs|paper|ratios"
+    optional_files = "claims|cutoffs|depths|grid-[0-9]+|growth|overall|pairs|paper|ratios|theory"
 
-    def __init__(self, analysis: Analysis, note: str | None) -> None:
+    def __init__(self, analysis: Analysis, config: Mapping[str, Any]) -> None:
         self.analysis, self.paper = analysis, beside_published(analysis)
+        self.theory = beside_theory(analysis.rows, config)
         error = headline.disagreement(analysis)
         lines = [
             error and f"Error: {error}",
             headline.verdict(analysis),
             *depth_verdict(analysis),
-            note,
+            config.get("note"),
         ]
         self._headline = [*filter(None, lines), *headline.cautions(analysis)]
         self._published = list(paper_tables(self.paper))
+        self._theory = list(theory_tables(self.theory))
         self._main = list(blocks.main_tables(analysis))
         self._depths = list(depth_tables(analysis))
         self._claims = list(blocks.claim_tables(analysis))
         self._leaders = list(blocks.leader_tables(analysis))
         self._pairs = list(blocks.pair_tables(analysis))
-        tables = [*self._published, *self._main, *self._depths, *self._claims, *self._leaders]
+        tables = [
+            *self._published,
+            *self._theory,
+            *self._main,
+            *self._depths,
+            *self._claims,
+            *self._leaders,
+        ]
         self.blocks = [*self._headline, *tables, *self._pairs]
         self.timings = list(timing_tables(analysis))
         self.brief = [*tables, *self.timings, *headline.advice(analysis), *self._headline]
@@ -72,6 +83,7 @@ class SearchReport(Report):
         return [
             Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
             Section("The paper's tables", self._published),
+            Section("Theory", self._theory),
             Section("Ratios", [*self._main, *drawn(pictures.distributions)]),
             Section("Parameters", drawn(pictures.grids)),
             Section("Claims", self._claims),
@@ -118,7 +130,7 @@ def _cutoff_tables(summary: pd.DataFrame) -> Iterator[Table]:
 
 
 def _oracle_tables(analysis: Analysis, pictures: Pictures) -> Iterator[Table]:
-    for oracle in oracles(analysis.summary)[:1]:
+    for oracle in variants_using(analysis.summary, "oracle")[:1]:
         ratios = {label: pictures.mean_ratio(label, oracle) for label in pictures.variants}
         rows = [
             [label, number(ratio, 2), percent(1 - 1 / ratio, 0)]

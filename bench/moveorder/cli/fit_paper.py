@@ -1,0 +1,29 @@
+"""`moveorder fit-paper`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from moveorder.cli import options
+from moveorder.cli.app import app, resumable
+
+
+@app.command()
+def fit_paper(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The result folder.")] = Path(
+        "results/fit-paper"
+    ),
+    trials: Annotated[
+        int, typer.Option(metavar="N", min=2, help="For each reading in the last round.")
+    ] = 10,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    recompute: options.Recompute = False,
+) -> None:
+    """Search for the settings that come closest to the paper's initial-position rows."""
+    from moveorder.jobs.session import RunOptions
+    from moveorder.studies.search.paper.fitting import Fit
+
+    with resumable():
+        print(Fit(RunOptions(out, jobs, scheduler, recompute), trials).run())

@@ -1,0 +1,1 @@
+"""Polk and Oommen's tables: ours beside them, our distance from them, and a fit to them."""
