@@ -24,7 +24,7 @@ Searches = list[tuple[mo.Position, int]]
 
 
 class ReadsConstant(mo.Ordering):
-    def score(self, node: mo.Node, move: Any) -> int:
+    def score(self, node: mo.Node, move: Any) -> Any:
         a, b, c, d, e, f, g, h = AROUND[move.target]
         total = CONSTANT[a] + CONSTANT[b] + CONSTANT[c] + CONSTANT[d]
         return 0 * (total + CONSTANT[e] + CONSTANT[f] + CONSTANT[g] + CONSTANT[h])
@@ -33,7 +33,7 @@ class ReadsConstant(mo.Ordering):
 class ReadsBoard(mo.Ordering):
     """The sum decides nothing, so that it searches the same tree as with the constant."""
 
-    def score(self, node: mo.Node, move: Any) -> int:
+    def score(self, node: mo.Node, move: Any) -> Any:
         a, b, c, d, e, f, g, h = AROUND[move.target]
         total = node.board[a] + node.board[b] + node.board[c] + node.board[d]
         return 0 * (total + node.board[e] + node.board[f] + node.board[g] + node.board[h])
@@ -63,7 +63,8 @@ def load_orderings() -> None:
     with tempfile.TemporaryDirectory() as folder:
         mo.load_plugins(scaffold("ordering", "in-cython", Path(folder), cython=True)[0])
     [source] = re.findall(r"^class Recent.*?\n\n\n", (ROOT / "README.md").read_text(), re.M | re.S)
-    exec(source, scope := {"mo": mo})
+    scope: dict[str, Any] = {"mo": mo}
+    exec(source, scope)
     type("Pure", (scope["Recent"],), {"name": "pure", "is_pure_at_last_ply": True})
 
 
@@ -92,7 +93,7 @@ def pieces_microseconds(searches: Searches) -> float:
 def main() -> None:
     load_orderings()
     searches = workload()
-    shallower = [(position, depth - 1) for position, depth in searches]
+    shallower = [(position, depth - 3) for position, depth in searches]
     recency = {"history-ads": "history-ads", "Cython template": "in-cython", "README's": "recent"}
     recency["README's, with is_pure_at_last_ply"] = "pure"
     cells = [

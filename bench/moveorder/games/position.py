@@ -214,13 +214,14 @@ class Position:
 
     def features(self, move: Move | str | None = None) -> Mapping[str, int]:
         """The features of a legal move or, given none, of the position for the seat to move."""
-        found: Mapping[str, int]
-        if move is None:
-            found = self._rules.reader().position_features(self.state)
-        elif (legal := self.move(move)).is_pass:
+        reader, legal = self._rules.reader(), None if move is None else self.move(move)
+        if legal and legal.is_pass:
             raise IllegalMoveError("a pass has no features")
-        else:
-            found = self._rules.reader().move_features(self.state, legal.code)
+        found: Mapping[str, int] = (
+            reader.move_features(self.state, legal.code)
+            if legal
+            else reader.position_features(self.state)
+        )
         return found
 
     def legal_moves(self) -> list[Move]:
