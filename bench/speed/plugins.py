@@ -13,7 +13,7 @@ import moveorder as mo
 from moveorder.cli.scaffolding import scaffold
 from moveorder.report.tables import Table, number, terminal
 
-REPEATS = 7
+REPEATS = 5
 ROOT = Path(__file__).parents[2]
 WORKLOAD = ROOT / "tests" / "reference" / "speed_workload.csv"
 OTHELLO = mo.game("othello")
@@ -68,15 +68,19 @@ def load_orderings() -> None:
     type("Pure", (scope["Recent"],), {"name": "pure", "is_pure_at_last_ply": True})
 
 
-def search_all(searches: Searches, ordering: Any) -> tuple[int, float]:
-    found = [mo.search(position, depth, ordering=ordering) for position, depth in searches]
-    return sum(each.nodes for each in found), sum(each.seconds for each in found)
+def search(position: mo.Position, depth: int, ordering: Any) -> tuple[int, float]:
+    found = mo.search(position, depth, ordering=ordering)
+    return found.nodes, found.seconds
 
 
 def compared(searches: Searches, orderings: dict[str, Any]) -> list[list[str]]:
-    nodes, _ = search_all(searches, next(iter(orderings.values())))
-    entrants = {label: partial(search_all, searches, it) for label, it in orderings.items()}
-    seconds = race(entrants, REPEATS)
+    """They take turns at each search, so that the machine's drift meets them all alike."""
+    nodes, seconds = 0, dict.fromkeys(orderings, 0.0)
+    for position, depth in searches:
+        entrants = {label: partial(search, position, depth, it) for label, it in orderings.items()}
+        nodes += next(iter(entrants.values()))()[0]
+        for label, took in race(entrants, REPEATS).items():
+            seconds[label] += took
     first = next(iter(seconds.values()))
     return [
         [label, number(nodes / took / 1e6, 2), f"{took / first:.2f}"]

@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 
 import numpy as np
 import pytest
@@ -132,6 +133,7 @@ def test_features_are_a_mapping_that_outlives_its_node():
     mo.search(MIDDLE, 2, ordering=scored_by(lambda n, m: kept.append(n.features(m)) or 0))
     first = MIDDLE.features(MIDDLE.legal_moves()[0])
     assert kept[0] == first == dict(first) == copy.deepcopy(first) == eval(repr(first))
+    assert isinstance(first, Mapping) and first != MIDDLE.features(MIDDLE.legal_moves()[1])
     assert [*first] == [*OTHELLO.move_features]
     assert "flops" not in first and first.get("flops", 7) == 7
 

@@ -36,13 +36,18 @@ cdef class Columns:
         return zeroed(rows * self.count * sizeof(int16_t))
 
     cdef object row(self, bytes rows, int index):
-        cdef FeatureRow row = FeatureRow.__new__(Features)
+        cdef Features row = Features.__new__(Features)
         row.columns, row.rows = self, rows
         row.values_here = values_in(rows) + index * self.count
         return row
 
 
-cdef class FeatureRow:
+@cython.final
+@cython.freelist(8)
+@cython.no_gc
+cdef class Features:
+    """Values by name. It outlives its node, and is copied or pickled as a dict."""
+
     cdef Columns columns
     cdef bytes rows  # which own the values
     cdef const int16_t* values_here
@@ -59,20 +64,32 @@ cdef class FeatureRow:
     def __len__(self):
         return self.columns.count
 
+    def __eq__(self, other):
+        return self.as_dict() == other
+
     def __repr__(self):
-        return repr(dict(self))
+        return repr(self.as_dict())
 
     def __reduce__(self):
-        return dict, (dict(self),)
+        return dict, (self.as_dict(),)
 
     def get(self, name, default=None):
         return self[name] if name in self.columns.places else default
 
+    def keys(self):
+        return self.columns.places.keys()
 
-class Features(FeatureRow, Mapping):
-    """Values by name. It stays valid, and is copied or pickled as a dict."""
+    def values(self):
+        return self.as_dict().values()
 
-    __slots__ = ()
+    def items(self):
+        return self.as_dict().items()
+
+    cdef dict as_dict(self):
+        return {name: self.values_here[place] for name, place in self.columns.places.items()}
+
+
+Mapping.register(Features)
 
 
 @cython.final
