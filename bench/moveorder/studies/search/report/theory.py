@@ -10,6 +10,7 @@ from moveorder.games.position import game
 from moveorder.games.traits import TRAITS, traits_of
 from moveorder.report.tables import MISSING, Table, number, records
 from moveorder.studies.search.analysis.rows import CASE, Rows
+from moveorder.studies.search.report.blocks import variants_using
 
 _SERIES = ["group", "split", "spec", "variant"]
 
@@ -32,6 +33,8 @@ def beside_theory(rows: Rows, config: Mapping[str, Any]) -> pd.DataFrame:
             names = {key: first[key] for key in [*CASE, "variant"]}
             own = trials[plain & (trials[list(names)] == pd.Series(names)).all(axis=1)]
             leaves = (own["leaves"] / own["searches"]).astype(float)
+            if own["probes"].any() or variants_using(own, "oracle", "worst"):  # they know values
+                known = known._replace(expected=None, growth=None)
             counted = {"mean_leaves": leaves.mean(), "standard_error": leaves.sem()}
             found.append(
                 {**names, "spec": str(rules), "depth": first["depth"], **counted, **known._asdict()}
@@ -60,7 +63,7 @@ def theory_tables(frame: pd.DataFrame) -> Iterator[Table]:
                 "Case": row["case"],
                 "Variant": row["variant"],
                 "Leaves": number(row["mean_leaves"], 1),
-                "Standard error": number(row["standard_error"], 1),
+                "Standard error": number(row["standard_error"], 2),
                 "Minimal tree": number(row["minimal"]),
                 "Expected": number(row["expected"], 1),
                 "Errors away": _errors_away(row),
