@@ -3,7 +3,6 @@
 import operator
 import reprlib
 from collections.abc import Mapping
-from typing import Any
 
 LOWEST_FEATURE, HIGHEST_FEATURE = -(2**15), 2**15 - 1
 
@@ -27,17 +26,6 @@ def integer(answer: object, lowest: int, highest: int, plugin: object, method: s
         shown = str(number) if number.bit_length() < 200 else f"{number.bit_length()} bits"
         raise PluginError(f"{source} returned {shown}, outside {lowest} to {highest}")
     return number
-
-
-def score_list(answer: Any, count: int, plugin: object) -> list[object]:
-    """An array, a list or a tuple, with one item for each move."""
-    items = answer.tolist() if hasattr(answer, "tolist") else answer
-    if not isinstance(items, list | tuple) or len(items) != count:
-        raise PluginError(
-            f"{type(plugin).__name__}.score_all returned {reprlib.repr(items)}, "
-            f"which is not a score for each of the {count} moves"
-        )
-    return list(items)
 
 
 def feature_ranges(plugin: object, attribute: str) -> Ranges:

@@ -216,7 +216,7 @@ cdef class MoveList:
     @property
     def identities(self):
         cdef int index, count = self.view.size()
-        array = self.view.owner.new_array(count, "int64")
+        array = self.view.owner.new_array(count, self.view.owner.int64)
         cdef int64_t* items = items_of(array)
         for index in range(count):
             items[index] = identity_of(self.view.moves[index])
@@ -225,7 +225,7 @@ cdef class MoveList:
     cdef object widened(self, shape, const int16_t* values, int count, int stride):
         """To 64 bits, since a weighted sum of 16-bit arrays would overflow in silence."""
         cdef int index
-        array = self.view.owner.new_array(shape, "int64")
+        array = self.view.owner.new_array(shape, self.view.owner.int64)
         cdef int64_t* items = items_of(array)
         for index in range(count):
             items[index] = values[index * stride]

@@ -1,5 +1,6 @@
 """An ordering written in Python."""
 
+import reprlib
 from types import MethodType
 
 cimport cython
@@ -13,7 +14,7 @@ from moveorder_engines.bits cimport rarely
 from moveorder_engines.core cimport Move, Node, State, python_work
 from moveorder_engines.ordering cimport BEST_MOVES, NOTHING, Ordering
 
-from moveorder_engines.adapters.answers import PluginError, integer, score_list
+from moveorder_engines.adapters.answers import PluginError, integer
 
 
 cdef extern from "Python.h":
@@ -61,7 +62,7 @@ cdef class PythonOrdering(Ordering):
     """
 
     cdef readonly object plugin
-    cdef object create, make_move_object, make_position, new_array
+    cdef object create, make_move_object, make_position, new_array, int64
     cdef Callback scorer, updater
     cdef FeatureReader reader
     cdef NodeView spare_view
@@ -78,6 +79,7 @@ cdef class PythonOrdering(Ordering):
     ):
         self.create, self.make_move_object = create, make_move_object
         self.make_position, self.reader, self.new_array = make_position, reader, new_array
+        self.int64 = new_array and new_array(0, "int64").dtype  # faster than its name
         self.move_objects = {}
         self.recent_moves = <RecentMove*>self.allocate(RECENT_MOVES * sizeof(RecentMove))
         self.spare_view = NodeView.__new__(NodeView)
@@ -187,7 +189,7 @@ cdef class PythonOrdering(Ordering):
         cdef int index
         moves.view = view
         slots[1], slots[2] = <PyObject*>view, <PyObject*>moves
-        cdef list answers = score_list(self.scorer.call(slots, 2), view.count, self.plugin)
+        cdef list answers = self.as_list(self.scorer.call(slots, 2), view.count)
         for index in range(view.count):
             if not PyLong_CheckExact(answers[index]):
                 return self.rank_reals(answers, scores)
@@ -197,6 +199,15 @@ cdef class PythonOrdering(Ordering):
             except OverflowError:
                 integer(answers[index], INT64_MIN, INT64_MAX, self.plugin, "score_all")
         return 0
+
+    cdef list as_list(self, answer, int count):
+        items = answer.tolist() if hasattr(answer, "tolist") else answer
+        if not isinstance(items, (list, tuple)) or len(items) != count:
+            raise PluginError(
+                f"{type(self.plugin).__name__}.score_all returned {reprlib.repr(items)}, "
+                f"which is not a score for each of the {count} moves"
+            )
+        return list(items)
 
     cdef int rank_reals(self, list answers, int64_t* scores) except -1:
         """Integers in the order of the numbers: a double's bits ascend with its size."""
@@ -210,7 +221,7 @@ cdef class PythonOrdering(Ordering):
                 number = float("nan")
             if isnan(number):
                 raise PluginError(
-                    f"{type(self.plugin).__name__}.score_all gave {answer!r:.100}, "
+                    f"{type(self.plugin).__name__}.score_all gave {reprlib.repr(answer)}, "
                     "which is not a number"
                 )
             memcpy(&bits, &number, sizeof(bits))
