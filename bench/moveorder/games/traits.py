@@ -85,7 +85,8 @@ TRAITS: dict[str, Traits] = {}
 
 
 def traits_of(rules: Rules) -> Traits:
-    return TRAITS.get(rules.name) or Traits()
+    is_plugin = rules.choice.member.plugin is not None
+    return Traits() if is_plugin else TRAITS.get(rules.name, Traits())
 
 
 def games_where(test: Callable[[Traits], object]) -> tuple[str, ...]:

@@ -136,6 +136,8 @@ class Choice:
 
 _members: dict[Kind, dict[str, Member]] = {kind: {} for kind in KINDS}
 _aliases: dict[Kind, dict[str, str]] = {kind: {} for kind in KINDS}
+# Release 0.1 left these names free, so users' plug-ins may have them.
+_YIELD_TO_PLUGINS = ("own-strength", "policy", "uniform-tree", "worst")
 # Each is called once, to register more members, when the built-in ones are not enough.
 discoverers: list[Callable[[], None]] = []
 
@@ -169,9 +171,13 @@ def is_built_in(kind: Kind, name: str) -> bool:
     return name in _aliases[kind] or (known is not None and known.plugin is None)
 
 
+def is_reserved(kind: Kind, name: str) -> bool:
+    return is_built_in(kind, name) and name not in _YIELD_TO_PLUGINS
+
+
 def add_plugin(member: Member) -> None:
     """A plug-in replaces an earlier one of its name, as when a notebook's cell is run again."""
-    if is_built_in(member.kind, member.name):
+    if is_reserved(member.kind, member.name):
         raise SpecError(f"the {member.kind} {member.name!r} is built in: choose another name")
     _members[member.kind][member.name] = member
     _plain_stack.cache_clear()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from moveorder.members import spec
+from moveorder.members import registry, spec
 from moveorder.report.tables import (
     MISSING,
     Block,
@@ -34,8 +34,10 @@ def title_of(row: Row, names: Sequence[str] = CASE) -> str:
 
 
 def variants_using(summary: pd.DataFrame, *names: str) -> list[str]:
+    built_in = [name for name in names if registry.is_built_in("ordering", name)]
+
     def uses(ordering: str) -> bool:
-        return bool(ordering) and any(call.name in names for call in spec.parse(ordering))
+        return bool(ordering) and any(call.name in built_in for call in spec.parse(ordering))
 
     return list(summary["variant"][summary["ordering"].map(uses)].unique())
 
