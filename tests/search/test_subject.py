@@ -36,6 +36,16 @@ def test_a_key_overrides_the_preset_even_with_its_default_value():
     assert found.nodes != mo.search(START, 5, preset="classic").nodes
 
 
+def test_a_limit_alone_never_deepens_under_the_label_of_a_search_that_does_not():
+    plain = "pvs(deepening=false)"
+    with pytest.raises(mo.SpecError, match="needs a depth"):
+        mo.search(START, node_limit=500, algorithm=plain)
+    swept = [{"algorithm": "pvs(deepening=[false, true])", "node_limit": 500}]
+    with pytest.raises(mo.ConfigError, match="needs a depth"):
+        run({"variants": swept, "cases": [{"game": "othello"}]})
+    assert mo.search(START, 3, node_limit=500, algorithm=plain).depth == 3
+
+
 def test_a_variants_preset_overrides_its_case_and_survives_the_resolved_config(tmp_path):
     variants = [{"preset": "classic"}, {"preset": "classic", "ordering": "killer"}]
     config = small({"algorithm": "scout"}, orderings=["none"], variants=variants)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from moveorder.errors import SpecError, quote, suggest
-from moveorder.members import registry
+from moveorder.members import registry, spec
 from moveorder.members.parameters import Above, Between, Parameter, read_parameter
 from moveorder.members.plugins.registering import as_spec
 from moveorder_engines.core import DEEPEST
@@ -133,10 +133,11 @@ def spellings_of(subject: Subject) -> dict[str, str]:
 
 def algorithm_of(subject: Subject) -> registry.Choice:
     """A budget without a depth turns on deepening."""
-    deepens = subject.depth is None and (subject.node_limit or subject.time_limit)
-    return registry.resolve(
-        "algorithm", subject.algorithm, **{"deepening": True} if deepens else {}
-    )
+    if subject.depth is not None or not (subject.node_limit or subject.time_limit):
+        return registry.resolve("algorithm", subject.algorithm)
+    if any(call.arguments.get("deepening") is False for call in spec.parse(subject.algorithm)):
+        raise SpecError(f"{subject.algorithm} needs a depth: a limit alone turns on deepening")
+    return registry.resolve("algorithm", subject.algorithm, deepening=True)
 
 
 class Limits(NamedTuple):
