@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import shutil
@@ -44,6 +45,13 @@ def test_a_limit_alone_never_deepens_under_the_label_of_a_search_that_does_not()
     with pytest.raises(mo.ConfigError, match="needs a depth"):
         run({"variants": swept, "cases": [{"game": "othello"}]})
     assert mo.search(START, 3, node_limit=500, algorithm=plain).depth == 3
+
+
+@pytest.mark.parametrize("function", [mo.search, mo.search_tree, mo.Searcher, mo.Agent])
+def test_help_shows_the_keys_with_their_defaults(function):
+    shown = inspect.signature(function).parameters
+    assert (shown["ordering"].default, shown["node_limit"].default) == ("none", None)
+    assert ("ties" in shown) == (function is mo.Agent)
 
 
 def test_a_variants_preset_overrides_its_case_and_survives_the_resolved_config(tmp_path):

@@ -98,13 +98,13 @@ def overlay(defaults: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, An
     return {key: value for key, value in defaults.items() if key not in replaced} | dict(own)
 
 
-def takes_subject(function: Function) -> Function:
+def takes_subject(function: Function, model: type[Subject] = Subject) -> Function:
     """Show the subject's keys in a function's signature, in place of its `**keys`."""
     signature = inspect.signature(function)
     *own, _ = signature.parameters.values()
     added = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=key.default)
-        for name, key in keys_of(Subject).items()
+        for name, key in keys_of(model).items()
         if name not in signature.parameters
     ]
     vars(function)["__signature__"] = signature.replace(parameters=[*own, *added])

@@ -9,7 +9,7 @@ from moveorder.errors import SpecError, quote
 from moveorder.members import spec
 from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.registering import label_of
-from moveorder.search.subject import MEMBERS, Subject, settings_of
+from moveorder.search.subject import MEMBERS, Subject, settings_of, takes_subject
 from moveorder_engines.core import DEEPEST
 
 KNOWLEDGE = ("library", "book", "memory", "endgame")
@@ -55,6 +55,9 @@ class Agent(Subject):
         if shown.pop("random", False):
             return str(spec.Call("random", shown))
         return ", ".join(f"{key}={spec.write_value(value)}" for key, value in shown.items())
+
+
+takes_subject(Agent.__init__, Agent)
 
 
 def read_keys(text: str) -> dict[str, Any]:
