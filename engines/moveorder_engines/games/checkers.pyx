@@ -177,8 +177,8 @@ cdef inline int steps_from(Army army, uint64_t empty) noexcept nogil:
     )
 
 
-cdef inline void describe(const Board* board, Move move, int16_t* row) noexcept nogil:
-    cdef int seat = seat_of(move), origin = origin_of(move), target = move & 63
+cdef inline void describe(const Board* board, int seat, Move move, int16_t* row) noexcept nogil:
+    cdef int origin = origin_of(move), target = move & 63
     cdef int king = (board.kings >> origin) & 1, rank = (square_of_bit(target) - 1) >> 2
     cdef uint64_t taken = jumped(move), others = board.pieces[seat] ^ bit(origin)
     cdef uint64_t empty = SQUARES & ~(board.pieces[0] | board.pieces[1])
@@ -271,9 +271,13 @@ cdef class Checkers(Game):
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows
     ) noexcept nogil:
+        cdef Board board = (<const Board*>state)[0]  # a copy, which no write to `rows` can change
         cdef int index
-        for index in range(count):
-            describe(<const Board*>state, moves[index], rows + 12 * index)
+        for index in range(count):  # each seat gets code of its own
+            if seat_of(moves[index]):
+                describe(&board, 1, moves[index], rows + 12 * index)
+            else:
+                describe(&board, 0, moves[index], rows + 12 * index)
 
     cdef void write_position_features(
         self, const State* state, int seat, int16_t* values

@@ -4,7 +4,7 @@ import re
 
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
-from moveorder_engines.bits cimport bit, count_bits, lowest_bit
+from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
 from moveorder_engines.core cimport NOBODY, WIN, Move, Node, State, seat_bits, seat_of
 from moveorder_engines.game cimport (
     PLAY_ON, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
@@ -97,11 +97,15 @@ cdef class Othello(Game):
         self, const State* state, const Move* moves, int count, int16_t* rows
     ) noexcept nogil:
         cdef const Board* board = <const Board*>state
-        cdef uint64_t empty = ~(board.discs[0] | board.discs[1]), own, enemy, placed, turned
-        cdef int square, flips, corner
+        cdef uint64_t empty = ~(board.discs[0] | board.discs[1]), placed, turned
+        cdef uint64_t own = 0, enemy = 0, closed = 0
+        cdef int seat = NOBODY, square, flips, corner
         cdef Move move
         for move in moves[:count]:
-            own, enemy = board.discs[seat_of(move)], board.discs[1 - seat_of(move)]
+            if rarely(seat_of(move) != seat):
+                seat = seat_of(move)
+                own, enemy = board.discs[seat], board.discs[1 - seat]
+                closed = empty & ~with_neighbours(own)
             square = move & 63
             placed = bit(square)
             turned = flipped(placed, own, enemy)
@@ -110,9 +114,7 @@ cdef class Othello(Game):
             rows[0], rows[1], rows[2], rows[3] = square, flips + 1, flips, flips
             rows[4] = count_bits(with_neighbours(placed) & empty) - 1
             rows[5] = count_bits(with_neighbours(empty ^ placed) & turned)
-            rows[6] = count_bits(
-                with_neighbours(turned | placed) & (empty ^ placed) & ~with_neighbours(own)
-            )
+            rows[6] = count_bits(with_neighbours(turned | placed) & closed & ~placed)
             rows[7] = count_bits(empty & 0x0F0F0F0FULL << (square & 36)) & 1
             rows[8] = (own >> corner & 1) + 2 * (enemy >> corner & 1)
             rows += 9

@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from moveorder_engines.bits cimport bit, count_bits, lowest_bit
+from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
 from moveorder_engines.core cimport (
     DRAW, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
 )
@@ -59,6 +59,7 @@ cdef class Virus(Game):
     cdef int size
     cdef uint64_t squares, off_west, off_east
     cdef uint64_t infected[64]  # by the square chosen
+    cdef uint64_t border[64]  # around those
 
     move_pattern = r"[a-h][1-8]"
     passing_is_out = True
@@ -77,6 +78,9 @@ cdef class Virus(Game):
             self.off_east |= bit(square) if (square + 1) % size else 0
         for square in range(size * size):
             self.infected[square] = with_neighbours(self, bit(square))
+            self.border[square] = (
+                with_neighbours(self, self.infected[square]) ^ self.infected[square]
+            )
 
     @property
     def move_features(self):
@@ -122,22 +126,28 @@ cdef class Virus(Game):
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows
     ) noexcept nogil:
-        cdef const uint64_t* owned = (<Board*>state).owned
-        cdef uint64_t taken = owned[0] | owned[1] | owned[2] | owned[3], own, infected, border
-        cdef int losers = self.players if self.players > 2 else 0, square, other
+        cdef Board board = (<const Board*>state)[0]  # a copy, which no write to `rows` can change
+        cdef uint64_t taken = board.owned[0] | board.owned[1] | board.owned[2] | board.owned[3]
+        cdef uint64_t own = 0, closed = 0, infected, border, lost
+        cdef int losers = self.players if self.players > 2 else 0, seat = NOBODY, square, other
         cdef Move move
         for move in moves[:count]:
-            own, square = owned[seat_of(move)], move & 63
-            infected = self.infected[square]
-            border = with_neighbours(self, infected) ^ infected
+            if rarely(seat_of(move) != seat):
+                seat = seat_of(move)
+                own = board.owned[seat]
+                closed = ~with_neighbours(self, own)
+            square = move & 63
+            infected, border = self.infected[square], self.border[square]
+            lost = infected & taken & ~own
             rows[0], rows[1] = square, count_bits(infected & ~own)
             rows[2] = 2 * (taken >> square & 1) - (own >> square & 1)
             rows[3] = 5 - count_bits(infected)
             rows[4] = count_bits(border & taken & ~own)
-            rows[5] = count_bits((border | infected) & ~with_neighbours(self, own))
-            rows[6] = count_bits(infected & taken & ~own)
-            for other in range(losers):
-                rows[7 + other] = count_bits(infected & owned[other] & ~own)
+            rows[5] = count_bits((border | infected) & closed)
+            rows[6] = count_bits(lost)
+            for other in range(4):
+                if other < losers:
+                    rows[7 + other] = count_bits(lost & board.owned[other])
             rows += 7 + losers
 
     cdef void write_position_features(
