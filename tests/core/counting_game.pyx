@@ -1,6 +1,6 @@
 """Another game, which counts the positions that are made and offers no shortcut."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 
 from moveorder_engines.core cimport Move, State
 from moveorder_engines.game cimport Game
@@ -18,6 +18,14 @@ cdef class Counting(Game):
 
     def __getattr__(self, name):
         return getattr(self.inner, name)
+
+    @property
+    def move_features(self):
+        return self.inner.move_features
+
+    @property
+    def position_features(self):
+        return self.inner.position_features
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         return self.inner.generate(state, seat, moves)
@@ -39,3 +47,13 @@ cdef class Counting(Game):
         self, const State* state, int seat, Move* moves, bint* must_move
     ) noexcept nogil:
         return self.inner.forcing_moves(state, seat, moves, must_move)
+
+    cdef void write_move_features(
+        self, const State* state, const Move* moves, int count, int16_t* rows
+    ) noexcept nogil:
+        self.inner.write_move_features(state, moves, count, rows)
+
+    cdef void write_position_features(
+        self, const State* state, int seat, int16_t* values
+    ) noexcept nogil:
+        self.inner.write_position_features(state, seat, values)

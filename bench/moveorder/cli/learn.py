@@ -19,7 +19,7 @@ def learn(
         str,
         typer.Argument(
             metavar="LEARNER",
-            help="genetic, regression, bayes, reward or prior, with any parameters, "
+            help="genetic, regression, bayes, reward, prior or policy, with any parameters, "
             "as in 'regression(phases=4)'.",
         ),
     ],
@@ -45,7 +45,7 @@ def learn(
     no_figures: options.NoFigures = False,
     plugins: options.Plugins = None,
 ) -> None:
-    """Learn an evaluation's weights or a move prior, or go on after an interruption."""
+    """Learn an evaluation's weights or an ordering, or go on after an interruption."""
     from moveorder.studies.shortcuts import train
 
     load_plugins(*plugins or ())

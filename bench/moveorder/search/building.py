@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
@@ -115,6 +115,12 @@ def build_evaluation(given: Any, rules: Rules) -> Evaluation:
     return engine
 
 
+class ForGame(NamedTuple):
+    """From the builder of an ordering that depends on the game."""
+
+    build: Callable[[Rules], Ordering]
+
+
 def build_ordering(given: Any, rules: Rules) -> Ordering:
     if isinstance(given, plugin_bases.Ordering):  # the object itself, so its owner can look inside
         member_of(given, getattr(given, "name", None) or type(given).__name__).check_game(rules)
@@ -128,6 +134,8 @@ def build_ordering(given: Any, rules: Rules) -> Ordering:
 
 def _adapted(create: Callable[[], Any], rules: Rules) -> Ordering:
     built = create()
+    if isinstance(built, ForGame):
+        return built.build(rules)
     engine: Ordering = built
     if isinstance(built, plugin_bases.Ordering):
         updates = type(built).update is not plugin_bases.Ordering.update

@@ -44,7 +44,8 @@ def train(
     """Run one learner, such as `regression(phases=4)`. By default `out` is results/GAME-METHOD.
 
     Regression, `bayes` and `prior` learn from the files `records`, or else from `games` games
-    that `agent` plays against itself. Other keywords are those of `run`.
+    that `agent` plays against itself. `policy` learns from `games` trials of its own searches,
+    unless it is given records or an agent. Other keywords are those of `run`.
     """
     rules = find_game(game)
     call, *others = spec.parse(learner)
@@ -60,6 +61,8 @@ def train(
     keys: dict[str, Any] = dict(call.arguments)
     if call.name == "reward" and games is not None:
         keys["games"] = given.pop("games")
+    if call.name == "policy" and given.keys() == {"games"}:
+        keys["trials"] = given.pop("games")
     if given and call.name in ("genetic", "reward"):
         raise ConfigError(
             f"{call.name} plays its own games, as its parameters say: "

@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from moveorder.games.position import Rules
 from moveorder.knowledge.weights.evaluation import FEATURE_SETS, FeatureSet, Weights
+from moveorder.knowledge.weights.policy import policy_for
 from moveorder.knowledge.weights.prior import Prior
 from moveorder.members.registry import built_in
+from moveorder.search.building import ForGame
+from moveorder_engines import load
 
 
 def _register(features: FeatureSet) -> None:
@@ -24,3 +28,36 @@ for _features in FEATURE_SETS.values():
 def prior(file: Path) -> Any:
     """Moves by ratings learned from game records."""
     return Prior.read(file).engine(file)
+
+
+@built_in("ordering", "policy", revision=1)
+def policy(
+    file: Path | None = None,
+    moves: bool = True,
+    position: bool = True,
+    recency: bool = True,
+    history: bool = True,
+    killers: bool = True,
+    previous: bool = True,
+    probes: bool = True,
+) -> Any:
+    """Moves by a learned model of which cuts most cheaply. Each switch is a group of its inputs."""
+    switches = {
+        "moves": moves,
+        "position": position,
+        "recency": recency,
+        "history": history,
+        "killers": killers,
+        "previous": previous,
+        "probes": probes,
+    }
+
+    def build(rules: Rules) -> Any:
+        found = policy_for(rules, file)
+        engine = found.engine(rules, [group for group, is_used in switches.items() if is_used])
+        if not (probes and found.lookahead):
+            return engine
+        inner = load("search.alpha_beta").AlphaBeta()
+        return load("orderings.searching").Lookahead(inner, engine, found.lookahead, 2)
+
+    return ForGame(build)

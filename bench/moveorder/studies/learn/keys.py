@@ -31,3 +31,7 @@ class LearnSettings(Settings):
 
 def learned_file(folder: Path, name: str) -> Path:
     return folder / LEARNED_FOLDER / f"{name}.toml"
+
+
+def rows_file(folder: Path, name: str) -> Path:
+    return folder / LEARNED_FOLDER / f"{name}-rows.csv"

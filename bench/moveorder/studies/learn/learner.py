@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from pydantic import field_validator
 
@@ -20,6 +21,7 @@ from moveorder.knowledge.weights.evaluation import (
     feature_set,
     usual_features,
 )
+from moveorder.knowledge.weights.policy import Policy
 from moveorder.knowledge.weights.prior import Prior
 from moveorder.studies.learn.records import Records, Split
 from moveorder.studies.learn.tasks import Arena, Side
@@ -34,11 +36,12 @@ class Step(NamedTuple):
     """A point of a learning curve."""
 
     games: int  # played or read so far
-    learned: Weights | Prior
+    learned: Weights | Prior | Policy
     remark: str = ""
     accuracy: float = math.nan  # these three are measured on the held-out games
     baseline: float = math.nan  # the accuracy that needs no learning
     log_loss: float = math.nan
+    rows: pd.DataFrame | None = None  # what it learned from, if that is to be exported
 
 
 @dataclass
@@ -71,7 +74,7 @@ class Learner(Section):
         """Who plays about how many games, apart from records. It opens the files that it needs."""
         return []
 
-    def untrained(self, rules: Rules) -> Weights | Prior:
+    def untrained(self, rules: Rules) -> Weights | Prior | Policy:
         """Something of the kind that it learns."""
         return Prior(str(rules), str(rules.start()), ())
 
@@ -82,6 +85,10 @@ class Learner(Section):
 
 class RecordLearner(Learner):
     records: Records = Records()
+
+    @property
+    def uses_records(self) -> bool:
+        return True
 
     @property
     def reads_files(self) -> bool:

@@ -15,8 +15,15 @@ from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import spec
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic
-from moveorder.studies.learn.keys import LEARNED_FOLDER, Curve, LearnSettings, learned_file
+from moveorder.studies.learn.keys import (
+    LEARNED_FOLDER,
+    Curve,
+    LearnSettings,
+    learned_file,
+    rows_file,
+)
 from moveorder.studies.learn.learner import Learner, RecordLearner, WeightLearner
+from moveorder.studies.learn.policies import PolicyLearner
 from moveorder.studies.learn.priors import MovePrior
 from moveorder.studies.learn.records import Records
 from moveorder.studies.learn.reward import Reward
@@ -29,6 +36,7 @@ METHODS: dict[str, type[Learner]] = {
     "bayes": Discriminant,
     "reward": Reward,
     "prior": MovePrior,
+    "policy": PolicyLearner,
 }
 _RESERVED = (LEARNED_FOLDER, "figures", "latex")
 
@@ -102,7 +110,8 @@ def _learner(name: str, keys: dict[str, Any], settings: LearnSettings) -> Learne
 
 
 def _sources(learners: dict[str, Learner]) -> list[Records]:
-    found = [each.records for each in learners.values() if isinstance(each, RecordLearner)]
+    readers = [each for each in learners.values() if isinstance(each, RecordLearner)]
+    found = [each.records for each in readers if each.uses_records]
     return list({records.model_dump_json(): records for records in found}.values())
 
 
@@ -133,12 +142,13 @@ def _check_name(name: str, taken: list[str]) -> None:
 def _refuse_to_overwrite(learners: dict[str, Learner], rules: Rules, folder: Path) -> None:
     is_ours = (folder / STORE_NAME).exists() or (folder / "trials.csv").exists()
     for name, learner in learners.items():
-        if not os.path.exists(path := learned_file(folder, name)):  # noqa: PTH110  It never raises.
-            continue
-        if not is_ours:
+        path = learned_file(folder, name)
+        for taken in filter(os.path.exists, [] if is_ours else [path, rows_file(folder, name)]):
             raise FileError(
-                f"a run would overwrite {path}, which it did not write; use another --out"
+                f"a run would overwrite {taken}, which it did not write; use another --out"
             )
+        if not os.path.exists(path):  # noqa: PTH110  It never raises.
+            continue
         try:
             type(learner.untrained(rules)).read(path)
         except InputError as error:

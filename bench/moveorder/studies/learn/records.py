@@ -60,9 +60,13 @@ class Split(NamedTuple):
     held_out: list[Record]
 
     def sizes(self) -> list[int]:
-        """How many training games each point of a learning curve uses."""
-        sizes = [len(self.training) // share for share in CURVE_SHARES]
-        return [size for size in sizes[:-1] if size >= FEWEST_FOR_A_POINT] + sizes[-1:]
+        return curve_sizes(len(self.training))
+
+
+def curve_sizes(games: int) -> list[int]:
+    """How many of the training games each point of a learning curve uses."""
+    sizes = [games // share for share in CURVE_SHARES]
+    return [size for size in sizes[:-1] if size >= FEWEST_FOR_A_POINT] + sizes[-1:]
 
 
 class Records(Section):

@@ -82,6 +82,12 @@ class LearnReport(Report):
                 "and its baseline is the hand-set weights; a prior predicts the move, and its "
                 "baseline is chance."
             )
+        if any(learner.get("method") == "policy" for learner in self._config["learners"].values()):
+            note += (
+                " A policy that learns from searches counts trials as games. Its accuracy is how "
+                "often its first move cuts, where any does, and its loss is the logarithm of its "
+                "expected work over that of the cheapest cut."
+            )
         return note
 
     def _pictures(self) -> Iterator[Picture]:

@@ -62,7 +62,8 @@ class LearnResults(Results):
 
         def call(name: str) -> spec.Call:
             path, features = str(learned_file(self.folder, name)), self._features(name)
-            return spec.Call(features or "prior", {"weights" if features else "file": path})
+            member = features or self.config["learners"][name]["method"]
+            return spec.Call(member, {"weights" if features else "file": path})
 
         return {name: str(call(name)) for name in self.summary["learner"]}
 

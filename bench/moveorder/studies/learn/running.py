@@ -9,7 +9,7 @@ from moveorder.formats.files import write_file
 from moveorder.jobs.session import Session
 from moveorder.knowledge.weights.evaluation import Weights
 from moveorder.report import tables
-from moveorder.studies.learn.keys import learned_file
+from moveorder.studies.learn.keys import learned_file, rows_file
 from moveorder.studies.learn.learner import Step, Workshop
 from moveorder.studies.learn.pilot import pilot
 from moveorder.studies.learn.plan import Plan
@@ -53,6 +53,8 @@ def _learn(name: str, plan: Plan, workshop: Workshop, session: Session) -> Itera
         row = name, step.games, *(round(value, 4) for value in measures), step.remark
         yield dict(zip(COLUMNS, row, strict=True))
     write_file(path, step.learned.text())
+    if step.rows is not None:
+        write_file(rows_file(session.folder, name), step.rows.to_csv(index=False))
 
 
 def _strength(step: Step, plan: Plan, arena: Arena) -> tuple[float, float, float]:

@@ -103,6 +103,9 @@ class Arena:
         self.say = session.say
         self._session = session
 
+    def for_game(self, rules: Rules) -> "Arena":
+        return Arena(self._session, rules, self.seed, self.opening_plies)
+
     def openings(self, purpose: str, number: int) -> list[Opening]:
         """Each purpose has a stream of its own."""
         return draw_openings(self.rules, number, self.opening_plies, self.stream(purpose))

@@ -1,0 +1,1 @@
+"""The weights that `policy` ships with. experiments/policies.toml makes them."""
