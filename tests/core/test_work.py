@@ -44,9 +44,10 @@ def case(name):
 def test_every_ordering_counts_what_it_makes(audit, name):
     position, depth = case(name)
     specs = [*all_specs("ordering", position.game), "shallow(min_depth=3)+static"]
-    for spec in (spec for spec in specs if not spec.startswith(("oracle", "probe-recall"))):
+    uncounted = "oracle", "worst"
+    for spec in (spec for spec in specs if not spec.startswith((*uncounted, "probe-recall"))):
         assert audit(position, depth, ordering=spec)[1] == 1, spec  # the root is not made
-    assert audit(position, depth, ordering="oracle")[1] < 0
+    assert all(audit(position, depth, ordering=spec)[1] < 0 for spec in uncounted)
 
 
 @every_case
