@@ -87,6 +87,34 @@ def test_a_cut_file_without_a_store_is_refused(copy, name, file, absent, cut):
         mo.load(folder)
 
 
+@pytest.mark.parametrize(
+    ("name", "file", "column", "cell"),
+    [
+        ("search", "trials.csv", "cutoffs_by_rank", "4 0 0 "),
+        ("search", "trials.csv", "nodes_by_ply", "#VALUE!"),
+        ("match", "timings.csv", "score", "#VALUE!"),
+        ("match", "timings.csv", "wins", "three"),
+        ("match", "trials.csv", "nodes", "1 512"),
+        ("learn", "trials.csv", "score", "#VALUE!"),
+    ],
+)
+def test_a_spoilt_cell_is_refused_with_its_line(copy, name, file, column, cell):
+    path = copy(name, "store.sqlite") / file
+    rows = pd.read_csv(path, dtype=str)
+    rows.loc[1, column] = cell
+    rows.to_csv(path, index=False)
+    with pytest.raises(mo.StoreError, match=f"{file}, line 3: {column} cannot be"):
+        mo.load(path.parent)
+
+
+@pytest.mark.parametrize(("name", "file"), [("search", "trials.csv"), ("match", "timings.csv")])
+def test_a_repeated_row_is_refused(copy, name, file):
+    path = copy(name, "store.sqlite") / file
+    path.write_text(path.read_text() + path.read_text().splitlines(keepends=True)[-1])
+    with pytest.raises(mo.StoreError, match="the row is repeated"):
+        mo.load(path.parent)
+
+
 @pytest.mark.parametrize("name", CONFIGS)
 def test_files_that_a_spreadsheet_saved_give_the_same_tables(copy, name):
     folder = copy(name, "store.sqlite")

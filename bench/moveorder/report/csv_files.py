@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import pandas as pd
 
-from moveorder.errors import StoreError
+from moveorder.errors import StoreError, quote
 from moveorder.formats.files import read_text, replacing
 
 MAX_BYTES = 4_000_000_000
@@ -54,6 +54,17 @@ def read_csv(path: Path, text_columns: Iterable[str] | None = None) -> pd.DataFr
     for name in frame.columns.intersection(list(text_columns or frame.columns)):
         frame[name] = frame[name].fillna("").str.replace(f"^'({_GUARDED})", r"\1", regex=True)
     return frame.loc[:, ~frame.columns.str.startswith("Unnamed: ")]
+
+
+def read_numbers(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
+    """A file whose other columns may hold only numbers."""
+    frame = read_csv(path, text_columns)
+    for name in frame.select_dtypes(exclude=["number", "bool"]).columns.difference([*text_columns]):
+        cells = frame[name].dropna().astype(str)
+        is_number = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").notna()
+        for line, cell in cells[~is_number | is_number.all()].items():
+            raise StoreError(f"{path}, line {int(str(line)) + 2}: {name} cannot be {quote(cell)}")
+    return frame
 
 
 def _float_text(value: float) -> str:

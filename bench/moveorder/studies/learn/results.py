@@ -12,7 +12,7 @@ from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.knowledge.weights.evaluation import Weights
 from moveorder.members import spec
-from moveorder.report.csv_files import read_csv
+from moveorder.report.csv_files import read_numbers
 from moveorder.report.results import Results
 from moveorder.report.saved import lost_rows, refuse_shorter_tables
 from moveorder.studies.learn.keys import learned_file
@@ -36,7 +36,7 @@ class LearnResults(Results):
             if rows.empty:
                 raise StoreError(f"no learner has finished in {folder}: run its config again")
         else:
-            rows = read_csv(folder / "trials.csv", ["learner", "remark"])
+            rows = read_numbers(folder / "trials.csv", ["learner", "remark"])
         super().__init__(folder, config, provenance)
         if (
             rows.empty
@@ -89,7 +89,7 @@ class LearnResults(Results):
 def _require_whole_curves(folder: Path, ends: pd.DataFrame) -> None:
     """Each curve must end as summary.csv says. Older folders do not say how many points it had."""
     if (folder / "summary.csv").exists():
-        saved = read_csv(folder / "summary.csv", ["learner", "remark"])
+        saved = read_numbers(folder / "summary.csv", ["learner", "remark"])
         keys = [name for name in ("learner", "games", "points") if name in saved]
         found = set(ends[keys].itertuples(index=False))
         for row in (row for row in saved[keys].itertuples(index=False) if row not in found):

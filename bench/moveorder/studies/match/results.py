@@ -13,7 +13,7 @@ from moveorder.games.position import Move
 from moveorder.games.position import game as find_game
 from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
-from moveorder.report.csv_files import read_csv
+from moveorder.report.csv_files import read_numbers
 from moveorder.report.results import Results
 from moveorder.report.saved import lost_rows, refuse_shorter_tables, saved_blocks
 from moveorder.report.tables import Table
@@ -116,7 +116,10 @@ def _from_store(store: Store, folder: Path) -> list[pd.DataFrame]:
 def _from_files(folder: Path) -> list[pd.DataFrame]:
     """timings.csv is the summary with the clock's column, and with the matches on a clock."""
     paths = {name: folder / f"{name}.csv" for name in ("timings", "summary", "trials", "knowledge")}
-    frames = {name: read_csv(path, _TEXT) for name, path in paths.items() if path.exists()}
+    frames = {name: read_numbers(path, _TEXT) for name, path in paths.items() if path.exists()}
+    for name, rows in frames.items():
+        for line in rows.index[rows.duplicated()] + 2:
+            raise StoreError(f"{paths[name]}, line {line}: the row is repeated")
     source = "timings" if "timings" in frames else "summary"
     summary = frames.get(source, pd.DataFrame())
     for column in sorted({*COLUMNS} - {*summary.columns}):

@@ -20,8 +20,11 @@ from moveorder.studies.search.analysis.rows import (
 )
 
 _REQUIRED = ["case", "game", "players", "variant", "trial", "key", "nodes", "probes", "status"]
+# A list of counts never ends in 0, unless it was cut short.
+_COUNTS = r"(([0-9]+ )*[1-9][0-9]*(\.00?)?)?"
 _PATTERNS = {
     "branching": r"([0-9]+([.,][0-9]0?)?)?",
+    **dict.fromkeys(["nodes_by_ply", "cutoffs_by_rank"], _COUNTS),
     "status": "ok|[a-z]+-limit|stopped|missing|error|",
 }
 _SUMMARY_TEXT = {
@@ -114,7 +117,7 @@ def _read_counts(path: Path, required: list[str]) -> pd.DataFrame:
     )
     for name in (name for name in required if name not in frame or frame.empty):
         raise StoreError(f"{path} has no rows with a column {name!r}")
-    for name in frame.columns.intersection(known).difference(list(TEXT - {"status"})):
+    for name in frame.columns.intersection(known).difference(list(TEXT - _PATTERNS.keys())):
         cells = frame[name].str.strip()
         pattern = _PATTERNS.get(name, r"([0-9]{1,18}([.,]00?)?)?")
         for line, cell in cells[~cells.str.fullmatch(pattern)].items():
