@@ -1,11 +1,13 @@
 """The ordering `policy`, and its files."""
 
 import tomllib
+import zlib
 
 import pytest
 
 import moveorder as mo
 from moveorder.knowledge.weights.policy import SHIPPED, Policy
+from moveorder.members import registry
 from support import ROOT, all_games, playout
 
 FIXTURE = ROOT / "tests/fixtures/policy-v1.toml"
@@ -76,6 +78,12 @@ def test_every_built_in_game_has_weights_and_a_learner_that_makes_them():
     names = {f"{game.name}-{game.players}" for game in all_games()}
     config = tomllib.loads((ROOT / "experiments/policies.toml").read_text())
     assert names == {path.stem for path in SHIPPED.glob("*.toml")} == set(config["learners"])
+
+
+def test_the_shipped_weights_change_only_with_a_revision():
+    text = "".join(path.read_text() for path in sorted(SHIPPED.glob("*.toml")))
+    revision = registry.find("ordering", "policy").revision()
+    assert (revision, zlib.crc32(text.encode())) == ("2", 276760862)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def prior(file: Path) -> Any:
     return Prior.read(file).engine(file)
 
 
-@built_in("ordering", "policy", revision=1)
+@built_in("ordering", "policy", revision=2)
 def policy(
     file: Path | None = None,
     moves: bool = True,
