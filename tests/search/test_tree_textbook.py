@@ -162,7 +162,8 @@ def test_typed_trees_are_shown_as_typed_and_as_searched(algorithm, ordering):
         for ply, move in enumerate(line):
             typed = typed["abc".index(move)]
             assert minimax(typed, *[(min, max), (max, min)][ply % 2]) == tree.result.value
-        assert isinstance(typed, int) or algorithm.startswith("mtd")  # which may end in its table
+        last = [roots[-1], *(it for it in roots[-1].walk() if it.is_bold)][-1]
+        assert isinstance(typed, list) == ("table" in last.labels and last.shape != "box")
 
 
 def test_a_perfect_ordering_has_the_types_of_knuth_and_moore():
