@@ -61,8 +61,8 @@ def read_numbers(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
     frame = read_csv(path, text_columns)
     for name in frame.select_dtypes(exclude=["number", "bool"]).columns.difference([*text_columns]):
         cells = frame[name].dropna().astype(str)
-        is_number = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").notna()
-        for line, cell in cells[~is_number | is_number.all()].items():
+        is_text = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").isna()
+        for line, cell in (cells[is_text] if is_text.any() else cells).items():
             raise StoreError(f"{path}, line {int(str(line)) + 2}: {name} cannot be {quote(cell)}")
     return frame
 
