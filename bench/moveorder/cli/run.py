@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -37,7 +37,7 @@ def run(
     from moveorder.studies import kinds
     from moveorder.studies.study import study_of
 
-    keys = {} if trials is None else {"trials": trials}
+    keys: dict[str, Any] = {} if trials is None else {"trials": trials}
     if dry_run:
         source = prepare(config, plugins or [], keys)
         how = RunOptions(expanded(out or kinds.default_folder(source)), jobs, scheduler, recompute)

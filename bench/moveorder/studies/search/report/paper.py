@@ -96,7 +96,7 @@ def _distances(frame: pd.DataFrame) -> Iterator[Table]:
     for (group, split), own in known.groupby(["group", "split"], sort=False):
         phases = {_PHASES[phase]: part for phase, part in own.groupby("phase")}
         for name, part in (phases | ({"Both": own} if len(phases) > 1 else {})).items():
-            cells = [_factor(errors.loc[part.index, measure].dropna()) for measure in errors]
+            cells = [_factor(of.loc[part.index].dropna()) for _, of in errors.items()]
             rows.append([", ".join(filter(None, [str(group), str(split), name])), *cells])
     if rows:
         note = (
