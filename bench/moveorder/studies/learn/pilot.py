@@ -19,7 +19,10 @@ def pilot(plan: Plan, options: RunOptions) -> str:
         for number in range(PILOT_GAMES if games else 0):
             play_game(players, random_opening(plan.rules, plan.settings.opening_plies, number))
         seconds += (time.process_time() - started) / PILOT_GAMES * games
+    rest = "Fitting, learning curves and tests"
+    if any(learner.method == "policy" for learner in plan.learners.values()):
+        rest = f"A policy's own searches, {rest.lower()}"
     return (
         f"From the start, about {sum(games for _, games in plan.games):,} games in "
-        f"{duration(seconds)} of CPU. Fitting, learning curves and tests come on top."
+        f"{duration(seconds)} of CPU. {rest} come on top."
     )
