@@ -171,7 +171,8 @@ def test_features_match_their_twin_in_every_build(features):
     for position in positions_for(features):
         expected = TWINS[features.name](position)
         for build in builds():
-            engine = getattr(load(f"evaluations.{features.module}", build), features.engine_class)()
+            module, _, name = features.source.partition(".")
+            engine = getattr(load(f"evaluations.{module}", build), name)()
             pieces, *values = memoryview(engine.rows([position.state])).cast("i")
             assert pieces == len(position.pieces)
             found = dict(zip(features.names, values, strict=True))
