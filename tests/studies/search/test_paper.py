@@ -42,6 +42,17 @@ def test_the_fit_finds_its_closest_reading_without_the_midgame(tmp_path, monkeyp
     assert len(run(config, trials=2).summary) == 8
 
 
-def test_the_shipped_fit_is_what_the_search_wrote():
-    written = ROOT / "results" / "fit-paper" / "paper-fitted.toml"
-    assert (ROOT / "experiments" / "paper-fitted.toml").read_text() == written.read_text()
+def test_the_shipped_fit_is_the_closest_reading_that_was_recorded():
+    tried = pd.read_csv(ROOT / "results" / "paper-fitted" / "readings.csv").query("trials == 10")
+    method = [*readings.METHODS]
+    closest = tried.sort_values("distance", kind="stable").drop_duplicates([*method, "table"])
+    totals = closest.groupby(method)["distance"].sum(min_count=6)
+    chosen = closest.set_index(method).sort_index().loc[totals.idxmin()].sort_values("table")
+    settings = [
+        readings.Setting(*row) for row in chosen[[*readings.Setting._fields]].to_numpy().tolist()
+    ]
+    order, counted, reset, seats, *others = totals.idxmin()
+    written = fitting.config_of(
+        readings.Method(order, counted, reset, bool(seats), *others), settings
+    )
+    assert (ROOT / "experiments" / "paper-fitted.toml").read_text() == written
