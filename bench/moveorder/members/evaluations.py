@@ -18,7 +18,7 @@ def lead() -> Any:
     return load("evaluations.strength").Strength(against_leader=True)
 
 
-@built_in("evaluation", "own-strength", revision=1)
+@built_in("evaluation", "own-strength", revision=1, yields=True)
 def own_strength() -> Any:
     """The root seat's strength, whatever the others have."""
     return load("evaluations.strength").OwnStrength()

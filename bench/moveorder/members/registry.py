@@ -136,8 +136,7 @@ class Choice:
 
 _members: dict[Kind, dict[str, Member]] = {kind: {} for kind in KINDS}
 _aliases: dict[Kind, dict[str, str]] = {kind: {} for kind in KINDS}
-# Release 0.1 left these names free, so users' plug-ins may have them.
-_YIELD_TO_PLUGINS = ("own-strength", "policy", "uniform-tree", "worst")
+_yielding: set[tuple[Kind, str]] = set()
 # Each is called once, to register more members, when the built-in ones are not enough.
 discoverers: list[Callable[[], None]] = []
 
@@ -149,8 +148,14 @@ def built_in(
     revision: int,
     games: tuple[str, ...] = (),
     features: tuple[str, ...] = (),
+    yields: bool = False,
 ) -> Callable[[Builder], Builder]:
-    """Register a builder: its annotated arguments are parameters, its docstring the summary."""
+    """Register a builder: its annotated arguments are parameters, its docstring the summary.
+
+    A name that the first release left free `yields` to a plug-in, since users may have taken it.
+    """
+    if yields:
+        _yielding.add((kind, name))
 
     def register(build: Builder) -> Builder:
         summary = summary_of(build)
@@ -172,7 +177,7 @@ def is_built_in(kind: Kind, name: str) -> bool:
 
 
 def is_reserved(kind: Kind, name: str) -> bool:
-    return is_built_in(kind, name) and name not in _YIELD_TO_PLUGINS
+    return is_built_in(kind, name) and (kind, name) not in _yielding
 
 
 def add_plugin(member: Member) -> None:

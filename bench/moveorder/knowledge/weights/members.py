@@ -30,7 +30,7 @@ def prior(file: Path) -> Any:
     return Prior.read(file).engine(file)
 
 
-@built_in("ordering", "policy", revision=2)
+@built_in("ordering", "policy", revision=2, yields=True)
 def policy(
     file: Path | None = None,
     moves: bool = True,
