@@ -2,6 +2,7 @@ import signal
 
 import pytest
 
+from moveorder.members import registry
 from moveorder.report.figures import Picture
 
 # A shell starts background jobs with Ctrl-C ignored, and the tests of it would then never end.
@@ -16,3 +17,14 @@ def figures_only_where_they_are_tested(request, monkeypatch):
         and request.path.name != "test_report.py"
     ):
         monkeypatch.setattr(Picture, "write", lambda self, folder: b"")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def plugins_last_for_one_file():
+    """Some fail on purpose, and the page would offer them to a later file's tests."""
+    before = {kind: dict(registry.members(kind)) for kind in registry.KINDS}
+    yield
+    for kind, members in before.items():
+        registry.members(kind).clear()
+        registry.members(kind).update(members)
+    registry._plain_stack.cache_clear()
