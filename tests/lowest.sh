@@ -27,5 +27,5 @@ END
 diff "$scratch/old/tables.md" "$scratch/new/tables.md"
 "$scratch/venv/bin/moveorder" search --help | grep -F ' [required]' # not escaped, as \[required]
 
-"$scratch/venv/bin/pytest" -q tests/cli tests/jobs tests/members tests/report/test_statistics.py \
+"$scratch/venv/bin/pytest" -q tests/cli tests/config tests/jobs/test_{cluster,resuming}.py \
     tests/formats/test_writing.py tests/studies/learn/test_methods.py tests/web/test_server.py
