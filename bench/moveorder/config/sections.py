@@ -38,7 +38,9 @@ Label = Annotated[str, Field(min_length=1, max_length=200)]
 class Section(BaseModel):
     """A table of a config. Unknown keys and values of the wrong type are refused."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, allow_inf_nan=False, protected_namespaces=()
+    )
 
     @classmethod
     def read(cls, keys: object) -> Self:
