@@ -59,7 +59,7 @@ def extension(name: str, source: Path, *flags: str) -> Extension:
         f"{PACKAGE.name}.{name}",
         [str(source)],
         include_dirs=[str(ROOT)],
-        depends=[str(PACKAGE / "intrinsics.h")],
+        depends=[str(header) for header in PACKAGE.glob("*.h")],
         extra_compile_args=[*FLAGS, *flags],
         extra_link_args=SANITIZERS if SANITIZE else [],
     )

@@ -7,6 +7,7 @@ cdef extern from "moveorder_engines/intrinsics.h" nogil:
     int count_bits "mo_count_bits" (uint64_t bits)
     int lowest_bit "mo_lowest_bit" (uint64_t bits)
     int highest_bit "mo_highest_bit" (uint64_t bits)
+    uint64_t reverse_bytes "mo_reverse_bytes" (uint64_t bits)
     bint rarely "mo_rarely" (bint condition)
     # Pack the bits under a mask into the low end, and the reverse.
     uint64_t gather_bits "mo_gather_bits" (uint64_t bits, uint64_t mask)
@@ -23,6 +24,7 @@ cdef extern from "moveorder_engines/intrinsics.h" nogil:
     Lanes where_zero "mo_where_zero" (Lanes lanes)  # all ones where it holds, else zero
     Lanes where_greater "mo_where_greater" (Lanes a, Lanes b)
 
+    void prefetch "mo_prefetch" (const void* address)
     void touch_pages "mo_touch_pages" (void* start, size_t size)
     bint runs_x86_64_v3 "mo_runs_x86_64_v3" ()
 

@@ -1,14 +1,17 @@
 """Memory and errors for every member, and the core's constants for Python."""
 
+from mmap import ACCESS_COPY, mmap
+
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdlib cimport calloc, free
-from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap
 
 from moveorder_engines.bits cimport runs_x86_64_v3
 
 
 cdef extern from *:
     """
-    static _Thread_local int64_t mo_python_work;
+    #include "moveorder_engines/intrinsics.h"
+    static MO_THREAD_LOCAL int64_t mo_python_work;
     #if defined(__SANITIZE_ADDRESS__) /* which watches only what calloc gives */
     #define MO_LARGE_BLOCK SIZE_MAX
     #else
@@ -17,7 +20,7 @@ cdef extern from *:
     """
     const size_t LARGE_BLOCK "MO_LARGE_BLOCK"
     int64_t mo_python_work
-    const char* compiler_version "__VERSION__"
+    const char* compiler_version "MO_COMPILER"
 
 
 DEEPEST = MAX_DEPTH
@@ -41,22 +44,25 @@ cdef class Block:
     """A large one is mapped, so that it costs only the pages in use: calloc may clear them all."""
 
     cdef void* start
-    cdef size_t size
+    cdef Py_buffer mapped
 
     def __cinit__(self, size_t size):
-        self.size = size
         if size < LARGE_BLOCK:
             self.start = calloc(max(size, <size_t>1), 1)
         else:
-            self.start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
-        if self.start == NULL or self.start == MAP_FAILED:
+            try:
+                PyObject_GetBuffer(mmap(-1, size, access=ACCESS_COPY), &self.mapped, PyBUF_WRITABLE)
+                self.start = self.mapped.buf
+            except (OSError, OverflowError):
+                pass
+        if self.start == NULL:
             raise MemoryError(f"cannot allocate {size:,} bytes")
 
     def __dealloc__(self):
-        if self.size < LARGE_BLOCK:
+        if self.mapped.buf == NULL:
             free(self.start)
-        elif self.start != MAP_FAILED:
-            munmap(self.start, self.size)
+        else:
+            PyBuffer_Release(&self.mapped)
 
 
 cdef class Member:

@@ -1,41 +1,31 @@
 /* Bit tricks and four-lane vectors. Each has one meaning on every CPU; only its speed differs.
-   They use the compiler's built-ins, since immintrin.h takes longer to read than most modules. */
+   They use the built-ins of GCC and Clang, since immintrin.h takes longer to read than most
+   modules. Other compilers get the same names from standard_cpp.h. */
 #ifndef MOVEORDER_INTRINSICS_H
 #define MOVEORDER_INTRINSICS_H
 
 #include <stdint.h>
 #include <string.h>
+#if defined(__linux__)
 #include <sys/mman.h>
+#endif
+
+#if !defined(__GNUC__) || defined(MO_STANDARD_CPP)
+#include "standard_cpp.h"
+#else
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
 
+#define MO_COMPILER __VERSION__
+#define MO_THREAD_LOCAL __thread
 #define mo_count_bits(bits) __builtin_popcountll(bits)
 #define mo_lowest_bit(bits) __builtin_ctzll(bits)
 #define mo_highest_bit(bits) (63 - __builtin_clzll(bits))
+#define mo_reverse_bytes(bits) __builtin_bswap64(bits)
 #define mo_rarely(condition) __builtin_expect(!!(condition), 0)
-
-static inline uint64_t mo_gather_bits(uint64_t bits, uint64_t mask) {
-#if defined(__BMI2__)
-    return __builtin_ia32_pext_di(bits, mask);
-#else
-    uint64_t packed = 0;
-    for (bits &= mask; bits; bits &= bits - 1)
-        packed |= UINT64_C(1) << mo_count_bits(mask & ((bits & -bits) - 1));
-    return packed;
-#endif
-}
-
-static inline uint64_t mo_scatter_bits(uint64_t packed, uint64_t mask) {
-#if defined(__BMI2__)
-    return __builtin_ia32_pdep_di(packed, mask);
-#else
-    uint64_t bits = 0;
-    for (; packed && mask; packed >>= 1, mask &= mask - 1)
-        bits |= mask & -mask & -(packed & 1);
-    return bits;
-#endif
-}
+#define mo_prefetch(address) __builtin_prefetch(address)
+#define mo_rewrite(byte) __atomic_fetch_add((byte), 0, __ATOMIC_RELAXED)
 
 typedef uint64_t mo_lanes __attribute__((vector_size(32)));
 typedef int64_t mo_signed_lanes __attribute__((vector_size(32)));
@@ -58,16 +48,6 @@ static inline uint64_t mo_merge(mo_lanes lanes) {
 #define mo_merge(lanes) __extension__({ mo_lanes all_ = (lanes); all_[0] | all_[1] | all_[2] | all_[3]; })
 #endif
 
-/* Make the system back a block now, with large pages if it has them. The content stays. */
-static inline void mo_touch_pages(void *start, size_t size) {
-    volatile char *bytes = start;
-#if defined(MADV_HUGEPAGE)
-    size_t skipped = -(uintptr_t)start & 4095;
-    if (size > skipped) madvise((char *)start + skipped, (size - skipped) & ~(size_t)4095, MADV_HUGEPAGE);
-#endif
-    for (size_t at = 0; at < size; at += 4096) __atomic_fetch_add(bytes + at, 0, __ATOMIC_RELAXED);
-}
-
 /* Every feature of that level, since few compilers can be asked for the level itself. */
 static inline int mo_runs_x86_64_v3(void) {
 #if defined(__x86_64__)
@@ -82,6 +62,38 @@ static inline int mo_runs_x86_64_v3(void) {
 #else
     return 0;
 #endif
+}
+#endif
+
+static inline uint64_t mo_gather_bits(uint64_t bits, uint64_t mask) {
+#if defined(__BMI2__)
+    return __builtin_ia32_pext_di(bits, mask);
+#else
+    uint64_t packed = 0;
+    for (bits &= mask; bits; bits &= bits - 1)
+        packed |= UINT64_C(1) << mo_count_bits(mask & ((bits & (0 - bits)) - 1));
+    return packed;
+#endif
+}
+
+static inline uint64_t mo_scatter_bits(uint64_t packed, uint64_t mask) {
+#if defined(__BMI2__)
+    return __builtin_ia32_pdep_di(packed, mask);
+#else
+    uint64_t bits = 0;
+    for (; packed && mask; packed >>= 1, mask &= mask - 1)
+        bits |= mask & (0 - mask) & (0 - (packed & 1));
+    return bits;
+#endif
+}
+
+/* Make the system back a block now, with large pages if it has them. The content stays. */
+static inline void mo_touch_pages(void *start, size_t size) {
+#if defined(MADV_HUGEPAGE)
+    size_t skipped = -(uintptr_t)start & 4095;
+    if (size > skipped) madvise((char *)start + skipped, (size - skipped) & ~(size_t)4095, MADV_HUGEPAGE);
+#endif
+    for (size_t at = 0; at < size; at += 4096) mo_rewrite((volatile char *)start + at);
 }
 
 #endif

@@ -2,11 +2,12 @@
 
 from libc.stdint cimport uint64_t
 
+from moveorder_engines.bits cimport reverse_bytes
 from moveorder_engines.games.checkers_board cimport Board
 
 
-cdef extern from * nogil:
-    uint64_t mirror_ranks "__builtin_bswap64" (uint64_t squares)
+cdef inline uint64_t mirror_ranks(uint64_t squares) noexcept nogil:
+    return reverse_bytes(squares)
 
 
 cdef inline uint64_t exchange(uint64_t squares, uint64_t lower, int distance) noexcept nogil:
