@@ -20,6 +20,20 @@ cdef struct Leaves:
     int highest  # of the values
 
 
+# How it would be for a seat not to move.
+cdef enum Stance:
+    AT_EASE  # no better than its best move, as a rule
+    CRAMPED  # perhaps better than any move: zugzwang
+    OBLIGED  # out of the question: it is in check, or has to capture
+
+
+# What a move does at once, in the points of the default evaluation.
+cdef struct Tactics:
+    int gain  # what it captures or promotes; 0 for a quiet move
+    int exchange  # what is left of that after the recaptures; below 0 if it loses the piece
+    bint obliges  # the next seat is then OBLIGED
+
+
 cdef class Game(Member):
     cdef readonly int players
     cdef readonly int action_bits  # a seat's actions are below 1 << action_bits
@@ -77,6 +91,11 @@ cdef class Game(Member):
     cdef int longest_list(self) noexcept nogil
     cdef const State* view(self, bytes state) except NULL
     cdef bytes pack(self, const void* state)
+
+    # For selective search. These are optional, and never make a position. By default every seat
+    # is at ease and every move is quiet.
+    cdef Stance stance_of(self, const State* state, int seat) noexcept nogil
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil
 
 
 cdef inline void make_move(Game game, const State* state, Move move, State* child) noexcept nogil:

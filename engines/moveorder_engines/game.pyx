@@ -19,6 +19,8 @@ cdef class Game(Member):
     passing_is_out = False
     # How often a position must arise to draw a played game; 0 if that never does.
     drawing_repetitions = 0
+    # What the least piece is worth to the default evaluation: the unit of selective margins.
+    piece_worth = 1
     # How the board is drawn: "squares", "chequered" or "holes".
     board_style = "squares"
     tallest_stack = 1
@@ -90,6 +92,12 @@ cdef class Game(Member):
 
     cdef bytes pack(self, const void* state):
         return (<const char*>state)[:self.state_size]
+
+    cdef Stance stance_of(self, const State* state, int seat) noexcept nogil:
+        return AT_EASE
+
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
+        return Tactics(0, 0, False)
 
     # Every game writes these four.
 

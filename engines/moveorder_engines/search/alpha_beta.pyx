@@ -63,19 +63,27 @@ cdef class AlphaBeta(Search):
         self.allows_shortcut = not quiescence and not tests_last_plies
 
     cdef int plies_for(self, int depth) noexcept nogil:
+        if self.selector is not None:
+            depth *= 2  # room for extensions
         return depth + QUIESCENCE_PLIES * self.quiescence
+
+    cdef int search_made_move(
+        self, Frame* child, int depth, int alpha, int beta, bint first
+    ) noexcept nogil:
+        return search_move(self, child, depth, alpha, beta, first)
 
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
         self.first_ply = frame.node.ply
         self.takes_shortcut = (
             self.allows_shortcut and self.game.scores_leaves and self.evaluation.is_default
             and self.ordering.is_pure_at_last_ply and self.ordering.hears < TRIED_MOVES
-            and self.observer is None and not self.past.repetitions
+            and self.observer is None and not self.past.repetitions and self.selector is None
         )
         if (
             self.windows == ALPHA_BETA and self.table.entries == NULL and self.diagnostics == NULL
             and (frame.node.best_reply or self.game.players == 2)
             and self.observer is None and not self.quiescence and not self.past.repetitions
+            and self.selector is None
         ):
             return visit(<Plain*>NULL, self, frame, depth, alpha, beta)
         return visit_in_full(self, frame, depth, alpha, beta)
@@ -108,6 +116,8 @@ cdef inline int visit(
     elif depth == 0:
         if Mode is Full:
             if search.quiescence:
+                if search.selector is not None:
+                    return search.selector.quiesce(search, frame, alpha, beta)
                 return quiesce(search, frame, QUIESCENCE_PLIES, alpha, beta)
         value = search.evaluation.evaluate(node.state, node.root)
     else:
@@ -140,7 +150,8 @@ cdef int expand_with_table(AlphaBeta search, Frame* frame) noexcept nogil:
     node.best = NO_MOVE
     cdef int value = expand(<Full*>NULL, search, frame)
     # Just above the leaves, a node that fails low has seen them all, so its value is exact.
-    cdef int alpha = -INFINITE if node.depth == 1 and not search.quiescence else node.alpha
+    cdef bint saw_leaves = node.depth == 1 and not search.quiescence and search.selector is None
+    cdef int alpha = -INFINITE if saw_leaves else node.alpha
     if not search.stopped:
         store_entry(&search.table, key, node.ply, node.depth, alpha, node.beta, value, node.best)
     return value
@@ -149,6 +160,9 @@ cdef int expand_with_table(AlphaBeta search, Frame* frame) noexcept nogil:
 cdef inline int expand(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     if frame.node.depth == 1 and search.takes_shortcut:
         return expand_last_ply(mode, search, frame)
+    if Mode is Full:
+        if search.selector is not None:
+            return search.selector.expand(search, frame)
     return try_moves(mode, search, frame)
 
 

@@ -43,6 +43,12 @@ cdef struct Diagnostics:
     int64_t cutoffs_by_rank[RANKS]
 
 
+# What a selective search is about to do at a node.
+cdef enum Decision:
+    PRUNING_MOVE
+    ENDING_NODE
+    TRYING_OUT  # the next visit only informs a decision
+
 cdef class Search
 
 
@@ -61,6 +67,18 @@ cdef class Observer(Member):
     ) noexcept nogil
     # `frame.count` is 0 unless moves were listed. After a limit, `value` means nothing.
     cdef void leave(self, Search search, Frame* frame, int value) noexcept nogil
+    cdef void note(self, Frame* frame, Decision decision, Move move) noexcept nogil
+
+
+cdef class Selector(Member):
+    """Searches the nodes of a selective search, which is written in search/selective.pyx."""
+
+    cpdef start_trial(self)
+    cpdef start_search(self, int root, int plies)
+    # The value of a node whose depth and window are set.
+    cdef int expand(self, Search search, Frame* frame) noexcept nogil
+    # The same past the horizon, where the search has quiescence.
+    cdef int quiesce(self, Search search, Frame* frame, int alpha, int beta) noexcept nogil
 
 
 cdef class Search(Member):
@@ -104,6 +122,9 @@ cdef class Search(Member):
     cdef double deadline
     cdef double next_signal_check
 
+    cdef public Selector selector  # None at full width
+    cdef public bint draws_repeats  # a position that arises a second time is a draw
+
     # The fail-soft value of a frame's position, for the side that moves. Subclasses write this.
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil
     # How many plies a search of this depth can reach.
@@ -120,3 +141,8 @@ cdef class Search(Member):
     cdef bint poll(self, int fresh) noexcept nogil
     cdef void iterate(self, int depth) noexcept nogil
     cdef void lay_out(self, int first_ply, int plies) noexcept nogil
+    # For a selector: search a move that has been made, with this algorithm's windows. The window
+    # and the value are the parent's.
+    cdef int search_made_move(
+        self, Frame* child, int depth, int alpha, int beta, bint first
+    ) noexcept nogil

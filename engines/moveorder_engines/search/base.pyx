@@ -55,6 +55,23 @@ cdef class Observer(Member):
     cdef void leave(self, Search search, Frame* frame, int value) noexcept nogil:
         pass
 
+    cdef void note(self, Frame* frame, Decision decision, Move move) noexcept nogil:
+        pass
+
+
+cdef class Selector(Member):
+    cpdef start_trial(self):
+        pass
+
+    cpdef start_search(self, int root, int plies):
+        pass
+
+    cdef int expand(self, Search search, Frame* frame) noexcept nogil:
+        return 0
+
+    cdef int quiesce(self, Search search, Frame* frame, int alpha, int beta) noexcept nogil:
+        return 0
+
 
 cdef class Search(Member):
     def __init__(
@@ -95,6 +112,8 @@ cdef class Search(Member):
     def start_trial(self):
         self.table.trial += 1
         self.ordering.start_trial()
+        if self.selector is not None:
+            self.selector.start_trial()
 
     def warm_up(self):
         """Take the table's memory now, so that the first search is not timed for it."""
@@ -193,6 +212,8 @@ cdef class Search(Member):
         self.best = NO_MOVE
         self.stopped = RUNNING
         self.ordering.start_search(root, plies)
+        if self.selector is not None:
+            self.selector.start_search(root, plies)
 
     cdef void lay_out(self, int first_ply, int plies) noexcept nogil:
         cdef int ply
@@ -227,6 +248,11 @@ cdef class Search(Member):
 
     cdef int plies_for(self, int depth) noexcept nogil:
         return depth
+
+    cdef int search_made_move(
+        self, Frame* child, int depth, int alpha, int beta, bint first
+    ) noexcept nogil:
+        return 0
 
     cdef bint poll(self, int fresh) noexcept nogil:
         charge_python_work(self)
@@ -263,14 +289,16 @@ cdef class Search(Member):
         report_to(<Search>node.search, self, charged)
 
     cdef int raise_error(self) except -1:
+        members = [self.game, self.evaluation, self.ordering]
+        if self.selector is not None:
+            members.append(self.selector)
         try:
             Member.raise_error(self)
-            self.game.raise_error()
-            self.evaluation.raise_error()
-            self.ordering.raise_error()
+            for member in members:
+                (<Member>member).raise_error()
         except BaseException:
             # A plug-in may have failed again since, or because of it. Only the first one counts.
-            for member in self.game, self.evaluation, self.ordering:
+            for member in members:
                 try:
                     (<Member>member).raise_error()
                 except BaseException:
@@ -299,6 +327,8 @@ cdef int allocate_table(Search search, int bits) except -1:
 cdef int recall(Search search, list earlier) except -1:
     cdef Game game = search.game
     cdef int repetitions = 0 if earlier is None else game.drawing_repetitions
+    if search.draws_repeats:
+        repetitions, earlier = 2, earlier or []
     if repetitions or search.past.repetitions:
         search.table.trial += 1  # the stored values are those of another past
     search.past.repetitions = 0
