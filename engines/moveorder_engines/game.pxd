@@ -1,6 +1,6 @@
 """The contract of a game. It holds rules only, never a position, so threads can share it."""
 
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from moveorder_engines.core cimport (
@@ -11,6 +11,11 @@ from moveorder_engines.core cimport (
 cdef enum:
     PLAY_ON = 1 << 20  # from Game.stuck: the seat passes
     DECLINED = -1  # from a shortcut: search this node the ordinary way
+
+
+cdef struct Bounds:
+    int lower
+    int upper
 
 
 # Moves with the value that each leads to, for the side that moves.
@@ -96,6 +101,22 @@ cdef class Game(Member):
     # is at ease and every move is quiet.
     cdef Stance stance_of(self, const State* state, int seat) noexcept nogil
     cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil
+
+    # Aids to solving. They are optional, and only a search to the end that asks for them uses them.
+    # Values are the moving seat's, under best play. There, a node's depth is its `moves_left`.
+
+    cdef readonly int finishes_within  # `finish` takes nodes up to this depth
+
+    # Bounds on the final value. Those that would not end the node's window may be left loose.
+    cdef Bounds bounds(self, const Node* node) noexcept nogil
+    # As `generate`, less moves that are provably no better than one that is listed.
+    cdef int safe_moves(self, const State* state, int seat, Move* moves) noexcept nogil
+    # One hash for a position and its mirror images. `mirror` says which image was hashed.
+    cdef uint64_t canonical_hash(self, const State* state, int* mirror) noexcept nogil
+    # A move's counterpart in that image, and the other way round. Mirror 0 changes nothing.
+    cdef Move mirrored(self, Move move, int mirror) noexcept nogil
+    # The node's fail-soft value. Adds to `nodes` each position below it that was visited.
+    cdef int finish(self, const Node* node, int64_t* nodes) noexcept nogil
 
 
 cdef inline void make_move(Game game, const State* state, Move move, State* child) noexcept nogil:

@@ -85,6 +85,22 @@ cdef class Game(Member):
     cdef int longest_list(self) noexcept nogil:
         return self.max_moves * (self.players - 1) + LIST_SLACK
 
+    cdef Bounds bounds(self, const Node* node) noexcept nogil:
+        return Bounds(-INFINITE, INFINITE)
+
+    cdef int safe_moves(self, const State* state, int seat, Move* moves) noexcept nogil:
+        return self.generate(state, seat, moves)
+
+    cdef uint64_t canonical_hash(self, const State* state, int* mirror) noexcept nogil:
+        mirror[0] = 0
+        return self.hash(state)
+
+    cdef Move mirrored(self, Move move, int mirror) noexcept nogil:
+        return move
+
+    cdef int finish(self, const Node* node, int64_t* nodes) noexcept nogil:
+        return 0
+
     cdef const State* view(self, bytes state) except NULL:
         if state is None or len(state) != self.state_size:
             raise ValueError("the position belongs to another game")
@@ -150,6 +166,10 @@ cdef class Game(Member):
 
     def drawn_by(self, list states):
         """The rule that draws a played game with these positions, if any. Search ignores it."""
+        return None
+
+    def moves_left(self, bytes state):
+        """The most moves, passes aside, that the game can still last. None if it need not end."""
         return None
 
     def winner_at_limit(self, bytes state):
