@@ -10,7 +10,7 @@ from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec, member_of
 from moveorder.search import plugin_bases
-from moveorder.search.result import Diagnostics, SearchResult
+from moveorder.search.result import Diagnostics, Iteration, SearchResult
 from moveorder.search.subject import Limits, Subject, algorithm_of
 from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
@@ -22,6 +22,9 @@ class AnySearcher(Protocol):
     """All that measuring a subject needs. Its tables last from one search to the next."""
 
     def search(self, position: Position, limits: Limits) -> SearchResult: ...
+
+    def value_of(self, position: Position, move: Move, limits: Limits) -> int | None:
+        """The value that `search` would find if the position had no other move."""
 
     def reset(self) -> None:
         """Empty the tables."""
@@ -58,10 +61,12 @@ class BuiltInSearcher:
         self._rules = rules
         self.core: Search = algorithm.engine()
         self.core.attach(rules.engine, evaluation, ordering, diagnostics)
+        self._root = load("search.root").Root(self.core)
 
     @PluginGuard()
     def search(self, position: Position, limits: Limits) -> SearchResult:
         core = self.core
+        self._root.begin()
         status, seconds = core.run(position.state, *limits)
         value, code = core.outcome()
         counts = core.diagnosis()
@@ -77,7 +82,20 @@ class BuiltInSearcher:
             status=status,
             quiescence_nodes=core.quiescence_nodes,
             diagnostics=None if counts is None else Diagnostics(*map(tuple, counts)),
+            iterations=tuple(
+                Iteration(
+                    depth, work, value, None if best is None else str(Move(self._rules, best))
+                )
+                for depth, work, value, best in self._root.iterations()
+            ),
         )
+
+    @PluginGuard()
+    def value_of(self, position: Position, move: Move, limits: Limits) -> int | None:
+        self._root.begin(position.move(move).code)
+        self.core.run(position.state, *limits)
+        value: int | None = self.core.outcome()[0]
+        return value
 
     @PluginGuard()
     def reset(self) -> None:

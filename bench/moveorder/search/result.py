@@ -1,6 +1,6 @@
 """What one search found, and what it cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from moveorder.games.position import Move
 
@@ -19,6 +19,16 @@ class Diagnostics:
 
 
 @dataclass(frozen=True)
+class Iteration:
+    """What a search would have answered, had it ended here."""
+
+    depth: int
+    work: int  # the nodes, probes and quiescence nodes so far
+    value: int | None
+    move: str | None
+
+
+@dataclass(frozen=True)
 class SearchResult:
     """After a limit, `value`, `move` and `depth` are those of the last whole iteration, if any."""
 
@@ -33,6 +43,7 @@ class SearchResult:
     quiescence_nodes: int = 0
     diagnostics: Diagnostics | None = None
     leaves: int = 0  # the nodes under which nothing was searched
+    iterations: tuple[Iteration, ...] = field(default=(), repr=False)  # the whole ones, in order
 
     @property
     def branching_factor(self) -> float | None:
