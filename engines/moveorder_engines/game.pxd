@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from moveorder_engines.core cimport (
-    INFINITE, Member, Move, Node, State, is_real, seat_after, seat_of,
+    INFINITE, Member, Move, Node, State, follow, is_real, seat_after, seat_of,
 )
 
 
@@ -47,10 +47,13 @@ cdef class Game(Member):
     cdef readonly bint ending_is_leaf  # perft counts a game that ends above the horizon
     cdef readonly bint scores_leaves  # it implements `leaves` and `favourite_leaves`
     cdef readonly bint has_forcing_moves  # it implements `forcing_moves`
+    # Its `play` sets the child's turn, so a seat may move again. Nothing then moves out of turn.
+    cdef readonly bint has_own_turns
 
     # Write the moves of any seat, whoever's turn it is, in natural order. Return how many.
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil
-    # Write the whole of `child`, with its winner; the caller sets its turn. Never given a pass.
+    # Write the whole of `child`, with its winner. The caller sets its turn, unless the game
+    # `has_own_turns`. Never given a pass.
     cdef void play(self, const State* state, Move move, State* child) noexcept nogil
     # Write each seat's strength, from which the default evaluation is made.
     cdef void measure(self, const State* state, int* strengths) noexcept nogil
@@ -123,9 +126,19 @@ cdef inline void make_move(Game game, const State* state, Move move, State* chil
     """Play any move, a pass included."""
     if is_real(move):
         game.play(state, move, child)
+        if game.has_own_turns:
+            return
     else:
         memcpy(child, state, game.state_size)
     child.turn = seat_after(seat_of(move), game.players)
+
+
+cdef inline void follow_to(Game game, const Node* node, State* state, Node* child) noexcept nogil:
+    """Set who moves one ply below `node`, where a move has led to `state`."""
+    follow(node, child, game.players)
+    child.state = state
+    if game.has_own_turns:
+        child.seat = state.turn
 
 
 cdef inline int generate_layer(Game game, const Node* node, Move* moves) noexcept nogil:

@@ -16,6 +16,7 @@ class Game(Member):
     state_size: int
     scores_leaves: bool
     has_forcing_moves: bool
+    has_own_turns: bool
 
     def start(self) -> bytes: ...
     def parse(self, text: str) -> bytes: ...

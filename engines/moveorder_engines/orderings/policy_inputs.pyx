@@ -2,10 +2,10 @@
 
 from moveorder_engines.bits cimport highest_bit
 from moveorder_engines.core cimport (
-    IDENTITY_MASK, INFINITE, NOBODY, decided_value, follow, identity_of, is_real, side_of,
+    IDENTITY_MASK, INFINITE, NOBODY, decided_value, identity_of, is_real, side_of,
 )
 from moveorder_engines.evaluation cimport Evaluation
-from moveorder_engines.game cimport Game, generate_layer, make_move
+from moveorder_engines.game cimport Game, follow_to, generate_layer, make_move
 from moveorder_engines.ordering cimport CUTOFFS
 from moveorder_engines.orderings.adaptive_list cimport (
     MOVE_TO_FRONT, allocate_list, clear_list, promote, ranked_entries,
@@ -142,8 +142,7 @@ cdef class PolicyInputs(Ordering):
         make_move(self.game, node.state, move, self.child)
         if self.child.winner == NOBODY:
             value = sign * self.evaluation.evaluate(self.child, node.root)
-            follow(node, &below, self.game.players)
-            below.state = self.child
+            follow_to(self.game, node, self.child, &below)
             count = generate_layer(self.game, &below, self.replies)
         else:
             value = sign * decided_value(self.child, node.root, 0)

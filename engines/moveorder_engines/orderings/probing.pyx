@@ -1,8 +1,7 @@
 """Orderings that make each move and look at the result. Every position made is one probe."""
 
-from moveorder_engines.core cimport follow
 from moveorder_engines.evaluation cimport Evaluation
-from moveorder_engines.game cimport Game, generate_layer
+from moveorder_engines.game cimport Game, follow_to, generate_layer
 from moveorder_engines.ordering cimport NOTHING
 
 
@@ -45,6 +44,7 @@ cdef class FewestReplies(Probing):
 
     cdef int64_t judge(self, const Node* node, const State* child) noexcept nogil:
         cdef Node below
-        follow(node, &below, self.game.players)
-        below.state = <State*>child
+        follow_to(self.game, node, <State*>child, &below)
+        if below.seat == node.seat:  # an extra turn leaves the opponent no reply at all
+            return 0
         return -generate_layer(self.game, &below, self.replies)

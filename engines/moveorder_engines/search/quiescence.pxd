@@ -32,5 +32,8 @@ cdef inline int quiesce(Search search, Frame* frame, int plies, int alpha, int b
         search.quiescence_nodes += 1
         child = descend(search, frame, frame.listed[index])
         draw_if_repeated(search, child)
-        highest = max(highest, -quiesce(search, child, plies - 1, -beta, -max(alpha, highest)))
+        if child.node.seat == node.seat:  # an extra turn
+            highest = max(highest, quiesce(search, child, plies - 1, max(alpha, highest), beta))
+        else:
+            highest = max(highest, -quiesce(search, child, plies - 1, -beta, -max(alpha, highest)))
     return highest

@@ -54,6 +54,8 @@ cdef inline Move move_at(Search search, Frame* frame, int rank) noexcept nogil:
 cdef inline Frame* descend(Search search, Frame* frame, Move move) noexcept nogil:
     cdef Frame* child = frame + 1
     make_move(search.game, frame.node.state, move, child.node.state)
+    if rarely(search.game.has_own_turns):
+        child.node.seat = child.node.state.turn
     child.node.previous = move
     return child
 
