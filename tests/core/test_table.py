@@ -30,7 +30,7 @@ def test_a_table_answers_alike_before_during_and_after_unpacking(bits):
             packed.reset()
             spread.reset()
         largest = max(largest, first.nodes)
-    assert largest > 500_000  # enough to outgrow the packed pairs
+    assert largest > 500_000  # enough to outgrow the packed buckets
 
 
 @pytest.mark.slow  # the sanitizers touch memory of their own
@@ -62,7 +62,7 @@ mo.search(start, 1, {})
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ("algorithm='mtd(table_bits=30)'", "25,770 MB table of table_bits=30"),
+        ("algorithm='mtd(table_bits=30)'", "17,180 MB table of table_bits=30"),
         ("ordering='continuation(table_bits=24)'", "201 MB table of continuation(table_bits=24)"),
     ],
 )

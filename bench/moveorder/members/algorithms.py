@@ -31,6 +31,13 @@ class _TwoSided(Algorithm):
     reuse: Literal["equal", "deeper"] = "equal"
     opponents: Literal["best-reply", "paranoid"] = "best-reply"
     quiescence: bool = False
+    table_ways: Literal[2, 4] = 2
+    table_depth: Annotated[int, Between(1, 64)] = 1
+    keep_deeper: bool = False
+    ageing: bool = False
+    early: Literal["none", "table", "favourite"] = "none"
+    etc_depth: Annotated[int, Between(0, 64)] = 0
+    internal_depth: Annotated[int, Between(0, 64)] = 0
 
     @property
     def has_table(self) -> bool:
@@ -46,6 +53,13 @@ class _TwoSided(Algorithm):
             stride=self.stride * self.deepening,
             table_bits=self.table_bits if self.has_table else 0,
             reuse_deeper=self.reuse == "deeper",
+            table_ways=self.table_ways,
+            table_depth=self.table_depth,
+            keep_deeper=self.keep_deeper,
+            ageing=self.ageing,
+            early=self.early,
+            etc_depth=self.etc_depth,
+            internal_depth=self.internal_depth,
             driver=self.driver(),
             trend=getattr(self, "trend", False),
             quiescence=self.quiescence,

@@ -20,6 +20,8 @@ cdef class ShuffledRoot(Ordering):
     cdef object dice
     cdef uint64_t salt
 
+    orders_whole_root = True  # so the search tries no move early there
+
     def __init__(self, Ordering inner not None, dice):
         self.inner, self.dice = inner, dice
 

@@ -13,13 +13,17 @@ from moveorder_engines.core cimport (
 from moveorder_engines.game cimport PLAY_ON
 from moveorder_engines.ordering cimport BEST_MOVES, TRIED_MOVES
 from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.early cimport first_legal, list_early_move, list_later_moves
 from moveorder_engines.search.last_ply cimport settle_last_ply
 from moveorder_engines.search.quiescence cimport QUIESCENCE_PLIES, quiesce
 from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
 )
-from moveorder_engines.search.table cimport Entry, find_entry, move_win, store_entry, table_key
+from moveorder_engines.search.table cimport (
+    DETAILED, Entry, answers_for, find_entry, move_of, move_win, store_entry, table_key,
+)
+from moveorder_engines.search.transpositions cimport cuts_by_transposition
 
 
 # The window that each move gets.
@@ -32,8 +36,24 @@ cdef enum Windows:
 WINDOWS = {"minimax": MINIMAX, "alpha-beta": ALPHA_BETA, "scout": SCOUT, "pvs": PVS}
 
 
-# The search is compiled twice, so that plain alpha-beta pays nothing for what it does not use.
-cdef struct Plain:
+# The move that is searched before the others are scored.
+cdef enum Early:
+    NO_EARLY_MOVE
+    TABLE_MOVE
+    FAVOURITE  # the table's move, or else the ordering's first favourite
+
+EARLY = {"none": NO_EARLY_MOVE, "table": TABLE_MOVE, "favourite": FAVOURITE}
+
+
+cdef enum:
+    NEVER = 1 << 20  # a depth that no node has
+
+
+# The search is compiled three times, so that each kind pays nothing for what it does not use.
+cdef struct Plain:  # alpha-beta, where the sides alternate
+    char unused
+
+cdef struct Lean:  # with tests, a table and diagnostics too
     char unused
 
 cdef struct Full:
@@ -41,6 +61,7 @@ cdef struct Full:
 
 ctypedef fused Mode:
     Plain
+    Lean
     Full
 
 
@@ -51,16 +72,29 @@ cdef class AlphaBeta(Search):
     cdef public bint allows_shortcut  # tests turn it off, to compare
     cdef bint takes_shortcut
     cdef int first_ply
+    cdef Early early
+    cdef bint table_move_is_whole  # that of the node being entered, which then has no detail
+    cdef int early_ply  # the first at which a move may be early
+    # The least depths at which a node uses the table, looks for its children there, and deepens.
+    cdef int table_depth, etc_depth, internal_depth
 
     def __init__(
         self, str windows="alpha-beta", *, bint quiescence=False, bint tests_last_plies=False,
-        **options,
+        str early="none", int table_depth=1, int etc_depth=0, int internal_depth=0, **options,
     ):
         Search.__init__(self, **options)
         self.windows = WINDOWS[windows]
         self.quiescence = quiescence
         self.tests_last_plies = tests_last_plies
         self.allows_shortcut = not quiescence and not tests_last_plies
+        self.early = EARLY[early]
+        self.table_depth = NEVER if self.table.entries == NULL else table_depth
+        self.etc_depth = max(etc_depth or NEVER, table_depth + 1)
+        self.internal_depth = max(internal_depth or NEVER, table_depth + 2)
+
+    def start_trial(self):
+        self.early_ply = hasattr(self.ordering, "orders_whole_root")
+        Search.start_trial(self)
 
     cdef int plies_for(self, int depth) noexcept nogil:
         if self.selector is not None:
@@ -70,7 +104,7 @@ cdef class AlphaBeta(Search):
     cdef int search_made_move(
         self, Frame* child, int depth, int alpha, int beta, bint first
     ) noexcept nogil:
-        return search_move(self, child, depth, alpha, beta, first)
+        return search_move(<Full*>NULL, self, child, depth, alpha, beta, first)
 
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
         self.first_ply = frame.node.ply
@@ -80,12 +114,16 @@ cdef class AlphaBeta(Search):
             and self.observer is None and not self.past.repetitions and self.selector is None
         )
         if (
-            self.windows == ALPHA_BETA and self.table.entries == NULL and self.diagnostics == NULL
-            and (frame.node.best_reply or self.game.players == 2)
+            self.windows != MINIMAX and (frame.node.best_reply or self.game.players == 2)
             and self.observer is None and not self.quiescence and not self.past.repetitions
             and self.selector is None
         ):
-            return visit(<Plain*>NULL, self, frame, depth, alpha, beta)
+            if (
+                self.windows == ALPHA_BETA and self.table.entries == NULL
+                and self.diagnostics == NULL and not self.early
+            ):
+                return visit(<Plain*>NULL, self, frame, depth, alpha, beta)
+            return visit(<Lean*>NULL, self, frame, depth, alpha, beta)
         return visit_in_full(self, frame, depth, alpha, beta)
 
 
@@ -108,8 +146,9 @@ cdef inline int visit(
     cdef int value
     if count_nodes(search, 1):
         return 0
-    if Mode is Full:
+    if Mode is not Plain:
         note_nodes(search, node.ply, 1)
+    if Mode is Full:
         draw_if_repeated(search, frame)
     if rarely(node.state.winner != NOBODY):
         value = decided_value(node.state, node.root, node.ply)
@@ -122,39 +161,57 @@ cdef inline int visit(
         value = search.evaluation.evaluate(node.state, node.root)
     else:
         node.depth, node.alpha, node.beta = depth, alpha, beta
-        if Mode is Full:
-            if search.table.entries != NULL:
-                return expand_with_table(search, frame)
+        if Mode is not Plain:
+            node.table_move = NO_MOVE
+            if depth >= search.table_depth:
+                return expand_with_table(mode, search, frame)
         return expand(mode, search, frame)
     return -value if side_of(node) else value
 
 
-cdef int expand_with_table(AlphaBeta search, Frame* frame) noexcept nogil:
+cdef int expand_with_table(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
     cdef uint64_t key = table_key(search.game.hash(node.state), node)
-    cdef const Entry* entry = find_entry(&search.table, key)
-    cdef int lower, upper
-    node.table_move = NO_MOVE
-    if entry != NULL:
-        if is_real(entry.move):
-            node.table_move = entry.move
-        # The root is always searched, as it must name a move.
-        if node.ply and (
-            entry.depth == node.depth or entry.depth > node.depth and search.table.reuses_deeper
-        ):
-            lower, upper = move_win(entry.lower, -node.ply), move_win(entry.upper, -node.ply)
-            if lower >= node.beta or lower == upper:
-                return lower
-            if upper <= node.alpha:
-                return upper
+    cdef const Entry* entry = find_entry(&search.table, key, node.depth)
+    cdef int lower, upper, value
+    # The root is always searched, as it must name a move.
+    if entry != NULL and node.ply and answers_for(&search.table, entry, node.depth):
+        lower, upper = move_win(entry.lower, -node.ply), move_win(entry.upper, -node.ply)
+        if lower >= node.beta or lower == upper:
+            return lower
+        if upper <= node.alpha:
+            return upper
+    if node.depth >= search.etc_depth and node.ply and not search.past.repetitions:
+        if cuts_by_transposition(search, frame):
+            store_entry(
+                &search.table, key, node.ply, node.depth, node.alpha, node.beta, node.value,
+                node.best,
+            )
+            return node.value
+    if rarely(node.depth >= search.internal_depth) and entry == NULL:
+        deepen(mode, search, frame)
+        if search.stopped:
+            return 0
+        entry = find_entry(&search.table, key, node.depth)
+    if entry != NULL and is_real(move_of(entry)):
+        node.table_move = move_of(entry)
+        search.table_move_is_whole = not entry.hint & DETAILED
     node.best = NO_MOVE
-    cdef int value = expand(<Full*>NULL, search, frame)
+    value = expand(mode, search, frame)
     # Just above the leaves, a node that fails low has seen them all, so its value is exact.
     cdef bint saw_leaves = node.depth == 1 and not search.quiescence and search.selector is None
     cdef int alpha = -INFINITE if saw_leaves else node.alpha
     if not search.stopped:
         store_entry(&search.table, key, node.ply, node.depth, alpha, node.beta, value, node.best)
     return value
+
+
+cdef inline void deepen(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
+    """Search the node two plies less deep, which may leave a move in the table."""
+    cdef Node* node = &frame.node
+    cdef int depth = node.depth, alpha = node.alpha, beta = node.beta
+    visit(mode, search, frame, depth - 2, alpha, beta)
+    node.depth, node.alpha, node.beta, node.table_move = depth, alpha, beta, NO_MOVE
 
 
 cdef inline int expand(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
@@ -169,14 +226,14 @@ cdef inline int expand(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogi
 cdef inline int expand_last_ply(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
     cdef bint needs_best = search.ordering.hears >= BEST_MOVES or node.ply == search.first_ply
-    if Mode is Full:
-        needs_best |= search.table.entries != NULL
+    if Mode is not Plain:
+        needs_best |= search.table_depth == 1
     if rarely(not settle_last_ply(search, frame, needs_best)):
         return try_moves(mode, search, frame)
     search.expanded += 1
     if count_nodes(search, node.tried):
         return 0
-    if Mode is Full:
+    if Mode is not Plain:
         note_nodes(search, node.ply + 1, node.tried)
         note_cutoff(search, node)
     tell_ordering(search, node)
@@ -186,55 +243,82 @@ cdef inline int expand_last_ply(Mode* mode, AlphaBeta search, Frame* frame) noex
 cdef int try_moves(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
     cdef int alpha = node.alpha, beta = node.beta, depth = node.depth - 1
-    cdef int highest = -INFINITE, tried = 0, value = list_moves(search, frame)
+    cdef int highest = -INFINITE, tried = 0, value = PLAY_ON
+    cdef bint is_early = False
     cdef Move move, best = NO_MOVE
     cdef Frame* child
+    if Mode is not Plain:
+        is_early = search.early and depth and starts_early(search, frame)
+    if not is_early:
+        value = list_moves(search, frame)
     if rarely(value != PLAY_ON):
         return value
     while tried < frame.count and highest < beta:
         move = move_at(search, frame, tried)
         child = descend(search, frame, move)
-        if Mode is Plain:
+        if Mode is Plain or Mode is Lean and (beta - alpha == 1 or search.windows == ALPHA_BETA):
             value = -visit(mode, search, child, depth, -beta, -alpha)
         else:
-            value = search_move(search, child, depth, alpha, beta, tried == 0)
+            value = search_move(mode, search, child, depth, alpha, beta, tried == 0)
         if rarely(search.stopped):
             return 0
         tried += 1
         best = move if value > highest else best
         highest = max(highest, value)
         alpha = max(alpha, value)
+        if is_early and (highest < beta or Mode is Full and search.observer is not None):
+            list_later_moves(search, frame, highest < beta)
+            is_early = False
     node.best, node.value, node.tried, node.cutoff = best, highest, tried, highest >= beta
-    if Mode is Full:
+    if Mode is not Plain:
         note_cutoff(search, node)
     tell_ordering(search, node)
     return highest
 
 
+cdef inline bint starts_early(AlphaBeta search, Frame* frame) noexcept nogil:
+    cdef const Move* wanted = &frame.node.table_move
+    cdef bint asks_game = search.game.scores_leaves and search.allows_shortcut
+    cdef int count = 1
+    if frame.node.ply < search.early_ply:
+        return False
+    if wanted[0] != NO_MOVE:
+        asks_game &= search.table_move_is_whole
+    else:
+        count = search.ordering.favourites(&frame.node, &wanted) if search.early == FAVOURITE else 0
+    cdef Move move = first_legal(search, frame, wanted, count, asks_game) if count else NO_MOVE
+    if move != NO_MOVE:
+        list_early_move(search, frame, move)
+    return move != NO_MOVE
+
+
 cdef int search_move(
-    AlphaBeta search, Frame* child, int depth, int alpha, int beta, bint first
+    Mode* mode, AlphaBeta search, Frame* child, int depth, int alpha, int beta, bint first
 ) noexcept nogil:
     cdef int value
     if search.windows == MINIMAX:
-        return search_child(search, child, depth, -INFINITE, INFINITE)
+        return search_child(mode, search, child, depth, -INFINITE, INFINITE)
     if search.windows == ALPHA_BETA or first or beta - alpha == 1:
-        return search_child(search, child, depth, alpha, beta)
+        return search_child(mode, search, child, depth, alpha, beta)
     # In the last two plies a search needs no more nodes than a test, and is never repeated.
     if not search.tests_last_plies and (depth <= 1 or child.node.state.winner != NOBODY):
-        return search_child(search, child, depth, alpha, beta)
-    value = search_child(search, child, depth, alpha, alpha + 1)
+        return search_child(mode, search, child, depth, alpha, beta)
+    value = search_child(mode, search, child, depth, alpha, alpha + 1)
     if not alpha < value < beta or search.stopped:
         return value
     search.researches += 1
     if search.windows == SCOUT:
-        return search_child(search, child, depth, -INFINITE, INFINITE)
-    return search_child(search, child, depth, value, beta)
+        return search_child(mode, search, child, depth, -INFINITE, INFINITE)
+    return search_child(mode, search, child, depth, value, beta)
 
 
-cdef int search_child(
-    AlphaBeta search, Frame* child, int depth, int alpha, int beta
+cdef inline int search_child(
+    Mode* mode, AlphaBeta search, Frame* child, int depth, int alpha, int beta
 ) noexcept nogil:
     """The window and the value are the parent's."""
-    if side_of(&child.node) == side_of(child.node.parent):
+    if Mode is not Full:
+        return -visit(mode, search, child, depth, -beta, -alpha)
+    elif side_of(&child.node) == side_of(child.node.parent):
         return visit_in_full(search, child, depth, alpha, beta)
-    return -visit_in_full(search, child, depth, -beta, -alpha)
+    else:
+        return -visit_in_full(search, child, depth, -beta, -alpha)

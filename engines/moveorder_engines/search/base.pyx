@@ -4,7 +4,7 @@ from array import array
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, uint16_t
+from libc.stdint cimport INT64_MAX, uint16_t, uint32_t, uintptr_t
 from libc.string cimport memcpy, memset
 from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
 from posix.types cimport clockid_t
@@ -12,7 +12,9 @@ from posix.types cimport clockid_t
 from moveorder_engines.bits cimport touch_pages
 from moveorder_engines.core cimport INFINITE, MAX_DEPTH, NO_MOVE, State, follow, python_work
 from moveorder_engines.search.repetition cimport position_key
-from moveorder_engines.search.table cimport PACKED_PAIRS, SLOTS, Entry, unpack
+from moveorder_engines.search.table cimport (
+    CACHE_LINE, MOST_WAYS, PACKED_BUCKETS, SLOTS, Entry, empty_table, unpack,
+)
 
 
 cdef enum:
@@ -76,7 +78,8 @@ cdef class Selector(Member):
 cdef class Search(Member):
     def __init__(
         self, *, bint best_reply=True, int stride=0, int table_bits=0,
-        bint reuse_deeper=False, bint trend=False, Driver driver=None,
+        bint reuse_deeper=False, bint trend=False, Driver driver=None, int table_ways=2,
+        bint keep_deeper=False, bint ageing=False,
     ):
         self.best_reply = best_reply
         self.stride = stride
@@ -86,7 +89,8 @@ cdef class Search(Member):
         self.frames = <Frame*>self.allocate((MAX_PLY + 1) * sizeof(Frame))
         if table_bits:
             allocate_table(self, table_bits)
-            self.table.reuses_deeper = reuse_deeper
+            self.table.reuses_deeper, self.table.keeps_deeper = reuse_deeper, keep_deeper
+            self.table.ways, self.table.ages = table_ways, ageing
 
     def attach(
         self, Game game not None, Evaluation evaluation not None, Ordering ordering not None,
@@ -110,7 +114,7 @@ cdef class Search(Member):
         return self.nodes - self.expanded
 
     def start_trial(self):
-        self.table.trial += 1
+        empty_table(&self.table)
         self.ordering.start_trial()
         if self.selector is not None:
             self.selector.start_trial()
@@ -147,6 +151,7 @@ cdef class Search(Member):
         if not 0 <= depth <= MAX_DEPTH:
             raise ValueError(f"the depth must be from 0 to {MAX_DEPTH}")
         recall(self, earlier)
+        self.table.age += self.table.ages
         self.python_work_before = python_work()[0]
         self.prepare(position.turn, self.plies_for(depth))
         memcpy(root.state, position, self.game.state_size)
@@ -310,16 +315,19 @@ cdef class Search(Member):
 cdef int allocate_table(Search search, int bits) except -1:
     cdef Table* table = &search.table
     cdef size_t size = sizeof(Entry) << bits
+    cdef uintptr_t start
     try:
-        table.entries = <Entry*>search.allocate(size)
+        start = <uintptr_t>search.allocate(size + CACHE_LINE)
     except MemoryError:
         raise MemoryError(
             f"no memory for the {size / 1e6:,.0f} MB table of table_bits={bits}: choose fewer bits"
         ) from None
+    table.entries = <Entry*>(start + -start % CACHE_LINE)
     table.mask = (1ULL << bits) - 1
-    table.is_packed = table.mask >= 2 * SLOTS - 1  # so that a pair's keys share a slot
+    table.is_packed = table.mask >= MOST_WAYS * PACKED_BUCKETS - 1
     if table.is_packed:
-        table.packed = <Entry*>search.allocate(2 * PACKED_PAIRS * sizeof(Entry))
+        table.packed = <Entry*>search.allocate(MOST_WAYS * PACKED_BUCKETS * sizeof(Entry))
+        table.places = <uint32_t*>search.allocate(PACKED_BUCKETS * sizeof(uint32_t))
         table.directory = <uint16_t*>search.allocate(SLOTS * sizeof(uint16_t))
     return 0
 
@@ -330,7 +338,7 @@ cdef int recall(Search search, list earlier) except -1:
     if search.draws_repeats:
         repetitions, earlier = 2, earlier or []
     if repetitions or search.past.repetitions:
-        search.table.trial += 1  # the stored values are those of another past
+        empty_table(&search.table)  # the stored values are those of another past
     search.past.repetitions = 0
     if repetitions:
         keys = sorted([position_key(game, game.view(state)) for state in earlier])

@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t
 from moveorder_engines.core cimport NO_MOVE, NOBODY, Move, Node, State, follow, is_real, pass_move
 from moveorder_engines.game cimport Game
 from moveorder_engines.search.base cimport Search
-from moveorder_engines.search.table cimport Entry, find_entry, table_key
+from moveorder_engines.search.table cimport Entry, find_entry, move_of, table_key
 
 
 def best_line(Search search not None, bytes state):
@@ -38,6 +38,9 @@ def best_line(Search search not None, bytes state):
         node = below
         entry = NULL
         if search.table.entries != NULL:
-            entry = find_entry(&search.table, table_key(game.hash(position), &node))
-        move = NO_MOVE if entry == NULL else entry.move
+            entry = find_entry(
+                &search.table, table_key(game.hash(position), &node),
+                search.completed_depth - len(line),
+            )
+        move = NO_MOVE if entry == NULL else move_of(entry)
     return line

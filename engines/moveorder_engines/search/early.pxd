@@ -1,0 +1,67 @@
+"""An early move: one that is searched before the ordering scores the others.
+
+Where it cuts, they are never scored, and seldom generated.
+"""
+
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memmove, memset
+
+from moveorder_engines.core cimport INFINITE, NO_MOVE, Move, Node
+from moveorder_engines.game cimport Leaves, generate_layer
+from moveorder_engines.search.base cimport Frame, Search
+
+
+cdef inline Move first_legal(
+    Search search, Frame* frame, const Move* wanted, int count, bint asks_game
+) noexcept nogil:
+    """The first legal move that has one of these identities, or NO_MOVE.
+
+    The game's shortcut finds it faster, but needs the moves with their details.
+    """
+    cdef Node* node = &frame.node
+    cdef Leaves found = Leaves(frame.listed, search.leaf_values, 0)
+    cdef int beta = node.beta, legal, index
+    cdef Move move
+    if asks_game:
+        node.beta = -INFINITE  # so that it stops at the first
+        legal = search.game.favourite_leaves(node, wanted, count, &found)
+        node.beta = beta
+        if legal >= 0:
+            return frame.listed[0] if legal else NO_MOVE
+    legal = generate_layer(search.game, node, frame.listed)
+    for move in wanted[:count]:
+        for index in range(legal):
+            if <uint32_t>frame.listed[index] == <uint32_t>move:
+                return frame.listed[index]
+    return NO_MOVE
+
+
+cdef inline void list_early_move(Search search, Frame* frame, Move move) noexcept nogil:
+    """In place of `list_moves`."""
+    search.expanded += 1
+    frame.count = 1
+    frame.node.moves = frame.listed if search.ordering.is_natural else frame.ordered
+    frame.node.moves[0] = move
+
+
+cdef inline void list_later_moves(Search search, Frame* frame, bint scored) noexcept nogil:
+    """Complete the list, so that sorting it leaves the early move first."""
+    cdef Move early = frame.node.moves[0]
+    cdef int64_t* scores = frame.scores
+    cdef int64_t highest
+    cdef int count = generate_layer(search.game, &frame.node, frame.listed), index = 0
+    while index < count - 1 and frame.listed[index] != early:
+        index += 1
+    memmove(frame.listed + 1, frame.listed, index * sizeof(Move))
+    frame.listed[0] = early
+    frame.count = count
+    if search.ordering.is_natural:
+        return
+    if not scored or count <= 2:
+        memset(scores, 0, count * sizeof(int64_t))
+        return
+    search.ordering.score(&frame.node, frame.listed + 1, count - 1, scores + 1)
+    highest = scores[1]
+    for index in range(2, count):
+        highest = max(highest, scores[index])
+    scores[0] = highest
