@@ -45,6 +45,10 @@ class RunError(RuntimeError):
     """A run went wrong. What it finished is stored, unless its folder was temporary."""
 
 
+class EngineError(RunError):
+    """An outside engine crashed, hung or broke the rules. In a run, it costs one job."""
+
+
 class MissingExtraError(ImportError):
     """An optional dependency is not installed; the message gives the command."""
 

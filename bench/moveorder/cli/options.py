@@ -47,8 +47,9 @@ def with_subject_options(command: Function) -> Function:
     first, *own, _ = signature.parameters.values()
     flags = []
     for name, key in keys_of(Subject).items():
-        default = "" if key.default is None else f"  [default: {key.default}]"
+        default = "" if key.default in (None, "") else f"  [default: {key.default}]"
         metavar = "SPEC" if name in MEMBERS else "|".join(map(str, key.choices)) or "N"
+        metavar = {"engine": "PROGRAM", "options": "TEXT"}.get(name, metavar)
         option = typer.Option(metavar=metavar, help=key.about + default)
         annotation = command.__annotations__[name] = Annotated[(key.kind or str) | None, option]
         flags.append(own[0].replace(name=name, annotation=annotation, default=None))
@@ -56,6 +57,6 @@ def with_subject_options(command: Function) -> Function:
     return command
 
 
-def read_position(name: str, players: int | None, text: str | None, moves: str) -> Position:
+def read_position(name: str, players: int | None, text: str | None, moves: str = "") -> Position:
     rules = game(name, players=players)
     return (rules.start() if text is None else rules.parse(text)).play(moves)

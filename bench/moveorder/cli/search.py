@@ -2,15 +2,20 @@
 
 import json
 from dataclasses import asdict, replace
+from itertools import accumulate
 from typing import Annotated, Any
 
 import typer
 
 from moveorder.cli import options
 from moveorder.cli.app import app
+from moveorder.errors import InputError
+from moveorder.games.position import Position
 from moveorder.members.plugins.loading import load_plugins
 from moveorder.search import searcher
+from moveorder.search.building import build_engine
 from moveorder.search.result import SearchResult
+from moveorder.search.subject import Subject, limits_of
 
 
 @app.command()
@@ -32,7 +37,12 @@ def search(
     load_plugins(*plugins or ())
     root = options.read_position(game, players, position, moves)
     given = {key: value for key, value in keys.items() if value is not None}
-    found = searcher.search(root, diagnostics=diagnostics, **given)
+    if given.get("engine"):
+        if diagnostics:
+            raise InputError("--diagnostics looks inside a search, which an engine does not show")
+        found = _ask_engine(Subject(**given), options.read_position(game, players, position), moves)
+    else:
+        found = searcher.search(root, diagnostics=diagnostics, **given)
     if as_json:
         fields = asdict(replace(found, move=None))
         print(json.dumps({**fields, "move": found.move and str(found.move), "position": str(root)}))
@@ -40,6 +50,13 @@ def search(
     print(root.board(), end="\n\n")
     for name, text in _describe(found).items():
         print(f"{name:<18}{text}")
+
+
+def _ask_engine(subject: Subject, start: Position, moves: str) -> SearchResult:
+    """It gets the moves too, as it needs them to see a repetition."""
+    limits, words = limits_of(subject), start.game.engine.split_moves(moves)
+    *earlier, root = accumulate(words, Position.play, initial=start)
+    return build_engine(subject, start.game).search(root, limits, earlier)
 
 
 def _describe(found: SearchResult) -> dict[str, object]:

@@ -12,6 +12,7 @@ from moveorder.games.position import Rules
 from moveorder.members import registry, spec
 from moveorder.members.plugins.registering import as_spec, label_of
 from moveorder.search.subject import MEMBERS
+from moveorder.search.uci import options as engine_options
 
 MAX_SWEEP = 2000
 
@@ -31,7 +32,7 @@ class Named(str):
 def checked(section: type[Section], table: Mapping[str, Any]) -> Keys:
     """The table with plug-ins replaced by their specs, once each value has been validated."""
     keys = {}
-    for key, given in table.items():
+    for key, given in _with_options_spelt(table).items():
         values = [as_text(key, value) for value in _values(key, given)]
         for at, value in enumerate(values):
             valid = getattr(section.read({key: value}), key)
@@ -43,6 +44,7 @@ def checked(section: type[Section], table: Mapping[str, Any]) -> Keys:
 
 def expand(table: Keys) -> Iterator[tuple[Keys, dict[str, spec.Value]]]:
     """Each combination, with the values that it takes from the lists, in specs too."""
+    table = _with_options_spelt(table)
     size = math.prod(sum(_size(key, v) for v in _values(key, table[key])) for key in table)
     if size > MAX_SWEEP:
         raise InputError(f"the lists make {size:,} combinations; the limit is {MAX_SWEEP:,}")
@@ -55,7 +57,13 @@ def expand(table: Keys) -> Iterator[tuple[Keys, dict[str, spec.Value]]]:
 
 
 def shown(value: Any) -> str:
-    return value.label if isinstance(value, Named) else str(value)
+    return value.label if isinstance(value, Named) else str(value) or "default"
+
+
+def _with_options_spelt(table: Mapping[str, Any]) -> Keys:
+    if table.get("options") is None:
+        return dict(table)
+    return {**table, "options": engine_options.swept(table["options"], MAX_SWEEP + 1)}
 
 
 def _is_swept(key: str, given: Any) -> bool:

@@ -48,6 +48,8 @@ class Queue:
         self.done += finished
         self.seconds += outcome.seconds
         self.waiting.extendleft(reversed(jobs[finished:]))
+        if outcome.failure:
+            self._fail(self.waiting.popleft()[0], outcome.failure, "failures")
 
     def crash(self, jobs: list[Job], outcome: Crashed) -> None:
         """Any of the jobs may be at fault, so each is tried alone."""
@@ -56,10 +58,13 @@ class Queue:
         if len(jobs) > 1 or self.crashes[items[0]] < CRASHES_TO_FAIL:
             self.waiting.extendleft(reversed(jobs))
             return
-        self.fail(items, f"it crashed its worker {self.crashes[items[0]]} times")
+        self._fail(items[0], f"it crashed its worker {self.crashes[items[0]]} times", "crashes")
+
+    def _fail(self, item: int, cause: str, troubles: str) -> None:
+        self.fail([item], cause)
         self.failed += 1
         if self.failed >= FAILURES_TO_GIVE_UP:
-            self.fail([item for item, _ in self.waiting], "not tried, after repeated crashes")
+            self.fail([item for item, _ in self.waiting], f"not tried, after repeated {troubles}")
             self.failed += len(self.waiting)
             self.waiting.clear()
 

@@ -76,7 +76,8 @@ class Session:
             self._met.add(member)
             if renamed := renamed_revisions(member):
                 self.store.rename_revisions(renamed)
-        revisions = revisions_of(choices)
+        revisions = revisions_of(choices, task.programs())
+        self._reads_files |= any(task.programs())
         stale = self.store.stale(settings, revisions)
         if stale is not None and not self.options.recompute:
             changed = [name for name in revisions if stale.get(name) != revisions[name]]

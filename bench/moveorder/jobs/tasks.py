@@ -14,11 +14,13 @@ from uuid import uuid4
 import cloudpickle
 
 import moveorder_engines
-from moveorder.errors import InputError
+from moveorder.errors import EngineError, InputError
 from moveorder.jobs.store import encode
 from moveorder.members import registry
 from moveorder.members.plugins import failures, loading
 from moveorder.members.plugins.revision import digest
+from moveorder.search.uci.pool import keeping_engines
+from moveorder.search.uci.programs import Program
 
 BATCH_SECONDS = 0.2  # so that an interruption loses no more
 _SOURCE_SUFFIXES = ".py", ".pyx", ".pxd", ".h"
@@ -36,6 +38,10 @@ class Task:
         """The members that results depend on. Their plug-ins travel with the task."""
         raise NotImplementedError
 
+    def programs(self) -> Iterable[Program]:
+        """The outside engines that results depend on. Each worker needs its own copy."""
+        return ()
+
     def start(self) -> Callable[[Any], Any]:
         """Build the function, once for each batch. No result may depend on an earlier one."""
         raise NotImplementedError
@@ -47,8 +53,11 @@ def choices_of(specs: Iterable[Spec]) -> list[registry.Choice]:
     ]
 
 
-def revisions_of(choices: Iterable[registry.Choice]) -> dict[str, str]:
-    return {f"{choice.member.kind} {choice}": choice.revision() for choice in choices}
+def revisions_of(
+    choices: Iterable[registry.Choice], programs: Iterable[Program] = ()
+) -> dict[str, str]:
+    members = {f"{choice.member.kind} {choice}": choice.revision() for choice in choices}
+    return members | {str(program): program.revision() for program in programs}
 
 
 @cache
@@ -65,16 +74,19 @@ class WorkerSetup:
     plugins: tuple[loading.PackedPlugin, ...]
     specs: tuple[Spec, ...]  # those that a worker reads from files, its own or sent
     revisions: dict[str, str]
+    programs: dict[Program, str] = field(default_factory=dict)  # with their revisions
     token: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
     def of(cls, tasks: Iterable[Task], folder: Path) -> "WorkerSetup":
+        tasks = list(tasks)
+        programs = {program: program.revision() for task in tasks for program in task.programs()}
         choices = choices_of(spec for task in tasks for spec in task.specs())
         plugins = loading.pack(dict.fromkeys(choice.member for choice in choices))
         pickled = {plugin.name for plugin in plugins}
         checked = [choice for choice in choices if choice.member.name not in pickled]
         specs = tuple((choice.member.kind, str(choice)) for choice in checked)
-        return cls(folder, plugins, specs, revisions_of(checked))
+        return cls(folder, plugins, specs, revisions_of(checked), programs)
 
 
 @dataclass(frozen=True)
@@ -88,6 +100,7 @@ class Batch:
 class Finished:
     results: list[str]  # encoded. There are fewer than inputs if time ran out
     seconds: float
+    failure: str = ""  # why the next input has no result, if an engine failed on it
 
 
 class WorkerError(Exception):
@@ -128,7 +141,7 @@ _ready: set[str] = set()
 def run_batch(batch: Batch) -> Finished | Raised | str:
     """The results, or what was raised, or the reason why this worker's results might differ."""
     try:
-        with failures.PluginGuard():
+        with failures.PluginGuard(), keeping_engines():
             return _run(batch)
     except BaseException as error:
         return Raised.of(error)
@@ -142,13 +155,29 @@ def _run(batch: Batch) -> Finished | str:
                 if refusal := _set_up(batch.setup):
                     return refusal
                 _ready.add(batch.setup.token)
+            if refusal := _check_programs(batch):
+                return refusal
             function = batch.task.start()
         started, results = time.perf_counter(), []
         for given in batch.inputs:
-            results.append(encode(function(given)))
+            try:
+                results.append(encode(function(given)))
+            except EngineError as error:
+                return Finished(results, time.perf_counter() - started, str(error))
             if time.perf_counter() - started > BATCH_SECONDS:
                 break
         return Finished(results, time.perf_counter() - started)
+
+
+def _check_programs(batch: Batch) -> str | None:
+    """For each batch, as an engine's author may well build it again during a run."""
+    try:
+        for program in batch.task.programs():
+            if program.revision() != batch.setup.programs[program]:
+                return f"its {program} differs from the one that the run began with"
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def _set_up(setup: WorkerSetup) -> str | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from moveorder.errors import SpecError
+from moveorder.errors import SpecError, import_extra
 from moveorder.games.position import Move, Position, Rules
+from moveorder.games.traits import games_where, traits_of
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec, member_of
@@ -16,6 +17,9 @@ from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
 from moveorder_engines.ordering import Ordering
 from moveorder_engines.search.base import Search
+
+if TYPE_CHECKING:
+    from moveorder.search.uci.searcher import EngineSearcher
 
 
 class AnySearcher(Protocol):
@@ -53,6 +57,8 @@ class BuiltInSearcher:
         around_ordering: Callable[[Ordering], Ordering] = lambda ordering: ordering,
     ) -> None:
         """An attached `evaluation` takes the place of the subject's."""
+        if subject.engine:
+            raise SpecError("this looks inside a search, which an engine does not let it do")
         ordering = around_ordering(build_ordering(subject.ordering, rules))
         evaluation = evaluation or build_evaluation(subject.evaluation, rules)
         algorithm = algorithm_of(subject).build()
@@ -115,7 +121,19 @@ class BuiltInSearcher:
 
 
 def build_searcher(subject: Subject, rules: Rules, *, diagnostics: bool = False) -> AnySearcher:
+    if subject.engine:
+        return build_engine(subject, rules)
     return BuiltInSearcher(subject, rules, diagnostics=diagnostics)
+
+
+def build_engine(subject: Subject, rules: Rules) -> "EngineSearcher":
+    if not traits_of(rules).speaks_uci:
+        known = " and ".join(games_where(lambda traits: traits.speaks_uci))
+        raise SpecError(f"engine: UCI is for {known}, not {rules.name}")
+    import_extra("chess.engine", "chess", "An engine")
+    from moveorder.search.uci.searcher import EngineSearcher
+
+    return EngineSearcher(subject, rules)
 
 
 def build_evaluation(given: Any, rules: Rules) -> Evaluation:

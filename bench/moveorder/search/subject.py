@@ -7,12 +7,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from moveorder.errors import SpecError, quote, suggest
 from moveorder.members import registry, spec
 from moveorder.members.parameters import Above, Between, Parameter, read_parameter
 from moveorder.members.plugins.registering import as_spec
+from moveorder.search.uci import options as engine_options
 from moveorder_engines.core import DEEPEST
 
 PRESETS: dict[str, dict[str, Any]] = tomllib.loads(
@@ -38,6 +39,15 @@ class Subject:
     ordering: Annotated[Any, "Which moves to try first."] = "none"
     algorithm: Annotated[str, "How to search."] = "alpha-beta"
     evaluation: Annotated[Any, "How to judge the leaves."] = "strength"
+    engine: Annotated[Any, "A UCI program to search with, in place of our own search."] = None
+    options: Annotated[Any, "The engine's options, as in 'Hash=16, Skill Level=3'."] = ""
+    engine_timeout: (
+        Annotated[float, Above(0), "An engine that is silent for this many seconds has hung."]
+        | None
+    ) = None
+
+    # The keys that an engine can honour, besides its own. Any other is refused.
+    _WITH_ENGINE: ClassVar[tuple[str, ...]] = ("depth", "node_limit", "time_limit")
 
     def __init__(self, /, **given: Any) -> None:
         keys = keys_of(type(self))
@@ -45,6 +55,30 @@ class Subject:
             if name not in keys:
                 raise SpecError(f"unknown key {quote(name)}. {suggest(str(name), keys)}")
             object.__setattr__(self, name, keys[name].check(value))
+        _check_engine(self, self._WITH_ENGINE)
+
+
+ENGINE_KEYS = ("engine", "options", "engine_timeout")
+
+
+def _check_engine(subject: Subject, honoured: tuple[str, ...]) -> None:
+    given = settings_of(subject)
+    if subject.engine is None:
+        for name in (name for name in ENGINE_KEYS if name in given):
+            raise SpecError(f"{name} is for an engine, and none is named")
+        return
+    if not isinstance(subject.engine, str) or not subject.engine.isprintable():
+        raise SpecError(f"engine must be a program's path, not {quote(subject.engine)}")
+    if not subject.engine:
+        raise SpecError("engine is empty: give a program's path")
+    for name in (name for name in given if name not in (*ENGINE_KEYS, *honoured)):
+        raise SpecError(
+            f"an engine searches in its own way, so it cannot honour {name} = {quote(given[name])}"
+        )
+    if subject.depth is not None and subject.depth not in range(1, DEEPEST + 1):
+        raise SpecError(
+            f"an engine's depth must be from 1 to {DEEPEST}, not {quote(subject.depth)}"
+        )
 
 
 MEMBERS: tuple[registry.Kind, ...] = tuple(
@@ -56,6 +90,8 @@ class Key(Parameter):
     """A key of a subject. None stands for one that has no default and is not given."""
 
     def check(self, given: object) -> Any:
+        if self.name == "options":
+            return engine_options.spelling(given)
         if given is None and self.default is None:
             return None
         if self.kind:
@@ -91,7 +127,9 @@ def with_preset(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def overlay(defaults: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
-    """The nearer table wins, and so does its preset."""
+    """The nearer table wins, and so does its preset. An engine's options are merged."""
+    if defaults.get("options") and own.get("options") is not None:
+        own = {**own, "options": engine_options.merged(defaults["options"], own["options"])}
     names = own.get("preset", [])
     presets = names if isinstance(names, list) else [names]
     replaced = {key for name in presets for key in with_preset({"preset": name})}
@@ -133,6 +171,8 @@ def spellings_of(subject: Subject) -> dict[str, str]:
 
 def algorithm_of(subject: Subject) -> registry.Choice:
     """A budget without a depth turns on deepening."""
+    if subject.engine:  # which deepens by itself
+        return registry.resolve("algorithm", subject.algorithm)
     if subject.depth is not None or not (subject.node_limit or subject.time_limit):
         return registry.resolve("algorithm", subject.algorithm)
     if any(call.arguments.get("deepening") is False for call in spec.parse(subject.algorithm)):

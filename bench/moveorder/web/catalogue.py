@@ -13,7 +13,15 @@ from moveorder.games.position import Rules, game
 from moveorder.games.traits import traits_of
 from moveorder.members import registry, spec
 from moveorder.members.parameters import REQUIRED, Between, Parameter
-from moveorder.search.subject import MEMBERS, PRESETS, Key, Subject, keys_of, with_preset
+from moveorder.search.subject import (
+    ENGINE_KEYS,
+    MEMBERS,
+    PRESETS,
+    Key,
+    Subject,
+    keys_of,
+    with_preset,
+)
 from moveorder.web import limits
 from moveorder_engines.game import Game
 
@@ -42,6 +50,8 @@ class Catalogue:
     def subject_keys(self, asked: Section, allowed: dict[str, Key]) -> Json:
         """Those of a request, with its preset's and within the page's limits."""
         given = asked.model_dump(include=set(keys_of(Subject)), exclude_unset=True)
+        if with_preset(given).keys() & ENGINE_KEYS:
+            raise SpecError("the page runs no engine, as a request must never start a program")
         for name in given.keys() - allowed.keys():
             raise SpecError(f"the page cannot set {name}, which could name a file")
         for kind in MEMBERS:
@@ -129,7 +139,7 @@ class Catalogue:
 
 def agent_keys(**highest: int) -> dict[str, Key]:
     """All but free text, which could name a file. A narrowed key defaults to its highest."""
-    keys = keys_of(Subject)
+    keys = {name: key for name, key in keys_of(Subject).items() if name not in ENGINE_KEYS}
     ranges = {name: Between(1, most) for name, most in highest.items()}
     ranges["time_limit"] = Between(limits.LEAST_SECONDS, limits.SECONDS)
     keys = keys | {n: replace(keys[n], between=r, default=r.highest) for n, r in ranges.items()}

@@ -27,6 +27,7 @@ def chess(move_limit: MoveLimit = 300) -> Any:
 class Chess(Traits, of=CHESS):
     notations = {"pgn": Pgn, "epd": Epd, **dict.fromkeys(Traits.notations, ChessText)}
     knowledge = ("library",)
+    speaks_uci = True
     legends = {
         "Influence": "A number is the moves that the piece needs to reach that square. "
         "The darker the square, the more it counts.",

@@ -98,7 +98,7 @@ class Records(Section):
 
     def side(self) -> Side:
         agent = Agent.of(self.agent or {})
-        for key in settings_of(agent).keys() & {*KNOWLEDGE, "time_limit"}:
+        for key in settings_of(agent).keys() & {*KNOWLEDGE, "time_limit", "engine"}:
             raise InputError(f"agent: records must follow from the seed alone, so leave out {key}")
         return Side(agent)
 

@@ -16,6 +16,7 @@ from moveorder.knowledge.base import (
     MoveKnowledge,
 )
 from moveorder.knowledge.endgame import EndgameTable
+from moveorder.search.uci.programs import Program, programs_of
 from moveorder.studies.match.recipes import Recipe
 from moveorder.studies.match.tasks import members_of
 from moveorder.studies.playing.agent import knowledge_of
@@ -37,6 +38,9 @@ class Lesson(Task):
     def specs(self) -> Iterator[Spec]:
         first = self.recipes[0]
         return members_of(first.game, [first.teacher] if first.teacher else [])
+
+    def programs(self) -> list[Program]:
+        return programs_of(self.recipes[0].teacher)
 
     def start(self) -> Callable[[Any], Any]:
         return lambda _: [_result(*taught) for taught in self.give()]

@@ -1,10 +1,12 @@
 """`--dry-run`: how long the matches would take, from a few of their games."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from moveorder.jobs.progress import duration
 from moveorder.jobs.session import RunOptions
+from moveorder.jobs.tasks import Task
 from moveorder.jobs.workers import count_jobs
 from moveorder.studies.match.lessons import Lesson, lessons_for
 from moveorder.studies.match.plan import Match, Plan
@@ -34,16 +36,23 @@ def pilot(plan: Plan, options: RunOptions) -> str:
 
 
 def _match_seconds(plan: Plan, match: Match) -> float:
-    play = Games(str(match.rules), tuple(map(plan.as_of_now, match.agents)), match.seed).start()
-    started, played = time.process_time(), 0
-    while played < len(match.openings) and time.process_time() - started < PILOT_SECONDS:
+    games = Games(str(match.rules), tuple(map(plan.as_of_now, match.agents)), match.seed)
+    play, clock = games.start(), _clock_for(games)
+    started, played = clock(), 0
+    while played < len(match.openings) and clock() - started < PILOT_SECONDS:
         play((played, match.openings[played]))
         played += 1
-    return (time.process_time() - started) / played * len(match.openings)
+    return (clock() - started) / played * len(match.openings)
 
 
 def _lesson_seconds(lesson: Lesson) -> float:
     shortened = (replace(r, games=min(r.games, PILOT_GAMES), records=()) for r in lesson.recipes)
-    pilot, started = Lesson(tuple(shortened)), time.process_time()
+    clock = _clock_for(lesson)
+    pilot, started = Lesson(tuple(shortened)), clock()
     pilot.give()
-    return (time.process_time() - started) * (lesson.games / pilot.games if pilot.games else 1)
+    return (clock() - started) * (lesson.games / pilot.games if pilot.games else 1)
+
+
+def _clock_for(task: Task) -> Callable[[], float]:
+    """An engine's work is not on our CPU clock."""
+    return time.perf_counter if any(task.programs()) else time.process_time

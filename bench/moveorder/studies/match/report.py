@@ -137,6 +137,8 @@ def _effort_table(summary: pd.DataFrame) -> Table:
         "Nodes a move": lambda row: number(row.nodes_per_move),
     }
     note = "Nodes include probes. A move without a choice is not counted."
+    if "engine" in summary:
+        note += " Each engine counts depth and nodes in its own way, so they are different units."
     if summary.lookups.any():
         columns["Hits"] = lambda row: f"{row.hits:,} of {row.lookups:,}" if row.lookups else "-"
         columns["Hit rate"] = lambda row: percent(row.hit_rate, 2)
@@ -150,7 +152,9 @@ def _time_blocks(summary: pd.DataFrame) -> list[Block]:
     if "seconds_per_move" not in summary:
         return []
     column = {"Microseconds a move": lambda row: number(1e6 * row.seconds_per_move, 1)}
-    return [_side_by_side("CPU time", summary, column, "Searching, and consulting knowledge.")]
+    note = "Searching, and consulting knowledge."
+    note += " For an engine, it is the time that elapsed." * ("engine" in summary)
+    return [_side_by_side("CPU time", summary, column, note)]
 
 
 def _side_by_side(

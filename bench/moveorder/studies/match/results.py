@@ -24,6 +24,7 @@ from moveorder.studies.playing.games import FINISHED
 
 LAYOUT = "layout"  # the store's document that lists the matches and the knowledge made
 _TEXT = ("group", "label", "game", "agent", "against", "accepted", "name", "kind", "teacher")
+_TEXT += ("engine",)
 
 
 class MatchResults(Results):

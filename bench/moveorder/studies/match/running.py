@@ -26,6 +26,8 @@ def compute(plan: Plan, session: Session) -> None:
     described = [_described(*pair) for pair in declared]
     session.store.put(LAYOUT, {"matches": described, "knowledge": made})
     _play(session, declared)
+    if not any(session.store.items(series.id) for _, series in declared):
+        session.conclude()  # raises, with the cause
 
 
 MATCH = Study(Plan, compute, pilot, MatchResults.load)
@@ -52,6 +54,7 @@ def _described(match: Match, series: Series) -> dict[str, Any]:
         "agents": match.names,
         "openings": len(match.openings),
         "timed": any(agent.time_limit for agent in match.agents),
+        "engines": [agent.engine or "" for agent in match.agents],
         "sprt": match.sprt and match.sprt.model_dump(),
     }
 

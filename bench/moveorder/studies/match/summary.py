@@ -65,6 +65,8 @@ def summary_rows(number: int, match: Described, trials: pd.DataFrame) -> list[di
             **dict.fromkeys(("elo0", "elo1", "alpha", "beta", "llr"), np.nan),
             "accepted": "",
         }
+        if any(engines := match.get("engines", ())):
+            row["engine"] = engines[at]
         if match["sprt"] and at == 0:
             test = sequential_test(own.score, **match["sprt"])
             row |= {**match["sprt"], "llr": test.llr, "accepted": test.accepted}

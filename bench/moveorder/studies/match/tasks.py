@@ -14,6 +14,7 @@ from moveorder.games.position import game as find_game
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.knowledge import storage
 from moveorder.search.subject import settings_of, specs_of, spellings_of
+from moveorder.search.uci.programs import Program, programs_of
 from moveorder.studies.playing.agent import Agent, knowledge_of
 from moveorder.studies.playing.games import PlayedGame, play_game
 from moveorder.studies.playing.openings import Opening, seatings
@@ -36,7 +37,8 @@ def identity(agent: Agent) -> dict[str, Any]:
     checksums = {
         kind: storage.checksum_of(Path(path)) for kind, path in knowledge_of(agent).items()
     }
-    return {**settings_of(agent), **spellings_of(agent), **checksums, "revision": REVISION}
+    keys = {key: value for key, value in settings_of(agent).items() if key != "engine_timeout"}
+    return {**keys, **spellings_of(agent), **checksums, "revision": REVISION}
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Games(Task):
 
     def specs(self) -> Iterator[Spec]:
         return members_of(self.game, self.agents)
+
+    def programs(self) -> list[Program]:
+        return programs_of(*self.agents)
 
     def start(self) -> Callable[[tuple[int, Opening]], Any]:
         for agent, expected in zip(self.agents, self.identities, strict=False):

@@ -33,6 +33,9 @@ class Agent(Subject):
     endgame: Any = None
     random: bool = False
 
+    # An engine always has the game's moves, and so sees repetitions.
+    _WITH_ENGINE = ("depth", "node_limit", "time_limit", "sees_repetition", "library", "book")
+
     def __init__(self, /, **given: Any) -> None:
         super().__init__(**given)
         if self.random:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import thread_time
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from moveorder.errors import InputError, SpecError
 from moveorder.games.position import Move, Position, Rules
@@ -16,8 +16,15 @@ from moveorder.knowledge.memory import PositionMemory, check_values
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import renamed_revisions
-from moveorder.search.building import BuiltInSearcher, build_evaluation
-from moveorder.search.subject import Limits, algorithm_of, changed, limits_of, specs_of
+from moveorder.search.building import BuiltInSearcher, build_engine, build_evaluation
+from moveorder.search.subject import (
+    ENGINE_KEYS,
+    Limits,
+    algorithm_of,
+    changed,
+    limits_of,
+    specs_of,
+)
 from moveorder.studies.playing.agent import Agent
 from moveorder_engines import load
 from moveorder_engines.dice import Dice
@@ -26,10 +33,13 @@ from moveorder_engines.knowledge.consulting import KnownValues
 from moveorder_engines.knowledge.endgame import SolvedValues
 from moveorder_engines.ordering import Ordering
 
+if TYPE_CHECKING:
+    from moveorder.search.uci.searcher import EngineSearcher
+
 
 class Decision(NamedTuple):
     move: Move
-    # "forced", "endgame", "library", "book", "memory", "jump", "random" or "search"
+    # "forced", "endgame", "library", "book", "memory", "jump", "random", "search" or "engine"
     source: str
     value: int | None  # for the seat that moves, if it searched
     depth: int | None
@@ -77,7 +87,10 @@ class Player:
         if agent.jumps == "evaluation" and not self._is_jump:
             jumping = games_where(lambda traits: traits.is_jump)
             raise SpecError(f"jumps=evaluation is for {jumping[0]}, not {rules.name}")
-        subject = changed(agent, dict(specs_of(agent)))  # players share no plug-in object
+        self._engine = build_engine(agent, rules) if agent.engine else None
+        self._answered = Status(False, "", None, 0, None, ())  # by the engine, last
+        own = dict.fromkeys(ENGINE_KEYS) | dict(specs_of(agent))  # players share no plug-in object
+        subject = changed(agent, own)
         if agent.node_limit or agent.time_limit:
             deepening = registry.resolve("algorithm", agent.algorithm, deepening=True)
             subject = replace(subject, algorithm=str(deepening))
@@ -149,6 +162,8 @@ class Player:
 
     def remember_in(self, memory: PositionMemory) -> None:
         """From now on, add each search to a memory."""
+        if self._engine:
+            raise SpecError("a memory holds the values of our own searches, not an engine's")
         if self.agent.sees_repetition:
             raise SpecError("sees_repetition gives values for one game only, which no memory keeps")
         self._check_values(memory)
@@ -159,6 +174,8 @@ class Player:
         """Empty the tables, so that a game depends on nothing but its opening and `seed`."""
         self._dice.seed(*seed)
         self._search.start_trial()
+        if self._engine:
+            self._engine.reset()
         self.effort = Effort()
         self._last_depth = 0
         self.resume()
@@ -203,6 +220,8 @@ class Player:
             if jumps:
                 self.source = "jump"
                 return self._best_at_sight(state, jumps)
+        if self._engine:
+            return self._asked(self._engine, states)
         return self._searched(state, legal, states[:-1] if self.agent.sees_repetition else None)
 
     def _consult(self, state: bytes) -> list[int] | None:
@@ -239,6 +258,18 @@ class Player:
             self._pupil.remember(state, code, value, self._last_depth)
         return code
 
+    def _asked(self, engine: "EngineSearcher", states: list[bytes]) -> int:
+        *earlier, position = (Position(self.rules, state) for state in states)
+        self.source = "engine"
+        found = engine.search(position, self._limits, earlier)
+        assert found.move is not None
+        self.effort.searches += 1
+        self.effort.nodes += found.nodes
+        self.effort.depths += found.depth or 0
+        self.effort.seconds += found.seconds
+        self._answered = Status(False, "engine", found.depth, found.nodes, found.value, ())
+        return found.move.code
+
     def _best_at_sight(self, state: bytes, moves: list[int]) -> int:
         seat, after = self._game.turn(state), self._game.after
         values = [self._evaluation.value(after(state, code), seat) for code in moves]
@@ -260,6 +291,8 @@ class Player:
     def status(self) -> Status:
         """Depth, value and line grow during a search only if it deepens."""
         search, root = self._search, self._root
+        if self.source == "engine" and not self._thinking:
+            return self._answered
         if self.source != "search" or root is None:
             return Status(self._thinking, self.source, None, 0, None, ())
         value = search.outcome()[0]

@@ -1,0 +1,1 @@
+"""Outside engines that speak the Universal Chess Interface, as subjects."""

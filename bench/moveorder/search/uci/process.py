@@ -1,0 +1,245 @@
+"""One running engine, driven by python-chess on a thread of its own."""
+
+import asyncio
+import logging
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import chess
+import chess.engine
+
+from moveorder.errors import EngineError, SpecError, quote, shorten, suggest
+from moveorder.members import registry
+from moveorder.search.uci.options import read_options
+from moveorder.search.uci.output import Info, Output
+from moveorder.search.uci.programs import Program
+
+QUIT_SECONDS = 0.5
+# Set unless the subject says otherwise, so that a count depends on the position alone.
+REPEATABLE = {"Threads": "1", "Number of Threads": "1", "Cores": "1", "OwnBook": "false"}
+
+Answer = TypeVar("Answer")
+
+# It warns of every line that is not UCI, such as an engine's banner.
+logging.getLogger("chess.engine").addHandler(logging.NullHandler())
+
+
+class _Listener(chess.engine.UciProtocol):
+    def __init__(self) -> None:
+        super().__init__()
+        self.last_lines: deque[str] = deque(maxlen=3)
+        self.on_line: Callable[[str], None] | None = None
+        self.searching_since: float | None = None
+
+    def send_line(self, line: str) -> None:
+        if line.startswith("go"):
+            self.searching_since = time.perf_counter()
+        super().send_line(line)
+
+    def line_received(self, line: str) -> None:
+        self.error_line_received(line)
+        if self.on_line:
+            self.on_line(line)
+
+    def error_line_received(self, line: str) -> None:
+        if line.strip() and not line.startswith(("option ", "id ", "uciok", "readyok")):
+            self.last_lines.append(line.strip())
+
+
+class EngineProcess:
+    """Any fault closes it. Its thread is a daemon, and its warden outlasts whatever kills us."""
+
+    def __init__(self, program: Program, timeout: float) -> None:
+        self.program, self.is_closed = program, False
+        self._engine: _Listener | None = None
+        self._closing = asyncio.Event()
+        # Jupyter's default loop on Windows cannot start a process.
+        new_loop = getattr(asyncio, "ProactorEventLoop", asyncio.new_event_loop)
+        command, folder = program.command(), registry.locate(".").absolute()
+        self._loop: asyncio.AbstractEventLoop = new_loop()
+        launched: Future[None] = Future()
+        self._thread = threading.Thread(
+            target=self._serve, args=(command, folder, launched), name=str(program), daemon=True
+        )
+        self._thread.start()
+        try:
+            launched.result()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError):
+                raise SpecError(f"{program}: cannot run {command[-1]}: {error.strerror}") from None
+            raise
+        self._call(self._greet(timeout), "as it started")
+
+    def search(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit,
+        *,
+        game: object,
+        only: chess.Move | None,
+        timeout: float,
+        is_over: Callable[[Info | None, float], bool],
+    ) -> Output:
+        """A new `game` empties the tables. It is told to stop when `is_over` says so."""
+        searching = self._search(board, limit, game, only, timeout, is_over)
+        return self._call(searching, f"in the position {board.fen()}")
+
+    def close(self) -> None:
+        self.is_closed = True
+        with suppress(RuntimeError):  # the loop has closed already
+            self._loop.call_soon_threadsafe(self._closing.set)
+        if threading.current_thread() is not self._thread:  # as the garbage collector may be
+            self._thread.join()
+
+    def _call(self, work: Coroutine[Any, Any, Answer], when: str) -> Answer:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            while not wait([future], 0.25).done:  # on Windows, Ctrl-C cannot end a wait
+                pass
+            return future.result()
+        except BaseException as error:
+            said = " | ".join(self._engine.last_lines if self._engine else ())
+            self.close()
+            if not isinstance(error, chess.engine.EngineError):
+                raise
+            cause = str(error).replace("illegal uci:", "it played the illegal move")
+            cause = cause.removesuffix(f" in {when.removeprefix('in the position ')}")
+            last = f". Its last lines: {quote(shorten(said, 300), 400)}" * bool(said)
+            raise EngineError(f"the {self.program} failed {when}: {cause}{last}") from None
+
+    def _serve(self, command: list[str], folder: Path, launched: Future[None]) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            try:
+                runner.run(self._live(command, folder, launched))
+            except Exception as error:
+                if launched.done():
+                    raise
+                launched.set_exception(error)
+
+    async def _live(self, command: list[str], folder: Path, launched: Future[None]) -> None:
+        script = [sys.executable, "-P", str(Path(__file__).with_name("warden.py"))]
+        with subprocess.Popen(
+            script, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0, **_in_group(0)
+        ) as warden:
+            transport, engine = await _Listener.popen(command, cwd=folder, **_in_group(warden.pid))
+            try:
+                assert warden.stdin is not None
+                warden.stdin.write(b"%d\n" % transport.get_pid())
+                self._engine = engine
+                launched.set_result(None)
+                await self._closing.wait()
+                if transport.get_returncode() is None:
+                    engine.send_line("stop\nquit")
+                    await asyncio.wait([engine.returncode], timeout=QUIT_SECONDS)
+            finally:
+                warden.communicate()
+                transport.close()
+                await asyncio.wait([engine.returncode], timeout=QUIT_SECONDS)
+
+    async def _greet(self, timeout: float) -> None:
+        engine = self._engine
+        assert engine is not None
+        try:
+            async with asyncio.timeout(timeout):
+                await engine.initialize()
+                await engine.configure(self._settings(engine))
+                await engine.ping()
+        except TimeoutError:
+            awaited = "readyok" if engine.initialized else "uciok"
+            raise _hung(f"{awaited} did not come in {timeout:g} s") from None
+
+    def _settings(self, engine: _Listener) -> dict[str, chess.engine.ConfigValue]:
+        asked = read_options(self.program.options)
+        usual = {name: value for name, value in REPEATABLE.items() if name in engine.options}
+        settings: dict[str, chess.engine.ConfigValue] = {}
+        for name, value in [*usual.items(), *asked.items()]:
+            try:
+                if name not in engine.options:
+                    hint = suggest(name, engine.options)
+                    raise SpecError(f"it has no option {quote(name)}. {hint}")
+                option = engine.options[name]
+                settings[option.name] = _checked(option, value)
+            except (SpecError, chess.engine.EngineError) as error:
+                raise SpecError(f"engine {self.program.name}: {error}") from None
+        return settings
+
+    async def _search(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit,
+        game: object,
+        only: chess.Move | None,
+        timeout: float,
+        is_over: Callable[[Info | None, float], bool],
+    ) -> Output:
+        engine, output = self._engine, Output()
+        assert engine is not None
+        heard_at, is_told_to_stop = time.perf_counter(), False
+
+        def consider(line: str = "") -> None:
+            nonlocal heard_at, is_told_to_stop
+            if engine.searching_since is None:
+                return
+            now = time.perf_counter()
+            output.seconds = now - engine.searching_since
+            if line.lstrip().startswith("bestmove"):
+                engine.searching_since = None
+                return
+            info = output.read(line, output.seconds)
+            if not is_told_to_stop:
+                is_told_to_stop = is_over(info, output.seconds)
+                heard_at = now if info or is_told_to_stop else heard_at
+                if is_told_to_stop:
+                    engine.send_line("stop")
+
+        engine.on_line, engine.searching_since = consider, None
+        engine.last_lines.clear()
+        playing = asyncio.create_task(
+            engine.play(board, limit, game=game, root_moves=[only] if only else None)
+        )
+        try:
+            while not (await asyncio.wait([playing], timeout=0.02))[0]:
+                consider()
+                # Some engines are silent for all of their time.
+                allowed = timeout + (0 if is_told_to_stop else limit.time or 0)
+                if time.perf_counter() - heard_at > allowed:
+                    sign = "move after stop" if is_told_to_stop else "progress"
+                    raise _hung(f"it showed no {sign} for {timeout:g} s")
+        finally:
+            engine.on_line = None
+            playing.add_done_callback(lambda task: task.cancelled() or task.exception())
+        if not (move := playing.result().move):
+            raise chess.engine.EngineError("it gave no move, though there are legal ones")
+        output.move = move.uci()
+        return output
+
+
+def _hung(sign: str) -> chess.engine.EngineError:
+    return chess.engine.EngineError(f"{sign}, so it counts as hung (see engine_timeout)")
+
+
+def _checked(option: chess.engine.Option, value: str) -> chess.engine.ConfigValue:
+    """python-chess takes any text but "false" for true, and forgets a button's value."""
+    if option.is_managed() or option.type == "button":
+        raise SpecError(f"its option {quote(option.name)} is not a subject's to set")
+    if option.type != "check":
+        return option.parse(value)
+    if value.lower() not in ("true", "false"):
+        raise SpecError(f"its option {quote(option.name)} is true or false, not {quote(value)}")
+    return value.lower() == "true"
+
+
+def _in_group(leader: int) -> dict[str, Any]:
+    """Outside our process group, a process hears neither Ctrl-C nor a kill of the whole job."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"process_group": leader}
