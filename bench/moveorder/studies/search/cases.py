@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from moveorder.config.reading import ConfigFile, read_config, shipped_folder
+from moveorder.config.sections import SubjectKeys
 from moveorder.config.sweeps import MAX_SWEEP, Keys, checked, expand, shown
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.position import Rules, game
@@ -19,6 +20,7 @@ from moveorder.studies.search.keys import (
     SearchKeys,
     VariantKeys,
 )
+from moveorder.studies.search.reference import Reference, make_reference
 from moveorder.studies.search.variants import Variant, make_variants, refuse_repeated_labels
 
 DEFAULT_TRIALS = 50
@@ -38,6 +40,7 @@ class Case:
     generator: CandidateTask | None  # None if the positions come from a file
     variants: tuple[Variant, ...]
     resolved: Keys
+    reference: Reference | None = None
 
 
 def read_cases(config: ConfigFile, keys: ExperimentKeys) -> list[Case]:
@@ -80,6 +83,12 @@ def _read_table(config: ConfigFile, place: str, table: Keys) -> Keys:
     """Check a case, a condition or the defaults. `orderings` become variants."""
     with config.blamed(place):
         keys = checked(CaseKeys, table)
+    if isinstance(keys.get("reference"), list):
+        with config.blamed(place):
+            raise InputError("a case has one reference, not a list")
+    if "reference" in keys:
+        with config.blamed(f"{place}.reference".removeprefix(".")):
+            keys["reference"] = checked(SubjectKeys, keys["reference"])
     orderings = keys.pop("orderings", [])
     listed = [("orderings", at, {"ordering": given}) for at, given in enumerate(orderings)]
     listed += [("variants", at, given) for at, given in enumerate(keys.pop("variants", []))]
@@ -127,6 +136,12 @@ def _make_case(
             if len(variants) > MAX_SWEEP:
                 raise InputError(f"a case can have at most {MAX_SWEEP:,} variants")
     refuse_repeated_labels([variant.label for variant in variants], "variants")
+    reference = None
+    if keys.reference is not None:
+        with config.blamed(f"{place}.reference"):
+            reference = make_reference(keys.reference, search, rules)
+    elif keys.regret_cap:
+        raise InputError("regret_cap needs a reference, such as reference = { depth = 8 }")
 
     unused = FileKeys.model_fields if generator else GeneratorKeys.model_fields.keys() - {"turns"}
     unset = {"ordering"} - keys.model_fields_set
@@ -137,7 +152,7 @@ def _make_case(
     resolved |= {"players": rules.players, "variants": [table for _, table in tables]}
     details = [_detail(key, value) for key, value in swept.items()]
     label = ", ".join([keys.label, *details]) if keys.label else ""
-    return Case(label, place, keys, rules, generator, tuple(variants), resolved)
+    return Case(label, place, keys, rules, generator, tuple(variants), resolved, reference)
 
 
 def _make_generator(keys: CaseKeys, rules: Rules) -> CandidateTask | None:
@@ -172,6 +187,8 @@ def _check_size(cases: list[Case]) -> None:
 def _detail(key: str, value: Any) -> str:
     if key == "lead_in":
         return f"lead-in {value}" if value else "initial"
+    if key == "reference":
+        return f"reference {' '.join(f'{name}={shown(value[name])}' for name in value)}"
     if key == "positions":
         return Path(value).name
     return f"{key} {shown(value)}"

@@ -1,7 +1,7 @@
 """Trials from a user's file of positions or games."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -74,7 +74,9 @@ def _read(case: Case, path: Path) -> _Read:
         moves = [len(case.game.engine.legal_moves(problem.state)) for problem in turns]
         answers = [_answer(problem) for problem in turns]
         source = turns[0].place.removeprefix(str(path)).strip(",: ")
-        trial = Trial(source, [*map(str, turns)], moves, answers if any(answers) else ())
+        trial = Trial(
+            source, [*map(str, turns)], moves, answers if any(answers) else (), turns[0].name
+        )
         trials.append(trial if all(moves) else None)
     if not any(trials):
         advice = "add ply = N to take each game's position after N moves"
@@ -83,6 +85,9 @@ def _read(case: Case, path: Path) -> _Read:
         raise InputError(
             f"{path} has no position to search" + f": {advice}" * bool(trials or stream.too_short)
         )
+    names = [trial.name for trial in trials if trial and trial.name]
+    if 2 * len(set(names)) <= len(names):  # as of games, which are called by their event
+        trials = [trial and replace(trial, name="") for trial in trials]
     return _Read(trials, stream.too_short, stream.duplicates, stream.skipped)
 
 

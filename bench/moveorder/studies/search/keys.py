@@ -5,10 +5,13 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from moveorder.config.sections import Depth, Label, Section, Seed, Settings, SubjectKeys, Whole
-from moveorder_engines.core import DEEPEST
+from moveorder_engines.core import DEEPEST, WINDOW_END
 
 MAX_TRIALS = 1_000_000
 MAX_ROUNDS = 1000
+
+Cost = Literal["nodes+probes", "nodes", "seconds"]
+Achievement = Literal["solved", "regret", "agreement", "depth", "work-to-solution"]
 
 
 class SearchKeys(SubjectKeys):
@@ -52,13 +55,15 @@ class CaseKeys(SearchKeys, FileKeys, GeneratorKeys):
     paired: bool = True
     split: Literal["all", "tune", "test", "both"] | None = None
     paper_table: Annotated[Whole, Field(ge=1, le=6)] | None = None
+    reference: dict[str, Any] | None = None
+    regret_cap: Annotated[Whole, Field(ge=1, le=WINDOW_END)] | None = None
     orderings: list[Any] = []
     variants: list[dict[str, Any]] = []
 
 
 class ExperimentKeys(Settings):
     note: str = ""
-    metric: Literal["nodes+probes", "nodes", "seconds"] = "nodes+probes"
+    metric: Literal[Cost, Achievement] = "nodes+probes"
     claims: list[Annotated[list[str], Field(min_length=2, max_length=2)]] | None = None
     select: bool = False
     diagnostics: bool = True

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from moveorder.config.reading import ConfigFile
 from moveorder.errors import InputError, quote, suggest
 from moveorder.jobs.session import Session
 from moveorder.studies.search.cases import Case, read_cases
 from moveorder.studies.search.from_files import FileTrials, fill_from_file, read_file_trials
-from moveorder.studies.search.keys import CaseKeys, ExperimentKeys
+from moveorder.studies.search.keys import CaseKeys, Cost, ExperimentKeys
 from moveorder.studies.search.trials import TrialSet, generate
 from moveorder.studies.search.variants import Variant
 
@@ -31,7 +31,12 @@ class Plan:
             for variant in case.variants:
                 with config.blamed(f"{case.place}, variant {quote(variant.label)}"):
                     variant.task.start()
+            if case.reference:
+                with config.blamed(f"{case.place}.reference"):
+                    case.reference.task.start()
         self.files = read_file_trials(config, self.cases)
+        with config.blamed("metric"):
+            _check_metric(self.keys.metric, self.cases, self.files)
 
     def resolved(self) -> dict[str, Any]:
         """The config without defaults, conditions or swept cases."""
@@ -77,6 +82,22 @@ def gather(session: Session, cases: Sequence[Case], files: FileTrials) -> list[T
             positions = (text for trial in found.trials for text in trial.positions)
             reserved.setdefault(found.case.game.name, set()).update(positions)
     return [found for found in sets if (found.case.keys.split, found.split) != ("tune", "test")]
+
+
+def _check_metric(metric: str, cases: list[Case], files: FileTrials) -> None:
+    if metric in get_args(Cost):
+        return
+    if not all(case.keys.paired for case in cases):
+        raise InputError(f"{metric} compares variants on the same trials: leave out paired = false")
+    if metric in ("regret", "agreement"):
+        if not any(case.reference for case in cases):
+            raise InputError(f"{metric} needs a reference, such as reference = {{ depth = 8 }}")
+    elif metric == "depth":
+        subjects = [variant.task.subject for case in cases for variant in case.variants]
+        if not any(subject.node_limit or subject.time_limit for subject in subjects):
+            raise InputError("depth needs a budget: add a node_limit or a time_limit")
+    elif not any(trial and trial.answers for read in files.values() for trial in read.trials):
+        raise InputError(f"{metric} needs positions from a file that gives best moves or scores")
 
 
 def _check_claims(keys: ExperimentKeys, cases: list[Case]) -> None:

@@ -24,7 +24,7 @@ _STATISTICS += ["mean_nodes", "p_wilcoxon"]
 
 
 class SearchResults(Results):
-    """With the frames `trials`, `summary`, `pairs`, `overall`, `claims`, `growth` and `cases`."""
+    """Its frames are those of the folder's CSV files, such as `trials`, `pairs` and `quality`."""
 
     def __init__(
         self,
@@ -82,6 +82,21 @@ class SearchResults(Results):
         return _named(self._analysis.growth)
 
     @cached_property
+    def quality(self) -> pd.DataFrame:
+        """What each variant achieved, such as positions solved, by case and measure."""
+        return _named(self._analysis.quality.summary)
+
+    @cached_property
+    def quality_pairs(self) -> pd.DataFrame:
+        """Every variant against every other, by case and measure."""
+        return _named(self._analysis.quality.pairs)
+
+    @cached_property
+    def quality_overall(self) -> pd.DataFrame:
+        """Each variant against its baseline across the cases, by measure."""
+        return _named(self._analysis.quality.overall)
+
+    @cached_property
     def cases(self) -> pd.DataFrame:
         """What each case's positions are like, and how many were dropped."""
         return without_blanks(self._rows.cases)
@@ -119,6 +134,9 @@ class SearchResults(Results):
             "overall": self.overall,
             "claims": self.claims,
             "growth": self.growth,
+            "quality": self.quality,
+            "quality_pairs": self.quality_pairs,
+            "quality_overall": self.quality_overall,
             "depths": _named(self._analysis.depths),
             "paper": without_blanks(self.report.paper),
             "theory": without_blanks(self.report.theory),

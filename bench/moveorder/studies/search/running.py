@@ -9,6 +9,7 @@ from moveorder.jobs.session import Series, Session
 from moveorder.studies.search.cases import Case
 from moveorder.studies.search.pilot import pilot
 from moveorder.studies.search.plan import Plan, gather
+from moveorder.studies.search.reference import move_jobs, position_jobs
 from moveorder.studies.search.results import SearchResults
 from moveorder.studies.search.trials import TrialSet, declare_candidates
 from moveorder.studies.search.variants import Variant, warnings_about
@@ -46,6 +47,8 @@ def _declare_all(session: Session, plan: Plan) -> None:
     for case in plan.cases:
         if case.generator:
             declare_candidates(session, case)
+        if case.reference:
+            case.reference.declare(session, case.label)
         for variant in case.variants:
             _declare(session, case, variant)
             warnings += warnings_about(variant.task.subject)
@@ -63,7 +66,7 @@ def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) 
 
 def _search(session: Session, plan: Plan, parts: Sequence[Part]) -> None:
     """Store the plan, so that even a partial run can be read, then compute what it lacks."""
-    layout, work = [], []
+    layout, work, judged = [], [], []
     for found, variants in parts:
         parse = lru_cache(1024)(found.case.game.engine.parse)
         jobs = [(trial.key, [parse(text) for text in trial.positions]) for trial in found.trials]
@@ -75,10 +78,19 @@ def _search(session: Session, plan: Plan, parts: Sequence[Part]) -> None:
             work += [(series, jobs if step == 1 else jobs[share]) for series in repeats]
             described.append(_describe_variant(variant, repeats, share))
         layout.append({**_describe_trials(found, [key for key, _ in jobs]), "variants": described})
+        if reference := found.case.reference:
+            whole, single = reference.declare(session, found.case.label)
+            series, cap = [whole.id, single.id], found.case.keys.regret_cap
+            layout[-1]["reference"] = {"label": reference.label, "series": series, "cap": cap}
+            work.append((whole, position_jobs(found.case.game, layout[-1])))
+            judged.append((single, found.case.game, layout[-1]))
     reads_files = not all(case.generator for case in plan.cases)
     session.save_config(plan.resolved(), reads_files=reads_files)
     session.store.put("plan", layout)
     session.run("Searching", work)
+    session.run(
+        "Judging", [(series, move_jobs(session, game, case)) for series, game, case in judged]
+    )
 
 
 def _describe_variant(variant: Variant, repeats: list[Series], share: slice) -> dict[str, Any]:
@@ -113,7 +125,7 @@ def _describe_trials(found: TrialSet, keys: list[int]) -> dict[str, Any]:
             key: getattr(found, key) for key in ("ended", "repeated", "skipped", "unused", "shared")
         },
         "trials": [
-            [key, trial.source, trial.positions, trial.moves, trial.answers]
+            [key, trial.source, trial.positions, trial.moves, trial.answers, trial.name]
             for key, trial in zip(keys, found.trials, strict=True)
         ],
     }

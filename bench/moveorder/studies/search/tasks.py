@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from moveorder.games.position import Position, Rules, game
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.search.building import AnySearcher, build_searcher
+from moveorder.search.result import Iteration
 from moveorder.search.subject import Subject, limits_of, settings_of, specs_of
 
 # Stores of the first format name these even where they are not set.
@@ -60,9 +62,16 @@ class SearchTask(Task):
                     counts and (counts.nodes_by_ply, counts.cutoffs_by_rank),
                     _leader(searcher, position.turn) if self.leaders else None,
                     found.leaves,
+                    _changes(found.iterations),
                 ]
             )
         return rows
+
+
+def _changes(iterations: Sequence[Iteration]) -> list[tuple[int, str | None, int | None]]:
+    """The work, move and value of each iteration that answers otherwise than the one before."""
+    runs = groupby(iterations, key=lambda each: (each.move, each.value))
+    return [(next(run).work, *answer) for answer, run in runs if len(iterations) > 1]
 
 
 def _leader(searcher: AnySearcher, seat: int) -> tuple[str, int, int] | None:

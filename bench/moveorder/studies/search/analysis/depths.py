@@ -16,7 +16,7 @@ from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, S
 GROWS, SHRINKS, UNDECIDED = "grows", "shrinks", "undecided"
 
 # What a sweep adds to a label, as in "Othello, depth 3" and "killer / depth=3". Not within a spec.
-_IN_LABEL = r"(^|, | / ){}[ =]-?\d+(?=$|, | / )(?![^(]*\))"
+_IN_LABEL = r"(^|, | / ){}[ =]-?\d[\d.e+-]*(?=$|, | / )(?![^(]*\))"
 
 Line = dict[int, Sample]  # one variant, by depth
 
@@ -37,7 +37,7 @@ class Sweep:
 def find_sweeps(cases: Sequence[CaseSamples]) -> list[Sweep]:
     sweeps: dict[tuple[str, ...], Sweep] = {}
     for case in cases:
-        label = _without(case.label, "(extra_)?depth")
+        label = without_key(case.label, "(extra_)?depth")
         sweep = Sweep(case.names | {"case": label}, case.is_paired)
         sweep = sweeps.setdefault((case.group, label, case.split), sweep)
         for sample in case.samples.values():
@@ -48,11 +48,11 @@ def find_sweeps(cases: Sequence[CaseSamples]) -> list[Sweep]:
 
 def _line_of(sample: Sample) -> str:
     is_swept = not pd.isna(sample.facts.get("extra_depth"))
-    label = _without(sample.label, "(extra_)?depth" if is_swept else "depth")
+    label = without_key(sample.label, "(extra_)?depth" if is_swept else "depth")
     return label or sample.facts["ordering"] or "none"
 
 
-def _without(label: str, key: str) -> str:
+def without_key(label: str, key: str) -> str:
     return re.sub(_IN_LABEL.format(key), "", label).lstrip(",/ ")
 
 

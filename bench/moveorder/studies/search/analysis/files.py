@@ -37,8 +37,11 @@ _SUMMARY_TEXT = {
     "highest_in",
     "gain",
     "depths",
+    "measure",
+    "first_case",
 }
 _SUMMARIES = ["summary", "cases", "pairs", "overall", "claims", "growth"]
+_SUMMARIES += ["quality", "quality_pairs", "quality_overall"]
 
 
 def read_rows(folder: Path) -> Rows:

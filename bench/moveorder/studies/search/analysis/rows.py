@@ -11,29 +11,36 @@ import pandas as pd
 
 from moveorder.jobs.store import Store
 from moveorder.members import spec
+from moveorder.studies.search.analysis import judging
+from moveorder.studies.search.analysis.judging import JUDGED
+from moveorder.studies.search.analysis.stored import STORED, solves, work_to_solution
 
 CASE = ["group", "case", "split"]  # these name a case
 CASE_FACTS = ["game", "players", "lead_in"]
 VARIANT = ["depth", "variant", "family", "algorithm", "ordering", "evaluation", "tree"]
-TRIAL = ["trial", "source", "key"]
+TRIAL = ["trial", "source", "position", "key"]
 _SUMMED = ["nodes", "probes", "quiescence_nodes", "researches", "nanoseconds", "plies", "leaves"]
 LEADERS = ["leader_changes", "leader_score", "runner_up_score"]
 OUTCOME = [
-    *("status", "searches", *_SUMMED, "values", "problems", "solved"),
+    *("status", "searches", *_SUMMED, "values", "problems", "solved", "work_to_solution"),
     *("nodes_by_ply", "cutoffs_by_rank", *LEADERS),
 ]
-KNOWN = [*CASE, *CASE_FACTS, *VARIANT, *TRIAL, *OUTCOME]
+KNOWN = [*CASE, *CASE_FACTS, *VARIANT, *TRIAL, *OUTCOME, *JUDGED]
 TEXT = {*CASE, "game", *VARIANT[1:], "source", "key", "status", "values", "file"}
-TEXT |= {"nodes_by_ply", "cutoffs_by_rank"}
+TEXT |= {"nodes_by_ply", "cutoffs_by_rank", "position", "reference"}
 UNFINISHED = ("missing", "error")
 
-# The fields of a stored search. New ones go at the end, and are None in older records.
-_STORED = [
-    *("status", "nodes", "probes", "quiescence_nodes", "researches", "nanoseconds", "plies"),
-    *("value", "move", "diagnosis", "leader", "leaves"),
-]
 _DROPPED = ["ended", "repeated", "skipped", "unused", "shared"]
-DESCRIPTION = ["turns", "paper_table", "file", "trials", "branching", *_DROPPED]
+DESCRIPTION = [
+    "turns",
+    "paper_table",
+    "file",
+    "trials",
+    "branching",
+    *_DROPPED,
+    "reference",
+    "regret_cap",
+]
 
 
 @dataclass
@@ -50,13 +57,22 @@ class Rows:
 
 def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
     frames, cases, positions = [], [], {}
-    for case in plan:
+    judged = {at: judging.judge(store, case) for at, case in enumerate(plan) if "reference" in case}
+    caps = judging.caps(plan, judged)
+    for at, case in enumerate(plan):
         named = {key: case[key] for key in [*CASE, *CASE_FACTS]}
-        numbered = [(n, trial[1], f"k{trial[0]:016x}") for n, trial in enumerate(case["trials"])]
-        for variant in case["variants"]:
+        numbered = [
+            (n, trial[1], "".join(trial[5:6]), f"k{trial[0]:016x}")  # older plans have no names
+            for n, trial in enumerate(case["trials"])
+        ]
+        for number, variant in enumerate(case["variants"]):
             share = slice(*variant["share"])
             outcomes = _outcomes(store, variant["series"], case["trials"][share])
             rows = [(*trial, *row) for trial, row in zip(numbered[share], outcomes, strict=True)]
+            if at in judged:
+                marks = (judged[at][number].get(trial[0]) for trial in case["trials"][share])
+                totals = (judging.totals(each, caps[at]) for each in marks)
+                rows = [(*row, *more) for row, more in zip(rows, totals, strict=True)]
             parameters = {
                 name: value
                 for name, value in variant["parameters"].items()
@@ -65,10 +81,12 @@ def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
             constants = named | {key: variant[key] for key in VARIANT}
             for name, value in parameters.items():
                 constants[f"parameter.{name}" if name in KNOWN else name] = _text(value)
-            columns = zip([*TRIAL, *OUTCOME], zip(*rows, strict=True), strict=False)
+            columns = zip([*TRIAL, *OUTCOME, *JUDGED], zip(*rows, strict=True), strict=False)
             frames.append(pd.DataFrame({**constants, **dict(columns)}, index=range(len(rows))))
         moves = [count for trial in case["trials"] for count in trial[3]]
         described = {key: case[key] for key in ("turns", "paper_table", "file", *_DROPPED)}
+        if at in judged:
+            described |= {"reference": case["reference"]["label"], "regret_cap": caps[at]}
         branching = round(fmean(moves), 1)
         cases.append({**named, "trials": len(numbered), "branching": branching, **described})
         positions[tuple(case[key] for key in CASE)] = case["spec"], [t[2] for t in case["trials"]]
@@ -90,7 +108,7 @@ def _outcomes(store: Store, repeats: list[int], trials: list[Any]) -> list[tuple
         clock = OUTCOME.index("nanoseconds")
         times = {key: [row[clock]] for key, row in found.items()}
         for key, rows in (record for series in repeats[1:] for record in store.records(series)):
-            times.get(key, []).append(sum(row[_STORED.index("nanoseconds")] for row in rows))
+            times.get(key, []).append(sum(row[STORED.index("nanoseconds")] for row in rows))
         for key, row in found.items():
             found[key] = (*row[:clock], round(median(times[key])), *row[clock + 1 :])
     failed, blank = store.failures(repeats[0]), [None] * (len(OUTCOME) - 1)
@@ -99,7 +117,7 @@ def _outcomes(store: Store, repeats: list[int], trials: list[Any]) -> list[tuple
 
 def _summed(searches: list[list[Any]], answers: Sequence[Any]) -> tuple[Any, ...]:
     """One trial's row, in the order of OUTCOME."""
-    stored = dict(zip(_STORED, zip(*searches, strict=True), strict=False))
+    stored = dict(zip(STORED, zip(*searches, strict=True), strict=False))
     row: dict[str, Any] = {name: sum(stored[name]) for name in _SUMMED if name in stored}
     row["searches"], values = len(searches), stored["value"]
     # Small searches repeat the texts, and there may be a million of them.
@@ -107,8 +125,13 @@ def _summed(searches: list[list[Any]], answers: Sequence[Any]) -> tuple[Any, ...
     row["values"] = sys.intern(" ".join(["?" if value is None else str(value) for value in values]))
     if answers:
         asked = zip(answers, stored["move"], values, strict=True)
-        if marks := [_solves(*problem) for problem in asked if problem[0]]:
+        if marks := [solves(*problem) for problem in asked if problem[0]]:
             row["problems"], row["solved"] = len(marks), sum(marks)
+        if marks and all(marks):
+            each = [
+                work_to_solution(*pair) for pair in zip(answers, searches, strict=True) if pair[0]
+            ]
+            row["work_to_solution"] = None if None in each else sum(filter(None, each))
     if stored["diagnosis"][0]:
         row["nodes_by_ply"], row["cutoffs_by_rank"] = (
             sys.intern(" ".join(map(str, map(sum, zip_longest(*lists, fillvalue=0)))))
@@ -121,19 +144,13 @@ def _summed(searches: list[list[Any]], answers: Sequence[Any]) -> tuple[Any, ...
     return tuple(map(row.get, OUTCOME))
 
 
-def _solves(answer: dict[str, Any], move: str | None, value: int | None) -> bool:
-    if answer["best"] or answer["avoid"]:
-        return move in (answer["best"] or [move]) and move not in [*answer["avoid"], None]
-    return value in answer["values"]
-
-
 def _text(value: spec.Value) -> str:
     return value if isinstance(value, str) else spec.write_value(value)
 
 
 def completed_trials(trials: pd.DataFrame) -> pd.DataFrame:
     parameters = [name for name in trials.columns if name not in KNOWN]
-    order = [*CASE, *CASE_FACTS, *VARIANT, *parameters, *TRIAL, *OUTCOME]
+    order = [*CASE, *CASE_FACTS, *VARIANT, *parameters, *TRIAL, *OUTCOME, *JUDGED]
     complete = _typed(trials.reindex(columns=order), {*TEXT, *parameters})
     complete["family"] = complete["family"].mask(complete["family"] == "", complete["variant"])
     for name in parameters:

@@ -13,6 +13,7 @@ import pandas as pd
 from moveorder.report import statistics
 from moveorder.report.statistics import ALPHA, Estimate, quotient
 from moveorder.studies.search.analysis.depths import depth_rows, find_sweeps, growth_rows
+from moveorder.studies.search.analysis.quality import MEASURES, Quality
 from moveorder.studies.search.analysis.rows import CASE, CASE_FACTS, VARIANT, Rows
 from moveorder.studies.search.analysis.samples import (
     BOUNDS,
@@ -42,11 +43,15 @@ class Analysis:
     def __init__(self, rows: Rows, config: Mapping[str, Any]) -> None:
         claims = config.get("claims")
         self.rows, self.selects = rows, bool(config.get("select"))
-        self.metric: str = config.get("metric", "nodes+probes")
+        metric: str = config.get("metric", "nodes+probes")
+        # Ratios are always of a cost. Where the config asks about quality, that is the goal.
+        self.goal = metric if metric in MEASURES else None
+        self.metric = "nodes+probes" if self.goal else metric
         self.cases = by_case(rows.trials)
         self.sweeps = find_sweeps(self.cases)
         self.claims_are_papers = claims is None
-        self.claims = [(a, b) for a, b in (PAPER_CLAIMS if claims is None else claims)]
+        usual = [] if self.goal else PAPER_CLAIMS  # which are about cost
+        self.claims = [(a, b) for a, b in (usual if claims is None else claims)]
         self._comparisons: dict[tuple[Sample, Sample, str], Comparison] = {}
 
     def compare(
@@ -56,6 +61,10 @@ class Analysis:
         if key not in self._comparisons:
             self._comparisons[key] = Comparison(*key, case.is_paired)
         return self._comparisons[key]
+
+    @cached_property
+    def quality(self) -> Quality:
+        return Quality(self.cases, self.rows.cases, self.goal, self._pairs_of, self._featured)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -83,11 +92,14 @@ class Analysis:
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         columns = [*CASE, "variant", "against", "better"]
-        better = {(*row[:3], frozenset(row[3:5])): row[5] for row in self.pairs[columns].to_numpy()}
+        pairs = self.pairs
+        if self.goal:
+            pairs = self.quality.pairs[self.quality.pairs["measure"] == self.goal]
+        better = {(*row[:3], frozenset(row[3:5])): row[5] for row in pairs[columns].to_numpy()}
         rows = []
         for case in self.cases:
             for claim, first, second in self._claims_in(case):
-                winner = better[*case.key, frozenset((first.label, second.label))]
+                winner = better.get((*case.key, frozenset((first.label, second.label))), "")
                 verdict = {first.label: HOLDS, second.label: FAILS}.get(winner, UNDECIDED)
                 rows.append({**case.names, "claim": " beats ".join(claim), "verdict": verdict})
         return _frame(rows, [*CASE, "claim", "verdict"])
@@ -110,13 +122,10 @@ class Analysis:
         return _mean_log(self._gathered(self.metric)[key], ALPHA / choices).exp()
 
     def _gathered(self, metric: str) -> dict[tuple[str, ...], Compared]:
-        """Across the cases of each group: every variant against its baseline, and every claim."""
+        """The featured pairs, across the cases of each group."""
         gathered: dict[tuple[str, ...], Compared] = {}
         for case in self.cases:
-            pairs = [(sample, case.baseline) for sample in case.samples.values()][1:]
-            if not self.claims_are_papers:
-                pairs += [(first, second) for _, first, second in self._claims_in(case)]
-            for sample, baseline in dict.fromkeys(pairs):
+            for sample, baseline in self._featured(case):
                 comparison = self.compare(case, sample, baseline, metric)
                 if not comparison.is_empty:
                     key = case.group, case.split, sample.label, baseline.label
@@ -133,13 +142,15 @@ class Analysis:
 
     @cached_property
     def chosen(self) -> dict[str, str]:
-        """Each family's best on `tune`, by the geometric mean over the cases that all ran."""
+        """Each family's best on `tune`, by the mean over the cases that all ran."""
         costs: dict[str, dict[str, dict[str, float]]] = {}
         for case in (case for case in self.cases if case.split == "tune"):
             for sample in case.samples.values():
                 # A variant that a limit stopped, or that crashed, has an unknown cost.
                 is_known = len(sample) == sample.planned and not sample.stopped.any()
                 cost = float(np.log(sample.work(self.metric)).mean()) if is_known else math.inf
+                if self.goal:
+                    cost = self.quality.cost(case, sample)
                 family = costs.setdefault(sample.facts["family"], {})
                 family.setdefault(sample.label, {})[case.title] = cost
         chosen = {}
@@ -153,7 +164,10 @@ class Analysis:
         against, by_nodes = self.compare(case, sample), self.compare(case, sample, metric="nodes")
         nodes, ranks = sample.column("nodes"), sample.summed_lists("cutoffs_by_rank")
         plies, searches = (sample.column(name).sum() for name in ("plies", "searches"))
-        solved, problems = (np.nansum(sample.column(name)) for name in ("solved", "problems"))
+        solved, problems, agreed, regret, judged = (
+            np.nansum(sample.column(name))
+            for name in ("solved", "problems", "agreed", "regret", "judged")
+        )
         means = ["probes", "quiescence_nodes", "researches"]
         effect = statistics.glass_delta(by_nodes.values, by_nodes.base_values)
         has_advice = sample is not case.baseline and not against.bound
@@ -173,6 +187,8 @@ class Analysis:
             "first_move_cutoffs": quotient(ranks[:1].sum(), ranks.sum()),
             "mean_cutoff_rank": quotient(ranks.dot(np.arange(1, len(ranks) + 1)), ranks.sum()),
             "solved": quotient(solved, problems),
+            "agreement": quotient(agreed, judged),
+            "regret": quotient(regret, judged),
         }
 
     def _claims_in(self, case: CaseSamples) -> list[tuple[tuple[str, str], Sample, Sample]]:
@@ -185,6 +201,13 @@ class Analysis:
             for a, b in self.claims
             if {a, b} <= named.keys() and named[a] is not named[b]
         ]
+
+    def _featured(self, case: CaseSamples) -> list[tuple[Sample, Sample]]:
+        """Every variant against its baseline, and the config's claims."""
+        pairs = [(sample, case.baseline) for sample in case.samples.values()][1:]
+        if not self.claims_are_papers:
+            pairs += [(first, second) for _, first, second in self._claims_in(case)]
+        return list(dict.fromkeys(pairs))
 
     def _pairs_of(self, case: CaseSamples) -> list[tuple[Sample, Sample]]:
         claimed = [{first, second} for _, first, second in self._claims_in(case)]

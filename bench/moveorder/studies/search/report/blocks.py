@@ -50,12 +50,18 @@ def ratio_text(row: Row) -> str:
     return interval(row, "ratio")
 
 
+def shows_costs(analysis: Analysis) -> bool:
+    """Not where quality is the goal, and every variant spent its budget: no ratio is known."""
+    return not analysis.goal or {*analysis.pairs.get("bound", [])} != {"undecided"}
+
+
 def main_tables(analysis: Analysis) -> Iterator[Block]:
     if {"tune", "test"} <= {case.split for case in analysis.cases} and analysis.selects:
         yield selection_table(analysis)
-    if len(analysis.cases) > 1:
-        yield from overall_tables(analysis.overall, analysis.metric)
-    yield from case_tables(analysis)
+    if shows_costs(analysis):
+        if len(analysis.cases) > 1:
+            yield from overall_tables(analysis.overall, analysis.metric)
+        yield from case_tables(analysis)
 
 
 def overall_tables(overall: pd.DataFrame, metric: str, note: str = _OVERALL) -> Iterator[Table]:
@@ -148,6 +154,8 @@ def claim_tables(analysis: Analysis) -> Iterator[Table]:
 
 def pair_tables(analysis: Analysis) -> Iterator[Block]:
     pairs = analysis.pairs
+    if not shows_costs(analysis):
+        return
     if len(pairs) > LONGEST_TABLE:
         yield "pairs.csv compares the variants of each case with one another."
     elif any(len(case.samples) > 2 for case in analysis.cases):

@@ -7,9 +7,11 @@ import pandas as pd
 
 from moveorder.members import registry, spec
 from moveorder.report.tables import Row, number, records
+from moveorder.studies.search.analysis.quality import MEASURES
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import Analysis, reported
-from moveorder.studies.search.report.blocks import METRICS, title_of, variants_using
+from moveorder.studies.search.report import quality
+from moveorder.studies.search.report.blocks import METRICS, shows_costs, title_of, variants_using
 
 _KINDS: tuple[registry.Kind, ...] = ("ordering", "evaluation", "algorithm")
 _NO_RANKING = "No variant can be ranked against a baseline here; the tables give what was measured."
@@ -17,12 +19,10 @@ _NO_RANKING = "No variant can be ranked against a baseline here; the tables give
 
 def verdict(analysis: Analysis) -> str:
     """The best of the user's own variants, or else of all, against the baseline."""
-    overall, own = reported(analysis.overall), _with_plugins(analysis.summary)
-    overall = overall[~overall["variant"].isin(variants_using(analysis.summary, "oracle", "worst"))]
-    is_own = overall["variant"].isin(own)
-    for name in ("group", "against") if len(overall) else ():
-        first = (overall[is_own] if is_own.any() else overall)[name].iloc[0]
-        overall, is_own = (rows[overall[name] == first] for rows in (overall, is_own))
+    own = _with_plugins(analysis.summary)
+    if analysis.goal:
+        return _quality_verdict(analysis, analysis.goal, own)
+    overall, is_own = _contenders(analysis, analysis.overall, own)
     rivals, mine = _ranked(overall), _ranked(overall[is_own])
     if mine:
         text = _outcome(analysis, mine, "of your")
@@ -32,7 +32,37 @@ def verdict(analysis: Analysis) -> str:
     unranked = f"A limit stopped {', '.join(overall['variant'][is_own])}. " * bool(is_own.any())
     if rivals:
         return unranked + _outcome(analysis, rivals, "of")
+    for measure in analysis.quality.measures[:1]:
+        return _quality_verdict(analysis, measure, own)
     return unranked + _NO_RANKING
+
+
+def _contenders(
+    analysis: Analysis, overall: pd.DataFrame, own: set[str]
+) -> "tuple[pd.DataFrame, pd.Series[bool]]":
+    """The rows of one group and baseline, and which of them are the user's own."""
+    overall = reported(overall)
+    overall = overall[~overall["variant"].isin(variants_using(analysis.summary, "oracle", "worst"))]
+    is_own = overall["variant"].isin(own)
+    for name in ("group", "against") if len(overall) else ():
+        first = (overall[is_own] if is_own.any() else overall)[name].iloc[0]
+        overall, is_own = (rows[overall[name] == first] for rows in (overall, is_own))
+    return overall, is_own
+
+
+def _quality_verdict(analysis: Analysis, measure: str, own: set[str]) -> str:
+    overall = analysis.quality.overall
+    overall, is_own = _contenders(analysis, overall[overall["measure"] == measure], own)
+    rows = overall[is_own] if is_own.any() else overall
+    rows = rows[rows["cases"] == rows["cases"].max()]
+    rivals = records(
+        rows.sort_values("effect", ascending=MEASURES[measure].sign < 0, kind="stable")
+    )
+    if not rivals:
+        return _NO_RANKING
+    best, among = rivals[0], "of your" if is_own.any() else "of"
+    opening = _opening(analysis, best, best["first_case"], among, len(rivals))
+    return f"{opening} {quality.outcome(analysis, best, len(rivals))}"
 
 
 def _with_plugins(summary: pd.DataFrame) -> set[str]:
@@ -60,14 +90,18 @@ def _ratio(row: Row) -> str:
     return f"{row['bound']} {number(row['ratio'], 3)}".strip()
 
 
-def _outcome(analysis: Analysis, rivals: list[Row], among: str) -> str:
-    best = rivals[0]
+def _opening(analysis: Analysis, best: Row, case: str, among: str, choices: int) -> str:
     peers = sum((c.group, c.split) == (best["group"], best["split"]) for c in analysis.cases)
     scope = f"Over {best['cases']}{f' of {peers}' * (best['cases'] < peers)} cases"
     if best["cases"] == 1:
-        scope = f"In {best['highest_in']}{' alone' * (peers > 1)}"
+        scope = f"In {case}{' alone' * (peers > 1)}"
     if where := title_of(best, ["group", "split"]):
         scope += f" ({where})"
+    return f"{scope}, {best['variant']}" + f", the best {among} {choices} variants," * (choices > 1)
+
+
+def _outcome(analysis: Analysis, rivals: list[Row], among: str) -> str:
+    best = rivals[0]
     spread = "too few trials for an interval"
     if not math.isnan(best["ratio_high"]):
         low = "up" if best["bound"] else number(best["ratio_low"], 3)
@@ -78,9 +112,9 @@ def _outcome(analysis: Analysis, rivals: list[Row], among: str) -> str:
         outcome = "saves search" if is_clear else "may owe its lead to chance"
     elif best["ratio_low"] > 1:
         outcome = "does worse"
-    rank = f", the best {among} {len(rivals)} variants," if len(rivals) > 1 else ""
+    opening = _opening(analysis, best, best["highest_in"], among, len(rivals))
     return (
-        f"{scope}, {best['variant']}{rank} {outcome}: it needs {_ratio(best)} times the "
+        f"{opening} {outcome}: it needs {_ratio(best)} times the "
         f"{METRICS[analysis.metric]} of {best['against']} ({spread})."
     )
 
@@ -113,7 +147,9 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         )
     if errors := counts.get("error", 0):
         yield f"{errors:,} of {len(trials):,} rows are errors, and are left out of the comparisons."
-    if stopped := counts.drop(["ok", "missing", "error"], errors="ignore").sum():
+    yield from quality.cautions(analysis)
+    stopped = counts.drop(["ok", "missing", "error"], errors="ignore").sum()
+    if stopped and shows_costs(analysis):
         yield (
             f"A limit stopped a search in {stopped:,} of {len(trials):,} rows. They are kept, so a "
             "ratio that includes one is a bound, or undecided if both sides were stopped, and "
@@ -132,7 +168,11 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         yield "No trials of test have been searched, and those of tune flatter the best variant."
     if unsure := list(filter(None, summary["algorithm"][summary["tree"] == ""].unique())):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
-    if summary["mean_quiescence_nodes"].any() and analysis.metric == "nodes+probes":
+    if (
+        summary["mean_quiescence_nodes"].any()
+        and analysis.metric == "nodes+probes"
+        and shows_costs(analysis)
+    ):
         yield "Quiescence nodes are shown apart, and count in every ratio as probes do."
     if not all(case.is_paired for case in analysis.cases):
         yield "Where trials are unpaired, intervals are Welch's and the test is Mann-Whitney's."
@@ -169,7 +209,7 @@ def _limits(row: Row, name: str) -> list[float]:
 
 def advice(analysis: Analysis) -> Iterator[str]:
     rows = reported(analysis.summary).dropna(subset="trials_for_5_percent")
-    if len(rows):
+    if len(rows) and not analysis.goal:
         needed, run = (
             " to ".join(map(number, sorted({rows[name].min(), rows[name].max()})))
             for name in ("trials_for_5_percent", "pairs")

@@ -17,14 +17,16 @@ from moveorder.report.tables import MISSING, Block, Table, number, percent, reco
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report import blocks, headline
+from moveorder.studies.search.report import blocks, headline, quality
 from moveorder.studies.search.report.blocks import METRICS, title_of, variants_using
 from moveorder.studies.search.report.depths import depth_tables, depth_verdict
 from moveorder.studies.search.report.paper import beside_published, paper_tables
 from moveorder.studies.search.report.pictures import MOST_CASES, MOST_VARIANTS, Pictures
+from moveorder.studies.search.report.quality_pictures import quality_pictures
 from moveorder.studies.search.report.theory import beside_theory, theory_tables
 from moveorder.studies.search.report.timings import timing_tables, timings
 
+MOST_IN_BRIEF = 3  # lists of positions
 _GENERATED = (
     "Generated trials are seeded games, and how they are played is our reconstruction: the "
     "lead-in, the guide search and the opponents. So are the default evaluations and the natural "
@@ -42,6 +44,7 @@ _SHORTENED = (
 
 class SearchReport(Report):
     optional_files = "claims|cutoffs|depths|grid-[0-9]+|growth|overall|pairs|paper|ratios|theory"
+    optional_files += "|quality(_pairs|_overall|-[a-z]+)?"
 
     def __init__(self, analysis: Analysis, config: Mapping[str, Any]) -> None:
         self.analysis, self.paper = analysis, beside_published(analysis)
@@ -57,21 +60,31 @@ class SearchReport(Report):
         self._published = list(paper_tables(self.paper))
         self._theory = list(theory_tables(self.theory))
         self._main = list(blocks.main_tables(analysis))
+        self._quality = list(quality.quality_tables(analysis))
+        self._differing = list(quality.differing(analysis))
         self._depths = list(depth_tables(analysis))
         self._claims = list(blocks.claim_tables(analysis))
         self._leaders = list(blocks.leader_tables(analysis))
-        self._pairs = list(blocks.pair_tables(analysis))
+        self._pairs = [*quality.pair_tables(analysis), *blocks.pair_tables(analysis)]
         tables = [
             *self._published,
             *self._theory,
             *self._main,
+            *self._quality,
             *self._depths,
             *self._claims,
             *self._leaders,
         ]
-        self.blocks = [*self._headline, *tables, *self._pairs]
+        self.blocks = [*self._headline, *tables, *self._differing, *self._pairs]
         self.timings = list(timing_tables(analysis))
-        self.brief = [*tables, *self.timings, *headline.advice(analysis), *self._headline]
+        differing = self._differing if len(self._differing) <= MOST_IN_BRIEF else []
+        self.brief = [
+            *tables,
+            *differing,
+            *self.timings,
+            *headline.advice(analysis),
+            *self._headline,
+        ]
 
     @cached_property
     def sections(self) -> list[Section]:  # type: ignore[override]
@@ -80,11 +93,18 @@ class SearchReport(Report):
         drawn = partial(attempted, "A figure")
         forests = [*drawn(pictures.overall), *drawn(lambda: pictures.ratios(self.paper))]
         times = drawn(lambda: pictures.timings(timings(analysis)))
+        spread, achieved = drawn(pictures.distributions), drawn(lambda: quality_pictures(analysis))
+        if not blocks.shows_costs(analysis):
+            forests = spread = []
+        if analysis.goal:  # its figure comes first
+            forests, spread, achieved = achieved[:1], [*forests, *spread], achieved[1:]
         return [
             Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
+            Section("Quality", [*self._quality, *achieved]),
+            Section("Where the variants differ", self._differing),
             Section("The paper's tables", self._published),
             Section("Theory", self._theory),
-            Section("Ratios", [*self._main, *drawn(pictures.distributions)]),
+            Section("Ratios", [*self._main, *spread]),
             Section("Parameters", drawn(pictures.grids)),
             Section("Claims", self._claims),
             Section("All pairs", [*drawn(pictures.pairs), *self._pairs]),

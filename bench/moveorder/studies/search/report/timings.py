@@ -6,7 +6,7 @@ import pandas as pd
 
 from moveorder.report.tables import Table
 from moveorder.studies.search.analysis.summary import Analysis, reported
-from moveorder.studies.search.report.blocks import overall_tables
+from moveorder.studies.search.report.blocks import overall_tables, shows_costs
 
 
 def timings(analysis: Analysis) -> pd.DataFrame:
@@ -32,7 +32,7 @@ def timings(analysis: Analysis) -> pd.DataFrame:
 
 
 def timing_tables(analysis: Analysis) -> Iterator[Table]:
-    if _is_timed(analysis) and analysis.metric != "seconds":
+    if _is_timed(analysis) and analysis.metric != "seconds" and shows_costs(analysis):
         note = "Each search is timed by its thread's CPU clock; with repeats, the median counts."
         yield from overall_tables(reported(analysis.overall_by("seconds")), "seconds", note)
 

@@ -1,0 +1,256 @@
+"""What searches achieved, as against what they cost: by variant, by pair, and overall."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from moveorder.report import paired, rank_tests, statistics
+from moveorder.report.statistics import ALPHA, Estimate, Floats, floats
+from moveorder.studies.search.analysis.rows import CASE
+from moveorder.studies.search.analysis.samples import CaseSamples, Sample
+from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
+
+WORK = "work-to-solution"
+
+
+class Measure(NamedTuple):
+    sign: int  # 1 if more is better
+    total: str  # the column that is summed over a trial's searches
+    count: str  # and the column that counts them
+    is_share: bool = False
+
+
+# In the order in which they speak for an experiment whose metric is none of them.
+MEASURES = {
+    "solved": Measure(1, "solved", "problems", is_share=True),
+    "regret": Measure(-1, "regret", "judged"),
+    "agreement": Measure(1, "agreed", "judged", is_share=True),
+    "depth": Measure(1, "plies", "searches"),
+    WORK: Measure(-1, "solved", "problems"),
+}
+
+Pairing = Callable[[CaseSamples], Sequence[tuple[Sample, Sample]]]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One variant minus another, by trial. For work these are the logarithms of the ratios."""
+
+    measure: str
+    differences: "pd.Series[float]"
+    reach: float  # of a difference that is rare but must be reckoned with
+
+    @cached_property
+    def p(self) -> float:
+        is_share = MEASURES[self.measure].is_share
+        return (paired.sign_test if is_share else rank_tests.wilcoxon)(self._gains)
+
+    @property
+    def lean(self) -> float:
+        """Positive if the test favours the first variant."""
+        if MEASURES[self.measure].is_share:
+            return float(np.sign(self._gains).sum())
+        return rank_tests.signed_rank_lean(self._gains)
+
+    @cached_property
+    def _gains(self) -> Floats:
+        """Rounded, so that equal ones tie."""
+        return floats(self.differences).round(10) * MEASURES[self.measure].sign
+
+    def columns(self) -> dict[str, Any]:
+        effect = paired.padded_mean(floats(self.differences), -self.reach, self.reach)
+        gains = self._gains
+        tallies = {"wins": gains > 0, "ties": gains == 0, "losses": gains < 0}
+        return {
+            "pairs": len(gains),
+            **(effect.exp() if self.measure == WORK else effect).named("effect"),
+            **{name: int(found.sum()) for name, found in tallies.items()},
+            "p": self.p,
+        }
+
+
+class Scores:
+    """One measure of every variant of a case. Work is infinite where a trial is unsolved."""
+
+    def __init__(self, case: CaseSamples, measure: str, regret_cap: float) -> None:
+        self.case, self.measure = case, measure
+        self.reach = {"regret": regret_cap, WORK: math.log(2)}.get(measure, 1)
+        self.values = {sample: self._read(sample) for sample in case.samples.values()}
+        if measure == "depth":
+            ended = {key for sample in self.values for key in _saw_the_end(sample)}
+            self.values = {s: v[~v.index.isin(ended)] for s, v in self.values.items()}
+
+    def _read(self, sample: Sample) -> "pd.Series[float]":
+        measure = MEASURES[self.measure]
+        counts = sample.column(measure.count)
+        values = sample.column(measure.total) / np.where(counts > 0, counts, np.nan)
+        if self.measure == WORK:
+            values = np.where(values < 1, np.inf, np.maximum(sample.column("work_to_solution"), 1))
+        return pd.Series(values, sample.keys).dropna()
+
+    def estimate(self, sample: Sample) -> Estimate:
+        values = floats(self.values[sample])
+        if MEASURES[self.measure].is_share:
+            return paired.share_interval(values)
+        if self.measure == "regret":
+            return paired.padded_mean(values, 0, self.reach)
+        if self.measure == "depth":
+            middle = float(np.median(values)) if len(values) else 0
+            return paired.padded_mean(values, middle - self.reach, middle + self.reach)
+        work, solved = self.curve(sample) if len(values) else (values, values)
+        return Estimate(next(iter(work[solved.round(10) >= 0.5]), math.nan))
+
+    def curve(self, sample: Sample) -> tuple[Floats, Floats]:
+        """The share that is solved for good, by work."""
+        work = self.values[sample]
+        censored = np.minimum(floats(work), floats(self._horizon(sample)[work.index]))
+        return paired.reached_by(censored, floats(np.isfinite(work)))
+
+    def contrast(self, sample: Sample, baseline: Sample) -> Contrast:
+        keys = self.values[sample].index.intersection(self.values[baseline].index, sort=False)
+        own, other = (floats(self.values[each][keys]) for each in (sample, baseline))
+        differences = floats(own - other) if self.measure != WORK else own
+        if self.measure == WORK:
+            # Both are cut off where the first of them is, so that a larger budget gains nothing.
+            end = np.minimum(*(floats(self._horizon(each)[keys]) for each in (sample, baseline)))
+            differences = statistics.log_ratios(np.minimum(own, end), np.minimum(other, end))
+        return Contrast(self.measure, pd.Series(differences, keys), self.reach)
+
+    def _horizon(self, sample: Sample) -> "pd.Series[float]":
+        """The work beyond which a trial was not seen."""
+        is_cut = sample.stopped | (sample.column("solved") < sample.column("problems"))
+        return pd.Series(np.where(is_cut, sample.work("nodes+probes"), np.inf), sample.keys)
+
+
+def _saw_the_end(sample: Sample) -> Iterator[str]:
+    """Once a search sees how the game ends, further plies cost it next to nothing."""
+    is_deepest = sample.column("plies") >= DEEPEST * sample.column("searches")
+    for key, values, deepest in zip(sample.keys, sample.rows["values"], is_deepest, strict=True):
+        if deepest or any(abs(int(v)) > LARGEST_EVALUATION for v in values.split() if v != "?"):
+            yield key
+
+
+class Quality:
+    """`tested` gives a case's pairs of variants, and `featured` those to follow across cases."""
+
+    def __init__(
+        self,
+        cases: Sequence[CaseSamples],
+        described: pd.DataFrame,
+        goal: str | None,
+        tested: Pairing,
+        featured: Pairing,
+    ) -> None:
+        self.goal, self._tested, self.featured = goal, tested, featured
+        given = described.reindex(columns=[*CASE, "regret_cap"]).dropna(subset="regret_cap")
+        caps = {tuple(row[:3]): float(row[3]) for row in given.to_numpy()}
+        found = [
+            Scores(case, measure, caps.get(case.key) or _largest_regret(case))
+            for measure in sorted(MEASURES, key=lambda name: name != goal)
+            for case in cases
+            if measure == goal or _applies(measure, case)
+        ]
+        self.scores = [each for each in found if any(map(len, each.values.values()))]
+        self.measures = list(dict.fromkeys(scores.measure for scores in self.scores))
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        rows = []
+        for scores in self.scores:
+            case = scores.case
+            for sample, values in scores.values.items():
+                row = {**case.names, "measure": scores.measure, "variant": sample.label}
+                row |= {"trials": len(values), **scores.estimate(sample).named("value")}
+                if case.is_paired and sample is not case.baseline:
+                    row |= scores.contrast(sample, case.baseline).columns()
+                rows.append(row)
+        columns = [*CASE, "measure", "variant", "trials", *Estimate(0).named("value"), *_COMPARED]
+        return _frame(rows, columns)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        rows = []
+        for scores in (scores for scores in self.scores if scores.case.is_paired):
+            pairs = self._tested(scores.case)
+            contrasts = [scores.contrast(*pair) for pair in pairs]
+            adjusted = statistics.holm([contrast.p for contrast in contrasts])
+            for (first, second), contrast, p in zip(pairs, contrasts, adjusted, strict=True):
+                better = (first if contrast.lean > 0 else second).label if p < ALPHA else ""
+                row = {**scores.case.names, "measure": scores.measure, **contrast.columns()}
+                labels = {"variant": first.label, "against": second.label, "better": better}
+                rows.append({**row, **labels, "p_holm": p})
+        return _frame(
+            rows, [*CASE, "measure", "variant", "against", *_COMPARED, "p_holm", "better"]
+        )
+
+    @cached_property
+    def overall(self) -> pd.DataFrame:
+        names = ["group", "split", "measure", "variant", "against"]
+        gathered: dict[tuple[str, ...], list[tuple[str, Contrast]]] = {}
+        for scores in (scores for scores in self.scores if scores.case.is_paired):
+            case = scores.case
+            for first, second in self.featured(case):
+                if len((contrast := scores.contrast(first, second)).differences):
+                    key = case.group, case.split, scores.measure, first.label, second.label
+                    gathered.setdefault(key, []).append((case.label, contrast))
+        rows = []
+        for key, found in gathered.items():
+            pooled = pool([contrast for _, contrast in found])
+            favoured = key[3] if pooled.lean > 0 else key[4]
+            row = {**dict(zip(names, key, strict=True)), "cases": len(found), **pooled.columns()}
+            rows.append({**row, "first_case": found[0][0], "better": favoured * (pooled.p < ALPHA)})
+        return _frame(rows, [*names, "cases", "first_case", *_COMPARED, "better"])
+
+    def cost(self, case: CaseSamples, sample: Sample) -> float:
+        """For choosing among variants by the goal: the lower, the better."""
+        for scores in self.scores:
+            if scores.case is case and scores.measure == self.goal:
+                contrast = scores.contrast(sample, case.baseline)
+                if len(sample) < sample.planned or contrast.differences.empty:
+                    return math.inf
+                return -MEASURES[scores.measure].sign * contrast.differences.mean() / scores.reach
+        return 0
+
+
+def pool(contrasts: Sequence[Contrast]) -> Contrast:
+    """Its mean is the mean of the cases' means, and a trial that cases share is one sample.
+
+    Games have units of their own, so regrets become shares of their caps.
+    """
+    first, *others = contrasts
+    if not others:
+        return first
+    units = [each.reach if first.measure == "regret" else 1 for each in contrasts]
+    pulls = [c.differences / u / len(c.differences) for c, u in zip(contrasts, units, strict=True)]
+    summed = pd.concat(pulls).groupby(level=0, sort=False).sum()
+    reach = first.reach / units[0]
+    return Contrast(first.measure, summed * len(summed) / len(contrasts), reach)
+
+
+def _applies(measure: str, case: CaseSamples) -> bool:
+    """Depth and work say something new only where a budget, and no depth, ends the searches."""
+    samples = case.samples.values()
+    if measure in ("depth", WORK) and not any(
+        pd.isna(sample.facts["depth"]) and sample.stopped.any() for sample in samples
+    ):
+        return False
+    return any((sample.column(MEASURES[measure].count) > 0).any() for sample in samples)
+
+
+def _largest_regret(case: CaseSamples) -> float:
+    """In place of the cap, if cases.csv is lost."""
+    each = [s.column("regret") / np.maximum(s.column("judged"), 1) for s in case.samples.values()]
+    return float(np.nanmax(np.concatenate(each), initial=1))
+
+
+_COMPARED = ["pairs", *Estimate(0).named("effect"), "wins", "ties", "losses", "p"]
+
+
+def _frame(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    frame = pd.DataFrame(rows, columns=columns)
+    return frame.astype(dict.fromkeys(["pairs", "wins", "ties", "losses"], "Int64"))

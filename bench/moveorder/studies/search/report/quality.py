@@ -1,0 +1,244 @@
+"""What searches achieved, in sentences and tables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from moveorder.report.statistics import ALPHA
+from moveorder.report.tables import MISSING, Block, Row, Table, interval, number, p_value, records
+from moveorder.studies.search.analysis.quality import MEASURES, WORK, Scores
+from moveorder.studies.search.analysis.rows import CASE
+from moveorder.studies.search.analysis.samples import Sample
+from moveorder.studies.search.analysis.summary import UNDECIDED, Analysis, reported
+from moveorder.studies.search.report.blocks import LONGEST_TABLE, title_of
+
+MOST_NAMES = 40
+MOST_LISTS = 40
+
+
+class Wording(NamedTuple):
+    title: str
+    value: str  # the heading of a variant's own figure
+    effect: str  # and that of its comparison with another
+    better: str
+    worse: str
+    note: str
+    digits: int = 2
+    scale: int = 1
+
+
+_SHARES = (
+    "A share has Clopper and Pearson's interval. The test is the exact sign test on the trials "
+    "that differ, which for single positions is McNemar's."
+)
+WORDS = {
+    "solved": Wording(
+        *("Positions solved", "Solved (%)", "Difference in points"),
+        *("solves more positions", "solves fewer positions", _SHARES, 1, 100),
+    ),
+    "agreement": Wording(
+        *("Agreement with the reference", "Agreement (%)", "Difference in points"),
+        *("agrees more often with the reference", "agrees less often with the reference"),
+        *(f"Another move of the same value does not agree. {_SHARES}", 1, 100),
+    ),
+    "regret": Wording(
+        *("Regret", "Mean regret", "Difference", "has less regret", "has more regret"),
+        "Regret is how much worse the reference finds a search's move than its own, in its own "
+        "units. A mistake has some regret. A blunder gives up a win, walks into a loss or is no "
+        "move at all, and costs the cap. The test is Wilcoxon's.",
+    ),
+    "depth": Wording(
+        *("Depth reached", "Mean depth", "Difference in plies"),
+        *("searches deeper", "searches less deep"),
+        "The depth is that of the last whole iteration. Trials in which any variant saw the end "
+        "of the game are left out. The test is Wilcoxon's.",
+    ),
+    WORK: Wording(
+        *("Work to a lasting solution", "Median work", "Ratio"),
+        *("solves with less work", "needs more work to solve"),
+        "A solution lasts if no later iteration drops it. Unsolved trials are censored: the median "
+        "is Kaplan and Meier's, and is missing if half were never solved. In a pair, neither "
+        "counts as more than the smaller budget, which draws the ratio towards 1. The test is "
+        "Wilcoxon's.",
+        3,
+    ),
+}
+
+
+def _value(row: Row) -> str:
+    words = WORDS[row["measure"]]
+    return interval(row, "value", 0 if row["measure"] == WORK else words.digits, words.scale)
+
+
+def _effect(row: Row) -> str:
+    words = WORDS[row["measure"]]
+    return interval(row, "effect", words.digits, words.scale)
+
+
+def _tally(row: Row) -> str:
+    return MISSING if pd.isna(row["wins"]) else "{wins}-{ties}-{losses}".format(**row)
+
+
+def _as_pooled(row: Row) -> Row:
+    """Across cases, a regret is a share of its cap, and so is shown in per cent."""
+    is_share = row["measure"] == "regret" and row["cases"] > 1
+    return row | {key: 100 * row[key] for key in row if is_share and key.startswith("effect")}
+
+
+def outcome(analysis: Analysis, best: Row, choices: int) -> str:
+    """The rest of a sentence about a row of `overall`, which is the best of so many."""
+    measure, words, against = best["measure"], WORDS[best["measure"]], best["against"]
+    gain = MEASURES[measure].sign * (best["effect"] - (measure == WORK))
+    text = f"shows no clear difference from {against} in {words.title.lower()}"
+    if best["better"] == best["variant"] and gain > 0:
+        text = f"{words.better} than {against}"
+        if best["p"] * choices >= ALPHA:
+            text += ", but may owe its lead to chance"
+    elif best["better"] == against and gain < 0:
+        text = f"{words.worse} than {against}"
+    own = ""
+    if best["cases"] == 1 and measure != WORK:
+        rows = analysis.quality.summary.set_index([*CASE, "measure", "variant"])["value"]
+        where = best["group"], best["first_case"], best["split"], measure
+        figures = (rows[*where, label] * words.scale for label in (best["variant"], against))
+        percent = "%" * MEASURES[measure].is_share
+        own = " against ".join(number(figure, words.digits) + percent for figure in figures) + ", "
+    value, low, high = (
+        number(_as_pooled(best)[f"effect{end}"] * words.scale, words.digits)
+        for end in ("", "_low", "_high")
+    )
+    unit = {"depth": " plies", "regret": "% of the cap" * (best["cases"] > 1), WORK: ""}
+    effect = f"a {'ratio' if measure == WORK else 'difference'} of {value}"
+    return (
+        f"{text}: {own}{effect}{unit.get(measure, ' points')} (95% interval {low} to {high}, "
+        f"p = {p_value(best['p'])})."
+    )
+
+
+def cautions(analysis: Analysis) -> Iterator[str]:
+    trials = analysis.rows.trials
+    if unjudged := (trials["searches"] - trials["judged"]).sum():
+        yield (
+            f"The reference has no verdict on {unjudged:,} searches, which are left out of regret "
+            "and agreement. Either the run is partial, or the reference's limits are too tight."
+        )
+    is_unknown = (trials["solved"] == trials["problems"]) & trials["work_to_solution"].isna()
+    if analysis.goal == WORK and is_unknown.any():
+        yield (
+            f"{is_unknown.sum():,} solved rows were stored without their iterations, so their work "
+            "to a solution is unknown: run the config into a new folder."
+        )
+
+
+def quality_tables(analysis: Analysis) -> Iterator[Block]:
+    quality = analysis.quality
+    for measure in quality.measures:
+        overall = quality.overall[quality.overall["measure"] == measure]
+        if (overall["cases"] > 1).any():
+            yield _overall_table(reported(overall), measure)
+        rows = quality.summary[quality.summary["measure"] == measure]
+        if len(rows := reported(rows) if len(rows) > LONGEST_TABLE else rows) > LONGEST_TABLE:
+            yield f"{WORDS[measure].title}: quality.csv has a row for each case and variant."
+        else:
+            yield _case_table(analysis, rows, measure)
+    if "regret" in quality.measures:
+        yield from _references(analysis.rows.cases)
+
+
+def _overall_table(overall: pd.DataFrame, measure: str) -> Table:
+    words = WORDS[measure]
+    cells = [
+        {
+            **{name.title(): str(row[name]) for name in ("group", "variant", "against", "cases")},
+            words.effect: _effect(_as_pooled(row)),
+            "W-T-L": _tally(row),
+            "p": p_value(row["p"]),
+        }
+        for row in records(overall)
+    ]
+    note = "The mean of the cases, with its 95% interval. A trial that cases share counts once."
+    note += " Over several cases, regret is in per cent of each one's cap." * (measure == "regret")
+    without = ["Group"] * (not any(overall["group"]))
+    return Table.of(f"{words.title}, overall", cells, 3, note, without)
+
+
+def _case_table(analysis: Analysis, rows: pd.DataFrame, measure: str) -> Table:
+    words, cells = WORDS[measure], []
+    samples = {(*c.key, s.label): s for c in analysis.cases for s in c.samples.values()}
+    for row, is_baseline in zip(records(rows), ~rows.duplicated(CASE), strict=True):
+        sample = samples[*(row[name] for name in CASE), row["variant"]]
+        cell = {"Case": title_of(row) * is_baseline, "Variant": row["variant"]}
+        cell |= {"Trials": number(row["trials"]), words.value: _value(row)}
+        for name in ("mistakes", "blunders") if measure == "regret" else ():
+            cell[name.title()] = number(np.nansum(sample.column(name)))
+        compared = {words.effect: _effect(row), "W-T-L": _tally(row), "p": p_value(row["p"])}
+        blank = dict.fromkeys(compared, "") | {words.effect: "baseline"}
+        cells.append(cell | (blank if is_baseline else compared))
+    return Table.of(words.title, cells, 2, f"Intervals are 95%. {words.note}")
+
+
+def _references(cases: pd.DataFrame) -> Iterator[str]:
+    judged = cases[cases["reference"] != ""].head(LONGEST_TABLE)
+    for (label, cap), rows in judged.groupby(["reference", "regret_cap"], sort=False):
+        where = f" in {'; '.join(map(title_of, records(rows)))}" * (len(rows) < len(cases))
+        yield (
+            f"The reference{where} has {label!s}, and the cap on a move's regret is {cap!s}. Its "
+            "work is charged to no variant."
+        )
+
+
+def pair_tables(analysis: Analysis) -> Iterator[Block]:
+    """For the first measure. The file has the others."""
+    quality = analysis.quality
+    if quality.measures and any(len(case.samples) > 2 for case in analysis.cases):
+        words = WORDS[quality.measures[0]]
+        pairs = quality.pairs[quality.pairs["measure"] == quality.measures[0]]
+        cells = [
+            [
+                *(title_of(row) * is_first, row["variant"], row["against"]),
+                *(row["better"] or UNDECIDED, _effect(row), p_value(row["p_holm"])),
+            ]
+            for row, is_first in zip(records(pairs), ~pairs.duplicated(CASE), strict=True)
+        ]
+        columns = ["Case", "Variant", "Against", "Better", words.effect, "Holm-adjusted p"]
+        if len(cells) > LONGEST_TABLE:
+            yield "quality_pairs.csv compares what the variants of each case achieved."
+        elif cells:
+            yield Table(f"{words.title}: every variant against every other", columns, cells, 4)
+
+
+def differing(analysis: Analysis) -> Iterator[Block]:
+    """The trials that only one of two variants solved; without answers, where regrets differ."""
+    lists, listed = [], set()
+    for measure in "solved", "regret":
+        for scores in analysis.quality.scores:
+            case = scores.case
+            if scores.measure == measure and case.is_paired and case.key not in listed:
+                listed.add(case.key)
+                pairs = analysis.quality.featured(case) if case.split != "tune" else []
+                lists += [(scores, *pair) for pair in pairs]
+    yield from (_differing(*found) for found in lists[:MOST_LISTS])
+    if len(lists) > MOST_LISTS:
+        yield "trials.csv has the other cases and variants."
+
+
+def _differing(scores: Scores, first: Sample, second: Sample) -> str:
+    gains = scores.contrast(first, second).differences * MEASURES[scores.measure].sign
+    names = pd.Series(_names(first), first.keys)
+    parts = []
+    for sample, own in (first, gains), (second, -gains):
+        ahead = list(names[own[own > 0].sort_values(ascending=False, kind="stable").index])
+        more = f" and {len(ahead) - MOST_NAMES:,} more" * (len(ahead) > MOST_NAMES)
+        listed = f"{len(ahead):,}{': ' * bool(ahead)}{', '.join(ahead[:MOST_NAMES])}{more}"
+        verb = "has less regret on" if scores.measure == "regret" else "solves more on"
+        if scores.measure == "solved" and not (first.column("problems") > 1).any():
+            verb = "alone solves"
+        parts.append(f"{sample.label} {verb} {listed}.")
+    return f"In {scores.case.title}, {first.label} against {second.label}: {' '.join(parts)}"
+
+
+def _names(sample: Sample) -> list[str]:
+    rows = zip(*(sample.rows[name] for name in ("position", "trial")), strict=True)
+    return [name or f"trial {trial}" for name, trial in rows]
