@@ -116,7 +116,7 @@ cdef class AlphaBeta(Search):
         if (
             self.windows != MINIMAX and (frame.node.best_reply or self.game.players == 2)
             and self.observer is None and not self.quiescence and not self.past.repetitions
-            and self.selector is None
+            and self.selector is None and not self.game.has_own_turns
         ):
             if (
                 self.windows == ALPHA_BETA and self.table.entries == NULL

@@ -97,6 +97,8 @@ cdef class Search(Member):
         bint diagnostics=False,
     ):
         cdef int room = game.longest_list()
+        if game.has_own_turns and game.players > 2:
+            self.best_reply = False  # which would move out of turn
         self.game, self.evaluation, self.ordering = game, evaluation, ordering
         ordering.attach(game, evaluation)
         self.sort_keys = <int64_t*>self.allocate(room * sizeof(int64_t))
@@ -164,7 +166,7 @@ cdef class Search(Member):
         self.node_limit = node_limit or INT64_MAX
         self.deadline = now + time_limit if time_limit else INFINITY
         self.next_signal_check = now + SIGNAL_SECONDS
-        if hasattr(self.ordering, "calls_python_at_every_node"):
+        if calls_python(self.ordering) or calls_python(self.game):
             self.iterate(depth)  # its calls give other threads their turn, and need no lock each
         else:
             with nogil:
@@ -310,6 +312,10 @@ cdef class Search(Member):
                     pass
             raise
         return 0
+
+
+cdef inline bint calls_python(Member member):
+    return hasattr(member, "calls_python_at_every_node")
 
 
 cdef int allocate_table(Search search, int bits) except -1:

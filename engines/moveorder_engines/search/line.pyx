@@ -2,8 +2,8 @@
 
 from libc.stdint cimport uint32_t
 
-from moveorder_engines.core cimport NO_MOVE, NOBODY, Move, Node, State, follow, is_real, pass_move
-from moveorder_engines.game cimport Game
+from moveorder_engines.core cimport NO_MOVE, NOBODY, Move, Node, State, is_real, pass_move
+from moveorder_engines.game cimport Game, follow_to
 from moveorder_engines.search.base cimport Search
 from moveorder_engines.search.table cimport Entry, find_entry, move_of, table_key
 
@@ -34,7 +34,7 @@ def best_line(Search search not None, bytes state):
         line.append(move)
         state = game.after(state, move)
         position = game.view(state)
-        follow(&node, &below, game.players)
+        follow_to(game, &node, <State*>position, &below)
         node = below
         entry = NULL
         if search.table.entries != NULL:
