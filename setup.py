@@ -27,7 +27,7 @@ X86_64_V3 = "-march=x86-64-v3"
 
 # Every extension repeats Cython's boilerplate, so the modules of each of these folders are
 # compiled as one, and share a namespace. One with a .pxd or .pyi is imported by name, so stays out.
-BUNDLED_FOLDERS = ["adapters", "orderings", "search"]
+BUNDLED_FOLDERS = ["adapters", "orderings", "search", "selectivities"]
 
 FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-Wno-psabi"]
 FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Clang ignores it

@@ -9,7 +9,8 @@ import moveorder.knowledge.weights.members
 import moveorder.members.algorithms
 import moveorder.members.evaluations
 import moveorder.members.orderings
-import moveorder.members.plugins.loading  # noqa: F401
+import moveorder.members.plugins.loading
+import moveorder.members.selectivities  # noqa: F401
 
 # The function takes the place of the folder of the same name.
 from moveorder.search.searcher import search  # noqa: F401

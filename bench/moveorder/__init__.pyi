@@ -21,7 +21,7 @@ from .knowledge.library import MoveLibrary
 from .knowledge.memory import PositionMemory
 from .members.plugins.loading import load_plugins
 from .report.results import Results
-from .search.plugin_bases import Evaluation, MoveList, Node, Ordering
+from .search.plugin_bases import Evaluation, MoveList, Node, Ordering, Selectivity, Situation
 from .search.recording import TreeNode
 from .search.result import Diagnostics, SearchResult
 from .search.searcher import Searcher, perft, search
@@ -63,6 +63,8 @@ __all__ = [
     "SearchResult",
     "SearchTree",
     "Searcher",
+    "Selectivity",
+    "Situation",
     "SpecError",
     "StoreError",
     "TreeNode",

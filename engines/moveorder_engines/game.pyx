@@ -56,7 +56,21 @@ cdef class Game(Member):
     cdef int forcing_moves(
         self, const State* state, int seat, Move* moves, bint* must_move
     ) noexcept nogil:
-        return 0
+        """The moves that gain and lose no exchange, the greatest gain first; or all, if obliged."""
+        cdef int kept = 0, place
+        cdef Tactics tactics
+        cdef Move move
+        must_move[0] = self.stance_of(state, seat) == OBLIGED
+        for move in moves[:self.generate(state, seat, moves)]:
+            tactics = self.tactics_of(state, move)
+            if must_move[0] or tactics.gain > 0 and tactics.exchange >= 0:
+                place = kept
+                while place and self.tactics_of(state, moves[place - 1]).gain < tactics.gain:
+                    moves[place] = moves[place - 1]
+                    place -= 1
+                moves[place] = move
+                kept += 1
+        return kept
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows

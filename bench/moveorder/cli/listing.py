@@ -21,21 +21,26 @@ def list_members(
         str | None,
         typer.Argument(
             metavar="[KIND]",
-            help="games, evaluations, orderings, algorithms, presets or experiments.",
+            help="games, evaluations, orderings, algorithms, selectivities, presets or "
+            "experiments.",
         ),
     ] = None,
     plugins: options.Plugins = None,
 ) -> None:
     """List everything that has a name, with its parameters."""
     load_plugins(*plugins or ())
-    sections = {f"{kind}s": _members(kind) for kind in registry.KINDS}
+    sections = {_plural(kind): _members(kind) for kind in registry.KINDS}
     sections |= {"presets": _presets(), "experiments": _experiments()}
     if what is not None:
-        wanted = what.removesuffix("s") + "s"
+        wanted = what if what in sections else _plural(what)
         if wanted not in sections:
             raise InputError(f"cannot list {quote(what)}. {suggest(what, sections)}")
         sections = {wanted: sections[wanted]}
     print("\n\n".join("\n".join([title.title(), *lines]) for title, lines in sections.items()))
+
+
+def _plural(word: str) -> str:
+    return f"{word.removesuffix('y')}ies" if word.endswith("y") else f"{word}s"
 
 
 def _members(kind: registry.Kind) -> Iterator[str]:

@@ -12,7 +12,7 @@ from moveorder.members.plugins.loading import load_plugins
 
 @app.command()
 def new(
-    kind: Annotated[str, typer.Argument(metavar="ordering|game")],
+    kind: Annotated[str, typer.Argument(metavar="ordering|selectivity|game")],
     name: Annotated[str, typer.Argument(metavar="NAME", help="What specs will call it.")],
     cython: Annotated[bool, typer.Option("--cython", help="Write it in Cython.")] = False,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the files.")] = Path(),

@@ -10,8 +10,11 @@ from moveorder.errors import InputError, quote, suggest
 from moveorder.formats.files import write_file
 from moveorder.members import registry
 
-KINDS: tuple[registry.Kind, ...] = ("ordering", "game")
-_IN_TEMPLATES = "AdaptiveList|Board|Core|Evaluation|Game|Move|Node|Ordering|State|[A-Z]{2,}"
+KINDS: tuple[registry.Kind, ...] = ("ordering", "selectivity", "game")
+_IN_TEMPLATES = (
+    "AdaptiveList|Board|Core|Evaluation|Game|Move|Node|Ordering|Selectivity|Situation|State"
+    "|[A-Z]{2,}"
+)
 
 
 def scaffold(kind: str, name: str, folder: Path, *, cython: bool) -> list[Path]:

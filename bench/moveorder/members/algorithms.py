@@ -12,6 +12,7 @@ from moveorder_engines import load
 class Algorithm:
     deepening: bool = False
     stride: Annotated[int, Between(1, 8)] = 1  # plies between iterations
+    repetition: bool = False  # a position that arises a second time is a draw
 
     def engine(self) -> Any:
         raise NotImplementedError
@@ -67,10 +68,10 @@ class _TwoSided(Algorithm):
         )
 
     def tree(self, players: int) -> str | None:
-        if self.has_table and self.reuse == "deeper":
+        if (self.has_table and self.reuse == "deeper") or self.repetition:
             return None
         if self.quiescence:
-            return "quiescence"
+            return "quiescence" if players == 2 else f"{self.opponents} with quiescence"
         return "minimax" if players == 2 else self.opponents
 
 
@@ -149,7 +150,7 @@ class BestReplyPlus(Algorithm):
         return load("search.brs_plus").BestReplyPlus(stride=self.stride * self.deepening)
 
     def tree(self, players: int) -> str | None:
-        return "minimax" if players == 2 else None
+        return "minimax" if players == 2 and not self.repetition else None
 
 
 alias("algorithm", "best-reply", "alpha-beta")

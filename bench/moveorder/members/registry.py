@@ -1,4 +1,4 @@
-"""The one list of games, evaluations, orderings and algorithms, and the meaning of a spec."""
+"""The one list of the members of every kind, and the meaning of a spec."""
 
 import hashlib
 import inspect
@@ -15,7 +15,7 @@ from moveorder.errors import SpecError, quote, suggest
 from moveorder.members import spec
 from moveorder.members.parameters import REQUIRED, Parameter, read_parameters
 
-Kind = Literal["game", "evaluation", "ordering", "algorithm"]
+Kind = Literal["game", "evaluation", "ordering", "algorithm", "selectivity"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
@@ -242,7 +242,9 @@ def spelling(kind: Kind, text: str) -> str:
 def resolve(kind: Kind, text: str, **extra: object) -> Choice:
     first, *others = resolve_stack(kind, text, **extra)
     if others:
-        raise SpecError(f"only orderings stack with '+', not the {kind} {quote(text)}")
+        raise SpecError(
+            f"only orderings stack with '+', and selectivities, not the {kind} {quote(text)}"
+        )
     return first
 
 

@@ -12,6 +12,7 @@ from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec, member_of
 from moveorder.search import plugin_bases
 from moveorder.search.result import Diagnostics, Iteration, SearchResult
+from moveorder.search.selective import build_selector
 from moveorder.search.subject import Limits, Subject, algorithm_of
 from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
@@ -66,6 +67,8 @@ class BuiltInSearcher:
             raise SpecError(f"algorithm {subject.algorithm}: {rules.name} has no quiescence search")
         self._rules = rules
         self.core: Search = algorithm.engine()
+        self.core.selector = build_selector(subject, rules, evaluation)
+        self.core.draws_repeats = algorithm.repetition
         self.core.attach(rules.engine, evaluation, ordering, diagnostics)
         self._root = load("search.root").Root(self.core)
 

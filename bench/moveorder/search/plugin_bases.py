@@ -1,10 +1,11 @@
-"""The classes that an ordering or an evaluation in Python derives from."""
+"""The classes that an ordering, an evaluation or a selectivity in Python derives from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol, overload
+from typing import TYPE_CHECKING, Final, Protocol, overload
 
 from moveorder.games.position import Move, Position
 from moveorder.members.plugins.registering import Plugin
+from moveorder_engines.selectivity import PRUNED
 
 if TYPE_CHECKING:
     import numpy as np
@@ -84,3 +85,51 @@ class Evaluation(Plugin, base_of="evaluation"):
     def evaluate(self, position: Position, seat: int) -> int:
         """The value for `seat`, from -9000 to 9000. It must depend on nothing else."""
         raise NotImplementedError(f"{type(self).__name__} has no evaluate(self, position, seat)")
+
+
+class Situation(Node, Protocol):
+    """A node as a selectivity sees it. Its `alpha` is the present one, not that on entry."""
+
+    evaluation: int  # for the side that moves
+    improves: bool  # on the evaluation two plies up
+    is_obliged: bool  # the seat is in check, or has to capture
+    is_cramped: bool  # zugzwang is likely
+    piece_worth: int  # the game's least piece, in points
+
+    # These are about the move that `adjust` is given.
+    rank: int  # in the node's order, from 0
+    count: int  # of the node's moves
+    gain: int  # what it captures or promotes, in points
+    exchange: int  # what is left of that after the recaptures
+    obliges: bool  # the next seat must answer it
+    is_quiet: bool  # no gain, and nobody is obliged before it or after
+
+    def test_pass(self, depth: int, bound: int) -> int:
+        """Search whether a pass reaches `bound`. Where none is allowed, it reaches none."""
+
+    def test_moves(
+        self, depth: int, bound: int, *, without: Move | None = None, only_gains: bool = False
+    ) -> int:
+        """Search whether one of the moves reaches `bound`, and give the fail-soft value."""
+
+
+class Selectivity(Plugin, base_of="selectivity"):
+    """Says how deep to search a move, or ends a node early. Each trial gets a new object."""
+
+    PRUNE: Final = PRUNED
+    only_for_games: Sequence[str] = ()
+    needs_game_features: Sequence[str] = ()
+
+    def settle(self, node: Situation) -> int | None:
+        """Before the node's moves: a value that ends it, or None to search on."""
+        return None
+
+    def adjust(self, node: Situation, move: Move) -> int:
+        """The plies to add to the move's search, fewer than 0 to reduce it, or `self.PRUNE`."""
+        return 0
+
+    def start_trial(self) -> None:
+        """Called before a trial's first search."""
+
+    def start_search(self, root: int) -> None:
+        """Called before each search, with the seat that it is for."""

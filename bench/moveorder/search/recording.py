@@ -15,6 +15,7 @@ class Visit(NamedTuple):
     facts: dict[str, Any]  # the fields of a TreeNode
     children: "list[Visit]"  # empty unless they were recorded
     skipped: list[Move]
+    pruned: list[Move]
 
 
 class Origin(NamedTuple):
@@ -23,6 +24,7 @@ class Origin(NamedTuple):
     position: Position
     has_quiescence: bool
     record: Callable[[Address, int], list[Visit]]
+    is_selective: bool
 
 
 @dataclass(eq=False, repr=False)
@@ -39,7 +41,8 @@ class TreeNode:
     listed: int
     nodes: int  # in its subtree, itself included
     wasted: int  # those of them under a move that was tried before the one that cut
-    ending: str  # "searched", "cutoff", "horizon", "game-over", "table" or "stopped"
+    ending: str  # "searched", "cutoff", "horizon", "game-over", "table", "settled" or "stopped"
+    is_trial: bool  # a selectivity searched it only to decide something
     parent: "TreeNode | None"
     _origin: Origin
     _address: Address
@@ -54,6 +57,28 @@ class TreeNode:
     def skipped(self) -> tuple[Move, ...]:
         """The moves that a cutoff spared, in the order in which they were waiting."""
         return tuple(self._opened().skipped)
+
+    @property
+    def pruned(self) -> tuple[Move, ...]:
+        """The moves that a selectivity left out."""
+        return tuple(self._opened().pruned)
+
+    @property
+    def is_selective(self) -> bool:
+        return self._origin.is_selective
+
+    @property
+    def extension(self) -> int:
+        """The plies that a selectivity added to this move's search; below 0 if it took some."""
+        return self.depth - self.parent.depth + 1 if self.parent and self.is_selective else 0
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether its move has just been searched, less deep or in a narrower window."""
+        if not self.parent or not self._address[-1] or self.is_trial:
+            return False
+        earlier = self.parent.children[self._address[-1] - 1]
+        return earlier.move == self.move and not earlier.is_trial
 
     @property
     def bound(self) -> str | None:

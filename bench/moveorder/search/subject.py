@@ -39,6 +39,7 @@ class Subject:
     ordering: Annotated[Any, "Which moves to try first."] = "none"
     algorithm: Annotated[str, "How to search."] = "alpha-beta"
     evaluation: Annotated[Any, "How to judge the leaves."] = "strength"
+    selectivity: Annotated[Any, "Which moves to search less deep, deeper or not at all."] = "none"
     engine: Annotated[Any, "A UCI program to search with, in place of our own search."] = None
     options: Annotated[Any, "The engine's options, as in 'Hash=16, Skill Level=3'."] = ""
     engine_timeout: (
@@ -160,8 +161,18 @@ def settings_of(subject: Subject) -> dict[str, Any]:
 
 
 def specs_of(subject: Subject) -> list[tuple[registry.Kind, str]]:
-    """Its members. A plug-in object among them is registered, and each use then gets a copy."""
-    return [(kind, as_spec(kind, getattr(subject, kind))) for kind in MEMBERS]
+    """Its members. A plug-in object among them is registered, and each use then gets a copy.
+
+    Full width is left out, as stores of the first formats know no selectivity.
+    """
+    specs = [(kind, as_spec(kind, getattr(subject, kind))) for kind in MEMBERS]
+    return [named for named in specs if named != ("selectivity", "none")]
+
+
+def selectivities_of(subject: Subject) -> list[registry.Choice]:
+    """Empty at full width."""
+    stack = registry.resolve_stack("selectivity", as_spec("selectivity", subject.selectivity))
+    return [choice for choice in stack if choice.member.plugin or choice.member.name != "none"]
 
 
 def spellings_of(subject: Subject) -> dict[str, str]:

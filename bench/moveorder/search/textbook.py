@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, pairwise
+from itertools import count
 
 from moveorder.errors import InputError, shorten
 from moveorder.games.position import Move, Position
 from moveorder.search.recording import Recording, TreeNode
-from moveorder.search.tree_figure import SIGNS
+from moveorder.search.tree_figure import SIGNS, treatment_of
 from moveorder.search.typed_tree import TypedTree
 from moveorder_engines.core import WINDOW_END
 
@@ -17,9 +17,14 @@ MOST_DRAWN = 300
 _MOST_PRUNED = 3  # of a game's moves at one node; more are drawn as one
 # SSS* and DUAL* start with a null window at one end.
 _ENDS = {-WINDOW_END: "-∞", 1 - WINDOW_END: "-∞+1", WINDOW_END - 1: "∞-1", WINDOW_END: "∞"}
-_NOTES = {"game-over": "end", "table": "table", "stopped": "stopped"}
+_NOTES = {"game-over": "end", "table": "table", "stopped": "stopped", "settled": "ended"}
 _MEANINGS = {
     "again": "the move is searched a second time",
+    "reduced": "the move is searched less deep",
+    "extended": "the move is searched a ply deeper",
+    "trial": "the selectivity searches this only to decide something",
+    "ended": "the selectivity ended the node",
+    "pruned": "the selectivity left it out",
     "table": "the transposition table gave the value",
     "end": "the game is over",
     "stopped": "the limit ended the search here",
@@ -118,36 +123,40 @@ class _Reader:
             drawn.shape = "leaf"
         elif node.ending not in ("horizon", "table"):
             drawn.children = [self.visited(child) for child in node.children]
-            for earlier, later in pairwise(drawn.children):
-                if _move_of(earlier) == _move_of(later):
-                    later.notes.append("again")
+            for child, visit in zip(drawn.children, node.children, strict=True):
+                if treatment := "again" if visit.is_repeat else treatment_of(visit):
+                    child.notes.append(treatment)
             if self.typed:
                 drawn.children = self._as_typed(node, drawn.children)
             else:
-                drawn.children += self._pruned(node)
+                drawn.children += self._unsearched(node, node.pruned, ["pruned"])
+                drawn.children += self._unsearched(node, node.skipped, [])
             for child in drawn.children:
-                child.is_cut_off = node.ending == "cutoff" and not child.visit
+                is_spared = not child.visit and "pruned" not in child.notes
+                child.is_cut_off = node.ending == "cutoff" and is_spared
         return drawn
 
     def _as_typed(self, node: TreeNode, visits: list[Drawn]) -> list[Drawn]:
         """All the children, in the order in which they were typed."""
         children: list[Drawn] = []
         for move in node.position.legal_moves():
-            children += [visit for visit in visits if _move_of(visit) == move] or [
-                self._unvisited(move, node.position, node.ply + 1, node.depth - 1)
-            ]
+            made = [visit for visit in visits if _move_of(visit) == move]
+            children += made or self._unsearched(node, [move], ["pruned"] * (move in node.pruned))
+        children += [visit for visit in visits if visit not in children]  # a selectivity's pass
         if children[: len(visits)] != visits:
             for rank, visit in enumerate(visits, start=1):
                 visit.rank = rank
         return children
 
-    def _pruned(self, node: TreeNode) -> list[Drawn]:
-        if len(node.skipped) > _MOST_PRUNED:
-            return [self._counted(Drawn("", "rest", notes=[f"{len(node.skipped)} moves"]))]
-        return [
-            self._unvisited(move, node.position, node.ply + 1, node.depth - 1)
-            for move in node.skipped
+    def _unsearched(self, node: TreeNode, moves: Sequence[Move], notes: list[str]) -> list[Drawn]:
+        if len(moves) > _MOST_PRUNED:
+            return [self._counted(Drawn("", "rest", notes=[f"{len(moves)} moves", *notes]))]
+        found = [
+            self._unvisited(move, node.position, node.ply + 1, node.depth - 1) for move in moves
         ]
+        for drawn in found:
+            drawn.notes += notes
+        return found
 
     def _unvisited(self, move: Move, before: Position, ply: int, depth: int) -> Drawn:
         position = Position(self._game, self._game.engine.after(before.state, move.code))

@@ -17,7 +17,13 @@ from moveorder.search import tree_figure as figure
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.recording import Address, Origin, Recording, TreeNode, Visit, nodes_of
 from moveorder.search.searcher import game_of, subject_of
-from moveorder.search.subject import Subject, algorithm_of, limits_of, takes_subject
+from moveorder.search.subject import (
+    Subject,
+    algorithm_of,
+    limits_of,
+    selectivities_of,
+    takes_subject,
+)
 from moveorder.search.textbook import TooLargeError, drawn_trees
 from moveorder.search.typed_tree import Nested, TypedTree, with_typed_tree
 from moveorder_engines.search.observing import Recorder
@@ -35,6 +41,7 @@ _RECORDED = (
     "nodes",
     "wasted",
     "ending",
+    "is_trial",
 )
 
 
@@ -133,7 +140,8 @@ class TreeSearch:
                 f"algorithm {algorithm}: trees are recorded for the alpha-beta family only"
             )
         self._rules = game_of(position)
-        self._origin = Origin(position, algorithm.value("quiescence"), self._record)
+        is_selective = bool(selectivities_of(subject))
+        self._origin = Origin(position, algorithm.value("quiescence"), self._record, is_selective)
         # A copy, as a plug-in object may learn, or be changed, between two recordings.
         self._subject, self._limits = deepcopy(subject), limits_of(subject)
         self.is_stopped = False
@@ -197,7 +205,10 @@ def _assemble(recorder: Recorder, rules: Rules) -> list[Visit]:
         first = len(orphans)
         while first and orphans[first - 1].facts["ply"] > facts["ply"]:
             first -= 1
-        orphans[first:], skipped = [Visit(facts, orphans[first:], skipped)], []
+        below = orphans[first:]
+        pruned = [visit.facts["move"] for visit in below if visit.facts["ending"] == "pruned"]
+        children = [visit for visit in below if visit.facts["ending"] != "pruned"]
+        orphans[first:], skipped = [Visit(facts, children, skipped, pruned)], []
     return orphans
 
 

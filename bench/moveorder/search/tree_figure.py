@@ -18,11 +18,19 @@ _ROLES = {
     "cut": ("made the cutoff", "#0b5c8f", "#ffffff"),
     "wasted": ("wasted", "#f2a33c", INK),
 }
+# What a selectivity did to a move: a stripe of this colour lies along its bar.
+_TREATMENTS = {
+    "reduced": "#2e9e6b",
+    "searched again": "#c0262d",
+    "extended": "#1f2328",
+    "trial": "#a371f7",
+}
 SIGNS = {"exact": "=", "lower": "≥", "upper": "≤"}
 _ENDINGS = {
     "horizon": "leaf",
     "game-over": "game over",
     "table": "from the table",
+    "settled": "ended by the selectivity",
     "stopped": "stopped by the limit",
 }
 
@@ -36,6 +44,21 @@ def role_of(node: TreeNode) -> str:
     if parent.ending != "cutoff":
         return "plain"
     return "cut" if node is parent.children[-1] else "wasted"
+
+
+def treatment_of(node: TreeNode) -> str:
+    if node.is_trial:
+        return "trial"
+    if node.is_repeat and node.is_selective:
+        return "searched again"
+    return "reduced" if node.extension < 0 else "extended" if node.extension else ""
+
+
+def note_of(node: TreeNode) -> str:
+    """The same, short enough to stand beside the move."""
+    plies = f"{node.extension:+}".replace("-", "\N{MINUS SIGN}") if node.extension else ""
+    word = {"trial": "trial", "searched again": "again"}.get(treatment_of(node), "")
+    return f"{word} {plies}".strip()
 
 
 def name_of(node: TreeNode) -> str:
@@ -56,6 +79,8 @@ def ending_of(node: TreeNode) -> str:
     if node.ending == "cutoff":
         return f"cut by #{node.tried} of {node.listed}"
     if node.ending == "searched":
+        if node.tried < node.listed:
+            return f"{node.tried} of {node.listed} moves"
         return f"all {node.listed} moves" if node.listed > 1 else "one move"
     return _ENDINGS[node.ending]
 
@@ -111,9 +136,10 @@ def _at(y: float, parts: Sequence[str], **attributes: object) -> str:
 
 
 def _chart(tree: Recording, scale: int) -> tuple[list[str], int]:
-    rows = max(root.depth for root in tree.passes) + 1
+    bars = list(_bars(tree.passes, (), 0, WIDTH / scale))
+    rows = max([root.depth for root in tree.passes] + [node.ply for node, *_ in bars]) + 1
     parts = [element("rect", width=WIDTH, height=rows * _ROW - 1, fill="#f6f7f8")]
-    parts += _bars(tree.passes, (), 0, WIDTH / scale)
+    parts += [_bar(*bar) for bar in bars]
     x, y = 0.0, rows * _ROW + 13
     for name, fill, _ in _ROLES.values():
         parts += [
@@ -122,14 +148,24 @@ def _chart(tree: Recording, scale: int) -> tuple[list[str], int]:
         ]
         x += 42 + 6 * len(name)
     parts.append(text("width is nodes; a row is a ply", WIDTH, y, 11, "end", fill=MUTED))
+    if tree.root.is_selective:
+        x, y = 0.0, y + 17
+        for name, fill in _TREATMENTS.items():
+            parts += [
+                element("rect", x=x, y=y - _GAUGE / 2, width=16, height=_GAUGE, fill=fill),
+                text(name, x + 21, y, 11, "start", fill=MUTED),
+            ]
+            x += 42 + 6 * len(name)
     return parts, y + 9
 
 
-def _bars(nodes: Sequence[TreeNode], above: Address, x: float, unit: float) -> Iterator[str]:
+def _bars(
+    nodes: Sequence[TreeNode], above: Address, x: float, unit: float
+) -> Iterator[tuple[TreeNode, Address, float, float]]:
     for number, node in enumerate(nodes):
         address, width = (*above, number), node.nodes * unit
         if width >= _NARROWEST:
-            yield _bar(node, address, x, width)
+            yield node, address, x, width
         if width >= _NARROWEST_OPENED:
             yield from _bars(node.children, address, x + unit / 2, unit)
         x += width
@@ -139,12 +175,15 @@ def _bar(node: TreeNode, address: Address, x: float, width: float) -> str:
     _, fill, ink = _ROLES[role_of(node)]
     name, y = name_of(node), node.ply * _ROW
     facts = f"{' '.join(map(str, node.line)) or name}: {_nodes(node.nodes)}, {ending_of(node)}"
-    width = max(width - 1, 0.7 * width)
+    width, treatment = max(width - 1, 0.7 * width), treatment_of(node)
     parts = [
-        element("title", [escape(facts)]),
+        element("title", [escape(f"{facts} ({note_of(node)})" if treatment else facts)]),
         element("rect", x=x, y=y, width=width, height=_ROW - 1, fill=fill),
         _gauge(node, x, y + _ROW - 1 - _GAUGE, width, _GAUGE),
     ]
+    if treatment:
+        stripe = _TREATMENTS[treatment]
+        parts.append(element("rect", x=x, y=y, width=width, height=_GAUGE - 1, fill=stripe))
     if width > 7 * len(name) + 4:
         parts.append(text(name, x + width / 2, y + _ROW / 2 - 2, 11, fill=ink))
     return element("g", parts, data_address=".".join(map(str, address)))
@@ -177,11 +216,12 @@ def _outline(node: TreeNode, opened: TreeNode, largest: int) -> Iterator[list[st
         yield _line(child, indent, largest)
         if number in on_the_way:
             yield from _outline(child, opened, largest)
-    if node.skipped:
-        moves = " ".join(map(str, node.skipped))
-        moves = moves if len(moves) < 56 else f"{moves[:54].rpartition(' ')[0]} …"
-        skipped = f"skipped {len(node.skipped)}: {moves}"
-        yield [text(skipped, indent + 16, 0, 12, "start", fill=MUTED, font_style="italic")]
+    for fate, unsearched in ("pruned", node.pruned), ("skipped", node.skipped):
+        if unsearched:
+            moves = " ".join(map(str, unsearched))
+            moves = moves if len(moves) < 56 else f"{moves[:54].rpartition(' ')[0]} …"
+            line = f"{fate} {len(unsearched)}: {moves}"
+            yield [text(line, indent + 16, 0, 12, "start", fill=MUTED, font_style="italic")]
 
 
 def _leads_to(node: TreeNode, end: TreeNode | None) -> bool:
@@ -191,6 +231,8 @@ def _leads_to(node: TreeNode, end: TreeNode | None) -> bool:
 def _line(node: TreeNode, indent: int, largest: int) -> list[str]:
     role = role_of(node)
     fill, mark = _ROLES[role][1], " ✂" if role == "cut" else ""
+    if note := note_of(node):
+        mark = f" {note}{mark}"
     width = max(1.0, 80 * node.nodes / largest)
     return [
         element("rect", x=indent, y=-5, width=10, height=10, rx=2, fill=fill),

@@ -103,7 +103,11 @@ def _table(title: str, entries: list[tuple[Move, int]]) -> Json:
 
 def children(tree: SearchTree, request: requests.Node) -> Json:
     node = _find(tree, request.address)
-    return {"children": list(map(_row, node.children)), "skipped": list(map(str, node.skipped))}
+    return {
+        "children": list(map(_row, node.children)),
+        "pruned": list(map(str, node.pruned)),
+        "skipped": list(map(str, node.skipped)),
+    }
 
 
 def board(tree: SearchTree, request: requests.Node) -> Json:
@@ -179,6 +183,8 @@ def _row(node: TreeNode) -> Json:
         "nodes": node.nodes,
         "wasted": node.wasted,
         "role": figure.role_of(node),
+        "treatment": figure.treatment_of(node),
+        "note": figure.note_of(node),
         "value": figure.value_of(node),
         "ending": figure.ending_of(node),
     }

@@ -10,7 +10,10 @@ from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
 from moveorder_engines.core cimport (
     NOBODY, WIN, Move, Node, State, detail_of, seat_bits, seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
+from moveorder_engines.game cimport (
+    AT_EASE, CRAMPED, OBLIGED, Game, Leaves, Stance, Tactics, Tally, add_leaf, end_tally,
+    start_tally,
+)
 from moveorder_engines.games.checkers_board cimport (
     SQUARES, Board, bit_of_square, crowning_row, square_of_bit,
 )
@@ -23,6 +26,7 @@ cdef enum:
     # A piece can only ever jump nine squares. Trying every origin with every subset of them
     # gives at most this many routes; a test repeats the count.
     MAX_ROUTES = 16
+    FEW_PIECES = 4  # a seat with no more is often in zugzwang
 
 cdef int[4] STEP = [-5, -4, 4, 5]  # the directions, in ascending order of destination
 
@@ -166,6 +170,12 @@ cdef inline uint64_t within_jump(Army army, uint64_t empty) noexcept nogil:
     )
 
 
+cdef inline bint offers_jump(const Board* board, int seat, Move move) noexcept nogil:
+    cdef uint64_t own = board.pieces[seat] & ~bit(origin_of(move)) | bit(move & 63)
+    cdef uint64_t enemy = board.pieces[1 - seat] ^ jumped(move)
+    return within_jump(army_of(enemy, board.kings, 1 - seat), SQUARES & ~(own | enemy)) & own != 0
+
+
 cdef inline int steps_onto(Army army, int square) noexcept nogil:
     return count_bits(army.falling & 0x30ULL << square | army.rising & (3ULL << square) >> 5)
 
@@ -205,6 +215,7 @@ cdef class Checkers(Game):
 
     move_pattern = r"[0-9]{1,2}([-x][0-9]{1,2})+"
     piece_glyphs = {"B": "crown", "W": "crown"}
+    piece_worth = 2
     move_features = {
         **features.ends(32),
         **features.gain(0, 1),
@@ -226,7 +237,7 @@ cdef class Checkers(Game):
         self.action_bits = ACTION_BITS
         self.max_moves = checkers_fen.MAX_PIECES * (MAX_ROUTES + 4)
         self.state_size = sizeof(Board)
-        self.scores_leaves = True
+        self.scores_leaves = self.has_forcing_moves = True
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef const Board* board = <const Board*>state
@@ -267,6 +278,19 @@ cdef class Checkers(Game):
 
     cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
         return ply - WIN
+
+    cdef Stance stance_of(self, const State* state, int seat) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef Options options
+        find_options(board, seat, self.forced, &options)
+        if self.forced and options.jumpers or not movers(&options):
+            return OBLIGED
+        return AT_EASE if count_bits(board.pieces[seat]) > FEW_PIECES else CRAMPED
+
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        cdef int seat = seat_of(move), won = gain(board, seat, move)
+        return Tactics(won, won, self.forced and offers_jump(board, seat, move))
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows

@@ -7,9 +7,11 @@ from moveorder_engines.bits cimport bit, count_bits, lowest_bit, mix, rarely
 from moveorder_engines.chess.board cimport (
     ACTION_BITS, MOST_MOVES, Board, attackers_of, captures, checkers_of, destination_of, kind_at,
     king_of, king_worths, occupied_of, offer_en_passant, origin_of, play_move, promotes,
-    promotion_of, put_piece, strength_of,
+    promotion_of, put_piece, strength_of, takes_en_passant,
 )
-from moveorder_engines.chess.exchanges cimport exchange_value, victim_then_attacker
+from moveorder_engines.chess.exchanges cimport (
+    exchange_value, material_won, victim_then_attacker,
+)
 from moveorder_engines.chess.moves cimport (
     Limits, count_legal, destinations, find_limits, promoting_pawns, write_moves,
 )
@@ -20,7 +22,7 @@ from moveorder_engines.chess.tables cimport (
 from moveorder_engines.core cimport (
     INFINITE, MAX_EVALUATION, NOBODY, WIN, Move, Node, State, is_real, seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves
+from moveorder_engines.game cimport AT_EASE, CRAMPED, OBLIGED, Game, Leaves, Stance, Tactics
 
 from moveorder_engines.chess import fen, reading, san
 from moveorder_engines.games import features
@@ -59,6 +61,25 @@ cdef inline bint is_legal(const Board* board, const Limits* limits, Move move) n
         and destinations(board, limits, origin_of(move)) & bit(destination_of(move))
         and promotes(move) == (promoting_pawns(board, limits.seat) & piece != 0)
     )
+
+
+cdef inline bint gives_check(const Board* board, Move move) noexcept nogil:
+    """By the piece that moves, by one behind it, or by the rook that castles."""
+    cdef int seat = seat_of(move), origin = origin_of(move), target = destination_of(move)
+    cdef int kind = promotion_of(move) if promotes(move) else kind_at(board, origin)
+    cdef int king = king_of(board, 1 - seat)
+    cdef uint64_t occupied = occupied_of(board) ^ bit(origin) | bit(target)
+    if takes_en_passant(board, move):
+        occupied ^= bit(target ^ 8)
+    if attackers_of(board, king, occupied) & board.seats[seat]:
+        return True
+    if kind == KING:
+        if abs(target - origin) != 2:
+            return False
+        kind, target = ROOK, (origin + target) >> 1
+    if kind == PAWN:
+        return (TABLES.pawn_attacks[seat][target] >> king) & 1
+    return (piece_attacks(kind, target, occupied) >> king) & 1
 
 
 cdef inline void describe(const Board* board, Move move, int16_t* row) noexcept nogil:
@@ -103,6 +124,7 @@ cdef class Chess(Game):
     move_pattern = san.MOVE_PATTERN
     case_matters = True  # Bxc3 is not bxc3
     drawing_repetitions = 3
+    piece_worth = 100
     board_layout = "chess"
     board_style = "chequered"
     piece_glyphs = {
@@ -188,6 +210,18 @@ cdef class Chess(Game):
                 moves[place], scores[place] = move, score
                 kept += 1
         return kept
+
+    cdef Stance stance_of(self, const State* state, int seat) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        if checkers_of(board, seat):
+            return OBLIGED
+        return AT_EASE if board.seats[seat] & ~(board.kinds[PAWN] | board.kinds[KING]) else CRAMPED
+
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        return Tactics(
+            material_won(board, move), exchange_value(board, move), gives_check(board, move)
+        )
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows

@@ -11,7 +11,7 @@ from moveorder_engines.core cimport (
     seat_of,
 )
 from moveorder_engines.game cimport (
-    DECLINED, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
+    DECLINED, Game, Leaves, Tactics, Tally, add_leaf, end_tally, start_tally,
 )
 
 from moveorder_engines.games import features, notation
@@ -230,7 +230,12 @@ cdef class Focus(Game):
         self.action_bits = ACTION_BITS
         self.max_moves = 4 * MAX_PIECES + SQUARE_COUNT  # four ways for each piece, and the drops
         self.state_size = sizeof(Board)
-        self.scores_leaves = True
+        self.scores_leaves = self.has_forcing_moves = True
+
+    @property
+    def piece_worth(self):
+        """Of a stack that changes hands."""
+        return self.players
 
     @property
     def move_features(self):
@@ -296,6 +301,15 @@ cdef class Focus(Game):
         cdef int seat
         for seat in range(self.players):
             strengths[seat] = strength(<const Board*>state, seat)
+
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
+        """A move is tactical if it captures."""
+        cdef uint32_t fallen = pile_up(<const Board*>state, move) >> STACK_BITS
+        cdef int won = 0
+        if rarely(fallen):
+            won = height_of(fallen) - count_own(fallen, seat_of(move))
+            won *= CAPTURE_WORTH * (self.players - 1)
+        return Tactics(won, won, False)
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows

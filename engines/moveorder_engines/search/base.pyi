@@ -5,7 +5,11 @@ from moveorder_engines.ordering import Ordering
 
 class Observer(Member): ...
 
+class Selector(Member): ...
+
 class Search(Member):
+    selector: Selector | None
+    draws_repeats: bool
     observer: Observer | None
     game: Game
     evaluation: Evaluation

@@ -21,7 +21,9 @@ cdef class Aspiration(Driver):
                 return value
             search.researches += 1
             width = 2 * INFINITE if self.opens else min(2 * width, INFINITE)
-            if value <= alpha:
+            if search.selector is not None:  # its values may disagree, so windows only grow
+                alpha, beta = min(alpha, value - width), max(beta, value + width)
+            elif value <= alpha:
                 alpha, beta = value - width, value + 1
             else:
                 alpha, beta = value - 1, value + width

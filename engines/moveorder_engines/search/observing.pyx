@@ -4,7 +4,9 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport free, realloc
 
 from moveorder_engines.core cimport MAX_PLY, NO_MOVE, NOBODY, Move, side_of
-from moveorder_engines.search.base cimport ASKED, Frame, Observer, Search
+from moveorder_engines.search.base cimport (
+    ASKED, ENDING_NODE, PRUNING_MOVE, Decision, Frame, Observer, Search,
+)
 from moveorder_engines.search.sorting cimport sort_moves
 
 
@@ -16,8 +18,13 @@ cdef enum Ending:
     TABLE
     STOPPED
     SKIPPED
+    SETTLED
+    PRUNED
 
-ENDINGS = ("searched", "cutoff", "horizon", "game-over", "table", "stopped", "skipped")
+ENDINGS = (
+    "searched", "cutoff", "horizon", "game-over", "table", "stopped", "skipped", "settled",
+    "pruned",
+)
 
 
 # The window and the value are the root seat's.
@@ -33,6 +40,7 @@ cdef struct Record:
     int64_t nodes
     int64_t wasted
     Ending ending
+    bint is_trial
 
 
 # A node that has been entered and not yet left.
@@ -43,6 +51,9 @@ cdef struct Visit:
     int children
     int64_t last_nodes  # of the latest child
     int64_t last_wasted
+    int pruned
+    bint is_settled
+    bint tries_out  # its next child
 
 
 cdef class Recorder(Observer):
@@ -85,8 +96,24 @@ cdef class Recorder(Observer):
         siblings[0] += 1
         if side_of(&frame.node):
             alpha, beta = -beta, -alpha
-        visit.record = Record(frame.node.previous, ply, depth, alpha, beta, 0, 0, 0, 0, 0, SEARCHED)
+        visit.record = unsearched(frame.node.previous, ply, SEARCHED)
+        visit.record.depth, visit.record.alpha, visit.record.beta = depth, alpha, beta
+        if ply:
+            visit.record.is_trial, (visit - 1).tries_out = (visit - 1).tries_out, False
+        visit.pruned = visit.is_settled = visit.tries_out = 0
         visit.nodes_before, visit.first_record, visit.children = search.nodes, self.count, 0
+
+    cdef void note(self, Frame* frame, Decision decision, Move move) noexcept nogil:
+        cdef Visit* visit = self.visits + frame.node.ply
+        cdef Record record = unsearched(move, frame.node.ply + 1, PRUNED)
+        if decision == PRUNING_MOVE:
+            visit.pruned += 1
+            if self.matched >= self.address_length:
+                self.keep(&record)
+        elif decision == ENDING_NODE:
+            visit.is_settled = True
+        else:
+            visit.tries_out = True
 
     cdef void leave(self, Search search, Frame* frame, int value) noexcept nogil:
         cdef int ply = frame.node.ply
@@ -107,7 +134,7 @@ cdef class Recorder(Observer):
         if record.nodes < self.smallest and not is_target:
             self.count = visit.first_record
         elif record.ending == CUTOFF:
-            self.keep_skipped(search, frame)
+            self.keep_skipped(search, frame, visit.pruned)
         self.keep(record)
         if is_target:
             self.matched = 0
@@ -117,13 +144,13 @@ cdef class Recorder(Observer):
             visit.record.wasted += record.wasted
             visit.last_nodes, visit.last_wasted = record.nodes, record.wasted
 
-    cdef void keep_skipped(self, Search search, Frame* frame) noexcept nogil:
-        cdef Record record = Record(NO_MOVE, frame.node.ply + 1, 0, 0, 0, 0, 0, 0, 0, 0, SKIPPED)
+    cdef void keep_skipped(self, Search search, Frame* frame, int pruned) noexcept nogil:
+        cdef Record record = unsearched(NO_MOVE, frame.node.ply + 1, SKIPPED)
         cdef int rank
         # When the first move cuts, the search never sorts the rest.
         if frame.node.moves == frame.ordered:
             sort_moves(frame.listed, frame.scores, frame.count, frame.ordered, search.sort_keys)
-        for rank in range(frame.node.tried, frame.count):
+        for rank in range(frame.node.tried + pruned, frame.count):
             record.move = frame.node.moves[rank]
             self.keep(&record)
 
@@ -139,7 +166,7 @@ cdef class Recorder(Observer):
         self.count += 1
 
     def records(self):
-        """Each as (move, ply, depth, alpha, beta, value, tried, listed, nodes, wasted, ending)."""
+        """Each as a tuple of the fields of a Record."""
         cdef Record* at
         cdef size_t index
         if self.lacked_memory:
@@ -150,13 +177,20 @@ cdef class Recorder(Observer):
             found.append((
                 None if at.move == NO_MOVE else at.move, at.ply, at.depth, at.alpha, at.beta,
                 at.value, at.tried, at.listed, at.nodes, at.wasted, ENDINGS[<int>at.ending],
+                at.is_trial,
             ))
         return found
+
+
+cdef inline Record unsearched(Move move, int ply, Ending ending) noexcept nogil:
+    return Record(move, ply, 0, 0, 0, 0, 0, 0, 0, 0, ending, False)
 
 
 cdef Ending ending_of(Search search, const Frame* frame, const Visit* visit) noexcept nogil:
     if search.stopped:
         return STOPPED
+    if visit.is_settled:
+        return SETTLED
     if visit.children:
         return CUTOFF if frame.node.cutoff else SEARCHED
     if frame.node.state.winner != NOBODY or frame.count:

@@ -1,9 +1,9 @@
-"""Draws by repetition, for a search that was given the game's earlier positions."""
+"""Draws by repetition, along the line and among the game's earlier positions, if it has them."""
 
 from libc.stdint cimport uint64_t
 
 from moveorder_engines.bits cimport mix, rarely
-from moveorder_engines.core cimport DRAW, NOBODY, State
+from moveorder_engines.core cimport DRAW, NOBODY, State, is_real
 from moveorder_engines.game cimport Game
 from moveorder_engines.search.base cimport Frame, Past, Search
 
@@ -31,8 +31,12 @@ cdef inline void draw_if_repeated(Search search, Frame* frame) noexcept nogil:
     cdef int times = 1, ply
     if rarely(search.past.repetitions):
         frame.key = position_key(search.game, state)
-        times += count_in_past(&search.past, frame.key)
-        for ply in range(frame.node.ply):
+        for ply in reversed(range(frame.node.ply)):
+            # No game could follow a line with a selectivity's pass in it.
+            if not is_real(search.frames[ply + 1].node.previous) and search.selector is not None:
+                break
             times += search.frames[ply].key == frame.key
+        else:
+            times += count_in_past(&search.past, frame.key)
         if times >= search.past.repetitions and frame.node.ply and state.winner == NOBODY:
             state.winner = DRAW

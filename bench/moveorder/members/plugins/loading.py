@@ -97,8 +97,8 @@ def _run_file(packed: PackedPlugin) -> list[registry.Member]:
     found = _register_classes(module)
     if not found:
         raise InputError(
-            f"{path} defines no plug-in: derive a class from moveorder.Ordering, Evaluation or "
-            "Game, and give it a name"
+            f"{path} defines no plug-in: derive a class from moveorder.Ordering, Evaluation, "
+            "Selectivity or Game, and give it a name"
         )
     return found
 

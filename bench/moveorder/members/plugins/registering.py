@@ -10,13 +10,14 @@ from typing import Any, ClassVar, Self
 from moveorder.errors import PluginError, SpecError, quote
 from moveorder.members import registry, spec
 from moveorder.members.plugins.revision import class_revision, former_revisions, state_digest
-from moveorder_engines import evaluation, game, ordering
+from moveorder_engines import evaluation, game, ordering, selectivity
 
 # What a plug-in of each kind derives from: a class of the core, or one in Python.
 _BASES: dict[registry.Kind, list[type]] = {
     "game": [game.Game],
     "evaluation": [evaluation.Evaluation],
     "ordering": [ordering.Ordering],
+    "selectivity": [selectivity.Selectivity],
 }
 
 

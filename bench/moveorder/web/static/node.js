@@ -40,7 +40,7 @@ export async function showNode(tree, address) {
   const mover = node.seat !== null && `${session.rules.seats[node.seat].name} moved`;
   show(node.board, node.line.join(" ") || "The root", [
     facts(tree.keys.ordering, mover),
-    facts(`depth ${node.depth}`, `window ${node.window}`),
+    facts(`depth ${node.depth}`, node.treatment, `window ${node.window}`),
     facts(node.value && `value ${node.value}`, node.ending),
     facts(count(node.nodes, "node"), `${node.wasted.toLocaleString("en")} wasted below`),
     ...node.remarks,

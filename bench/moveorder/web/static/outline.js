@@ -52,6 +52,7 @@ export class Outline {
       "span",
       { class: "name", title: ROLES[node.role] },
       node.name,
+      node.note && html("small", { title: node.treatment }, ` ${node.note}`),
       node.role === "cut" && " ✂",
     );
     name.style.marginLeft = `${0.8 * (address.length - 1)}em`;
@@ -73,10 +74,12 @@ export class Outline {
   async #open(item, wanted) {
     if (!item.hasAttribute("aria-expanded")) return;
     if (wanted) {
-      item.loading ??= this.load(item.address).then(({ children, skipped }) => {
+      item.loading ??= this.load(item.address).then(({ children, pruned, skipped }) => {
         const group = html("ul", { role: "group" });
         this.#list(group, item.address, children);
-        if (skipped.length) group.append(this.#skipped(skipped, item.address.length));
+        for (const [fate, moves] of Object.entries({ pruned, skipped })) {
+          if (moves.length) group.append(this.#unsearched(fate, moves, item.address.length));
+        }
         item.append(group);
       });
       item.setAttribute("aria-busy", true);
@@ -90,11 +93,11 @@ export class Outline {
     item.setAttribute("aria-expanded", wanted);
   }
 
-  #skipped(moves, level) {
+  #unsearched(fate, moves, level) {
     const item = html(
       "li",
       { role: "treeitem", class: "skipped", tabindex: -1 },
-      `skipped ${moves.length}: ${moves.join(" ")}`,
+      `${fate} ${moves.length}: ${moves.join(" ")}`,
     );
     item.style.marginLeft = `${0.8 * level + 1.2}em`;
     return item;

@@ -1,0 +1,51 @@
+"""From a subject's `selectivity` to what the core searches with."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from moveorder.errors import SpecError
+from moveorder.games.position import Move, Position, Rules
+from moveorder.members import registry
+from moveorder.members.plugins.registering import as_spec
+from moveorder.search import plugin_bases
+from moveorder.search.subject import Subject, algorithm_of, selectivities_of
+from moveorder_engines import load
+from moveorder_engines.evaluation import Evaluation
+from moveorder_engines.search.base import Selector
+
+
+def build_selector(subject: Subject, rules: Rules, evaluation: Evaluation) -> Selector | None:
+    """None at full width."""
+    choices = selectivities_of(subject)
+    if not choices:
+        return None
+    _check_algorithm(algorithm_of(subject), as_spec("selectivity", subject.selectivity))
+    for choice in choices:
+        choice.member.check_game(rules)
+    parts = [_adapted(choice.build, rules) for choice in choices]
+    stack = reduce(load("selectivities.stacked").Stacked, parts)
+    selector: Selector = load("search.selective").Selective(stack, rules.engine, evaluation)
+    return selector
+
+
+def _check_algorithm(algorithm: registry.Choice, selectivity: str) -> None:
+    if "quiescence" not in algorithm.member.parameters:
+        raise SpecError(f"selectivity {selectivity} is for the alpha-beta family, not {algorithm}")
+    if algorithm.value("early", "none") != "none":
+        raise SpecError(
+            f"algorithm {algorithm}: a selectivity needs the whole order of a node's moves, "
+            "so leave out `early`"
+        )
+
+
+def _adapted(create: Callable[[], Any], rules: Rules) -> Any:
+    built, base = create(), plugin_bases.Selectivity
+    if not isinstance(built, base):
+        return built
+    moves, positions = partial(Move, rules), partial(Position, rules)
+    lens = load("adapters.ordering").PythonOrdering(
+        plugin_bases.Ordering, moves, positions, rules.reader(), False, False
+    )
+    settles, adjusts = type(built).settle is not base.settle, type(built).adjust is not base.adjust
+    return load("adapters.selectivity").PythonSelectivity(create, lens, settles, adjusts)

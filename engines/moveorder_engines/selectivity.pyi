@@ -1,0 +1,5 @@
+from moveorder_engines.core import Member
+
+PRUNED: int
+
+class Selectivity(Member): ...
