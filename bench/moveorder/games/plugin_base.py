@@ -4,8 +4,10 @@ import random
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
+from typing import Any
 
 from moveorder.members.plugins.registering import Plugin
+from moveorder_engines.adapters.answers import board_and_turn, move_list
 
 _TRIAL_GAMES = 30
 
@@ -17,6 +19,7 @@ class Game(Plugin, base_of="game"):
     """
 
     players: int = 2
+    has_own_turns: bool = False  # `play` also returns who moves next, so a seat may move again
     actions: Sequence[str] = ()  # every move that can ever be played
     marks: str = "XOABCDEF"  # each seat's letter on the board
     board_bytes: int = 120  # the longest board
@@ -33,7 +36,8 @@ class Game(Plugin, base_of="game"):
         """The moves of any seat, whoever's turn it is, in natural order."""
         raise NotImplementedError(f"{type(self).__name__} has no moves(self, board, seat)")
 
-    def play(self, board: str, seat: int, move: str) -> str:
+    def play(self, board: str, seat: int, move: str) -> str | tuple[str, int]:
+        """The next board; with `has_own_turns`, that and the seat that moves next."""
         raise NotImplementedError(f"{type(self).__name__} has no play(self, board, seat, move)")
 
     def winner(self, board: str) -> int | None:
@@ -100,13 +104,17 @@ def _shape(board: str) -> list[int]:
 def _changes_shape(game: Game) -> bool:
     """Whether any of some random games, always the same ones, leaves the start's shape."""
     dice, shape = random.Random(0), _shape(game.start())
+    board: Any
     for _ in range(_TRIAL_GAMES):
-        board = game.start()
-        for ply in range(min(game.move_limit, Game.move_limit) * game.players):
+        board, turn = game.start(), 0
+        for _ in range(min(game.move_limit, Game.move_limit) * game.players):
             if game.winner(board) is not None:
                 break
-            if moves := list(game.moves(board, ply % game.players)):
-                board = game.play(board, ply % game.players, dice.choice(moves))
+            seat, turn = turn, (turn + 1) % game.players
+            if moves := move_list(game.moves(board, seat), game):
+                board = game.play(board, seat, dice.choice(moves))
+                if game.has_own_turns is True:
+                    board, turn = board_and_turn(board, game, game.players)
             if _shape(board) != shape:
                 return True
     return False

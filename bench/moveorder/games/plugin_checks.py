@@ -1,13 +1,14 @@
 """The shape of what a game in Python answers. The core checks the rest as it plays."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from numbers import Real
 from typing import Any
 
 from moveorder.errors import PluginError, quote
 from moveorder.games.plugin_base import Game
+from moveorder_engines.adapters.answers import is_iterable
 
 
 def checked(game: Game) -> Game:
@@ -16,15 +17,13 @@ def checked(game: Game) -> Game:
     def refusal(source: str, answer: object, wanted: str) -> PluginError:
         return PluginError(f"{type(game).__name__}.{source} {quote(answer)}, which is not {wanted}")
 
-    def listing(method: str, wanted: str, read: Callable[[Any], Any] | None) -> Callable[..., Any]:
+    def listing(method: str, wanted: str, read: Callable[[Any], Any]) -> Callable[..., Any]:
         original = getattr(game, method)
 
         def call(*arguments: Any, **keywords: Any) -> Any:
             answer = original(*arguments, **keywords)
-            if type(answer) is not list and not _is_iterable(answer):
+            if not is_iterable(answer):
                 raise refusal(f"{method} returned", answer, f"a list of {wanted}")
-            if read is None:
-                return answer
             answer = list(answer)
             try:
                 return [read(item) for item in answer]
@@ -38,8 +37,8 @@ def checked(game: Game) -> Game:
         return names[names.index(name)]
 
     for attribute, wanted, fits in (
-        ("actions", "a list of moves", _is_iterable(game.actions)),
-        ("marks", "a text", _is_iterable(game.marks)),
+        ("actions", "a list of moves", is_iterable(game.actions)),
+        ("marks", "a text", is_iterable(game.marks)),
         ("move_limit", "a number of rounds", isinstance(game.move_limit, Real)),
         ("board_style", "a text", isinstance(game.board_style, str)),
     ):
@@ -47,16 +46,11 @@ def checked(game: Game) -> Game:
             raise refusal(f"{attribute} is", getattr(game, attribute), wanted)
     cells = cache(listing("cells", "(name, x, y)", _cell))
     vars(game).update(
-        moves=listing("moves", "moves", None),
         cells=lambda: list(cells()),
         pieces=listing("pieces", "lists of (seat, letter)", _stack),
         path=listing("path", "the names of cells", cell_name),
     )
     return game
-
-
-def _is_iterable(answer: object) -> bool:
-    return isinstance(answer, Iterable) or hasattr(answer, "__getitem__")
 
 
 def _cell(cell: Any) -> tuple[str, Real, Real]:

@@ -2,7 +2,8 @@
 
 import operator
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 LOWEST_FEATURE, HIGHEST_FEATURE = -(2**15), 2**15 - 1
 
@@ -16,6 +17,8 @@ class PluginError(Exception):
 
 
 def integer(answer: object, lowest: int, highest: int, plugin: object, method: str) -> int:
+    if type(answer) is int and lowest <= answer <= highest:
+        return answer
     source = f"{type(plugin).__name__}.{method}"
     try:
         number = operator.index(answer)  # type: ignore[arg-type]
@@ -26,6 +29,37 @@ def integer(answer: object, lowest: int, highest: int, plugin: object, method: s
         shown = str(number) if number.bit_length() < 200 else f"{number.bit_length()} bits"
         raise PluginError(f"{source} returned {shown}, outside {lowest} to {highest}")
     return number
+
+
+def is_iterable(answer: object) -> bool:
+    return isinstance(answer, Iterable) or hasattr(answer, "__getitem__")
+
+
+def move_list(answer: Any, plugin: object) -> list[Any]:
+    if type(answer) is not tuple and not is_iterable(answer):
+        raise PluginError(
+            f"{type(plugin).__name__}.moves returned {reprlib.repr(answer)}, "
+            "which is not a list of moves"
+        )
+    return list(answer)
+
+
+def check_board(answer: object, plugin: object, method: str) -> None:
+    if not isinstance(answer, str) or answer.split() != [answer] or "\0" in answer:
+        is_pair = method == "play" and isinstance(answer, tuple)
+        raise PluginError(
+            f"{type(plugin).__name__}.{method} returned {answer!r}: a board is a string without "
+            f"spaces{'. To say who moves next, set has_own_turns = True' * is_pair}"
+        )
+
+
+def board_and_turn(answer: object, plugin: object, players: int) -> tuple[Any, int]:
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        raise PluginError(
+            f"{type(plugin).__name__}.play returned {reprlib.repr(answer)}: with has_own_turns, "
+            "it returns the board and the seat that moves next"
+        )
+    return answer[0], integer(answer[1], 0, players - 1, plugin, "play, as the next seat,")
 
 
 def feature_ranges(plugin: object, attribute: str) -> Ranges:

@@ -1,6 +1,7 @@
 """A game written in Python. Its board is a string, which the position holds as UTF-8."""
 
-from libc.stdint cimport int16_t, uint8_t
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from libc.stdint cimport int16_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from moveorder_engines.core cimport (
@@ -8,7 +9,9 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport PLAY_ON, Game
 
-from moveorder_engines.adapters.answers import PluginError, feature_ranges, feature_values, integer
+from moveorder_engines.adapters.answers import (
+    PluginError, board_and_turn, check_board, feature_ranges, feature_values, integer, move_list,
+)
 from moveorder_engines.games import notation
 
 
@@ -17,12 +20,24 @@ cdef enum:
     MAX_BOARD_BYTES = 4096
 
 
+cdef inline bint is_printable_ascii(const uint8_t* text, Py_ssize_t length) noexcept:
+    cdef uint8_t is_other = length == 0
+    cdef Py_ssize_t index
+    for index in range(length):
+        is_other |= <uint8_t>(text[index] - 0x21) > 0x7E - 0x21
+    return not is_other
+
+
 cdef class PythonGame(Game):
+    calls_python_at_every_node = True
+
     cdef readonly object plugin
     cdef readonly dict move_features, position_features
     cdef list actions
     cdef dict action_numbers
     cdef str name
+    cdef int64_t lists  # how many the plug-in has given
+    cdef int64_t* last_lists  # the last that had each action
 
     def __init__(self, plugin):
         self.plugin = plugin
@@ -39,6 +54,8 @@ cdef class PythonGame(Game):
         self.players = integer(plugin.players, 2, MAX_SEATS, plugin, "players")
         self.action_bits = (len(self.actions) - 1).bit_length()
         self.max_moves = len(self.actions)
+        self.last_lists = <int64_t*>self.allocate(self.max_moves * sizeof(int64_t))
+        self.has_own_turns = plugin.has_own_turns is True
         room = integer(plugin.board_bytes, 1, MAX_BOARD_BYTES, plugin, "board_bytes")
         self.state_size = sizeof(State) + (room // 8 + 1) * 8
         self.move_features = feature_ranges(plugin, "move_feature_ranges")
@@ -51,44 +68,58 @@ cdef class PythonGame(Game):
     cdef str read(self, const State* state):
         return (<const char*>(state + 1)).decode("utf-8")
 
+    cdef int number(self, answer, int lowest, int highest, str method) except? -1:
+        if type(answer) is int and lowest <= answer <= highest:
+            return answer
+        return integer(answer, lowest, highest, self.plugin, method)
+
     cdef int write(self, board, State* state, str method) except -1:
-        if not isinstance(board, str) or board.split() != [board] or "\0" in board:
-            raise PluginError(
-                f"{self.name}.{method} returned {board!r}: a board is a string without spaces"
-            )
-        cdef bytes encoded = board.encode()
-        if len(encoded) > self.state_size - <int>sizeof(State) - 1:
+        """All but the turn."""
+        cdef Py_ssize_t length = 0, room = self.state_size - sizeof(State)
+        cdef const char* text = NULL
+        if isinstance(board, str):
+            text = PyUnicode_AsUTF8AndSize(board, &length)
+        if not is_printable_ascii(<const uint8_t*>text, length):
+            check_board(board, self.plugin, method)
+        if length >= room:
             raise PluginError(f"{self.name}.{method} returned a board longer than board_bytes")
         winner = self.plugin.winner(board)
-        memset(state, 0, self.state_size)
-        memcpy(state + 1, <const char*>encoded, len(encoded))
+        memcpy(state + 1, text, length)
+        memset(<char*>(state + 1) + length, 0, room - length)
         state.winner = NOBODY if winner is None else DRAW if winner == DRAW else (
-            integer(winner, 0, self.players - 1, self.plugin, "winner")
+            self.number(winner, 0, self.players - 1, "winner")
         )
         return 0
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
-        cdef int index
         with gil:
             if self.error is not None:
                 return 0
             try:
-                numbers = self.list_actions(self.read(state), seat)
-                for index, number in enumerate(numbers):
-                    moves[index] = seat_bits(seat, self.action_bits) | <Move>number
-                return len(numbers)
+                return self.write_moves(self.read(state), seat, moves)
             except BaseException as error:
                 self.error = error
                 return 0
 
-    cdef list list_actions(self, str board, int seat):
-        listed = list(self.plugin.moves(board, seat))
+    cdef list list_moves(self, str board, int seat):
+        answer = self.plugin.moves(board, seat)
+        return answer if type(answer) is list else move_list(answer, self.plugin)
+
+    cdef int write_moves(self, str board, int seat, Move* moves) except -1:
+        cdef list listed = self.list_moves(board, seat)
+        cdef int count = 0, number
+        self.lists += 1
+        cdef int64_t stamp = self.lists
         for action in listed:
-            if not isinstance(action, str) or action not in self.action_numbers:
+            number = self.action_numbers.get(action, -1) if isinstance(action, str) else -1
+            if number < 0:
                 raise PluginError(f"{self.name}.moves gave {action!r}, which is not in actions")
-        if len(set(listed)) < len(listed):
-            raise PluginError(f"{self.name}.moves gave a move twice on {board}")
-        return [self.action_numbers[action] for action in listed]
+            if self.last_lists[number] == stamp or count == self.max_moves:
+                raise PluginError(f"{self.name}.moves gave a move twice on {board}")
+            self.last_lists[number] = stamp
+            moves[count] = seat_bits(seat, self.action_bits) | number
+            count += 1
+        return count
 
     cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
         memcpy(child, state, self.state_size)
@@ -96,7 +127,10 @@ cdef class PythonGame(Game):
             if self.error is not None:
                 return
             try:
-                board = self.plugin.play(self.read(state), seat_of(move), self.move_text(move))
+                action = self.actions[move & ((1 << self.action_bits) - 1)]
+                board = self.plugin.play(self.read(state), seat_of(move), action)
+                if self.has_own_turns:
+                    board, child.turn = board_and_turn(board, self.plugin, self.players)
                 self.write(board, child, "play")
             except BaseException as error:
                 self.error = error
@@ -110,9 +144,9 @@ cdef class PythonGame(Game):
             try:
                 board = self.read(state)
                 for seat in range(self.players):
-                    strengths[seat] = integer(
-                        self.plugin.strength(board, seat), -MAX_EVALUATION, MAX_EVALUATION,
-                        self.plugin, "strength",
+                    answer = self.plugin.strength(board, seat)
+                    strengths[seat] = self.number(
+                        answer, -MAX_EVALUATION, MAX_EVALUATION, "strength"
                     )
             except BaseException as error:
                 self.error = error
@@ -125,7 +159,7 @@ cdef class PythonGame(Game):
                 return 0
             try:
                 for other in range(self.players):
-                    if other != seat and self.list_actions(self.read(state), other):
+                    if other != seat and self.list_moves(self.read(state), other):
                         return PLAY_ON
             except BaseException as error:
                 self.error = error
