@@ -7,7 +7,6 @@ from pathlib import Path
 
 import moveorder as mo
 from moveorder.members import registry
-from moveorder.members.parameters import REQUIRED
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,10 +21,11 @@ def built_in(kind):
 
 
 def all_games():
-    """Every built-in game, with every number of players."""
+    """Every built-in game that needs no argument, with every number of players."""
     return [
         mo.game(name, players=players)
         for name, member in sorted(built_in("game").items())
+        if not member.needs_argument
         for players in getattr(member.parameters.get("players"), "choices", [None])
     ]
 
@@ -34,8 +34,7 @@ def all_specs(kind, game=None):
     """Every built-in member that needs no argument, and each of its choices and switches."""
     specs = []
     for name, member in sorted(built_in(kind).items()):
-        needs_argument = any(p.default is REQUIRED for p in member.parameters.values())
-        if needs_argument or (game and member.games and game.name not in member.games):
+        if member.needs_argument or (game and member.games and game.name not in member.games):
             continue
         specs.append(name)
         for key, parameter in member.parameters.items():

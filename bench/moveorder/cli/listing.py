@@ -52,7 +52,7 @@ def _members(kind: registry.Kind) -> Iterator[str]:
             has_default = parameter.default is not REQUIRED and parameter.default is not None
             shown = f"{key}={spec.write_value(parameter.default)}" if has_default else key
             yield f"  {'':<19}   {shown:<24} {parameter.describe()}"
-        if kind == "game":
+        if kind == "game" and not member.more:
             yield from (f"  {'':<19}   {line}" for line in _features(name))
     for name, meaning in sorted(registry.aliases(kind).items()):
         yield f"  {name:<19} = {meaning}"

@@ -191,6 +191,6 @@ def _entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:
 
 def _built_in_games() -> Iterator[Rules]:
     for name, member in registry.members("game").items():
-        if member.plugin is None:
+        if member.plugin is None and not member.needs_argument:
             for players in getattr(member.parameters.get("players"), "choices", [None]):
                 yield find_game(name, players=players)

@@ -4,3 +4,4 @@
 from moveorder.games import othello, checkers, focus, chinese_checkers, virus  # noqa: F401, I001
 from moveorder.games.chess import members  # noqa: F401
 from moveorder.games import uniform_tree  # noqa: F401
+from moveorder.games import openspiel  # noqa: F401

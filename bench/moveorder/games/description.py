@@ -15,8 +15,11 @@ def limit_in_words(rounds: int, players: int) -> str:
 def describe(choice: Choice, engine: Game, move_limit: int) -> str:
     plugin = choice.member.plugin
     own = _rendered(choice, engine) if plugin is None else inspect.cleandoc(plugin.__doc__ or "")
+    a_round = "one move by each player"
+    if engine.has_own_turns:
+        a_round = f"{engine.players} moves, whoever makes them"
     limit = (
-        "A round is one move by each player, and a pass counts as a move. "
+        f"A round is {a_round}, and a pass counts as a move. "
         f"The move limit stops a game after {limit_in_words(move_limit, engine.players)}."
     )
     if type(engine).winner_at_limit is Game.winner_at_limit:
@@ -36,5 +39,7 @@ def _rendered(choice: Choice, engine: Game) -> str:
     return templates.get_template(f"{module}.txt").render(
         {key: choice.value(key) for key in choice.member.parameters},
         name=name,
+        arguments=choice.arguments,
+        engine=engine,
         order=f"The players {', '.join(others)} and {last} take turns, in that order.",
     )

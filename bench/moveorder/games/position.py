@@ -348,7 +348,7 @@ def game(name: Any, /, *, players: int | None = None, **parameters: object) -> R
     """The game of a spec or a plug-in class: `game("focus", players=4)`."""
     text = str(name) if isinstance(name, Rules) else as_spec("game", name)
     choice = registry.resolve("game", text, **parameters)
-    if players is not None and "players" in choice.member.parameters:
+    if players is not None and "players" in choice.member.parameters_for(choice.arguments):
         choice = choice.member.choose({**choice.arguments, "players": players})
     key = choice.member, str(choice)
     if key not in _built:

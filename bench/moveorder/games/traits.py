@@ -39,6 +39,7 @@ class Traits:
     is_jump: Callable[[int], bool] | None = None  # of a move's code
     drawing_rules: dict[str, str] = {}  # the engine's `drawn_by`, explained
     legends: dict[str, str] = {}  # what the marks mean in each of the engine's `overlays`
+    evaluation: str | None = None  # what stands in for the default, in a game without strengths
     speaks_uci = False  # whether its texts are the FEN and the moves that outside engines read
 
     def __init_subclass__(cls, of: tuple[str, ...]) -> None:

@@ -1,7 +1,8 @@
 """The built-in evaluations."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from moveorder.members.parameters import Between
 from moveorder.members.registry import built_in
 from moveorder_engines import load
 
@@ -22,3 +23,13 @@ def lead() -> Any:
 def own_strength() -> Any:
     """The root seat's strength, whatever the others have."""
     return load("evaluations.strength").OwnStrength()
+
+
+@built_in("evaluation", "playouts", revision=1, yields=True)
+def playouts(
+    games: Annotated[int, Between(1, 1000)] = 8,
+    limit: Annotated[int, Between(1, 10_000)] = 1000,
+    seed: Annotated[int, Between(0, 2**32)] = 0,
+) -> Any:
+    """The mean outcome of random games, seeded by the position. Each of their moves is a probe."""
+    return load("evaluations.playouts").Playouts(games, limit, seed)

@@ -19,6 +19,7 @@ Kind = Literal["game", "evaluation", "ordering", "algorithm", "selectivity"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
+MoreParameters = Callable[[Mapping[str, object]], dict[str, Parameter]]
 
 _place: ContextVar[tuple[Path, Mapping[Path, Path]]] = ContextVar("place")
 
@@ -60,10 +61,18 @@ class Member:
     games: tuple[str, ...] = ()  # the only games that it works on; none means all
     plugin: object = None  # the user's class or object
     features: tuple[str, ...] = ()  # those that a game must have; "board" counts as one
+    more: MoreParameters | None = None  # the further parameters that some arguments open up
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return read_parameters(self.build)
+
+    @property
+    def needs_argument(self) -> bool:
+        return any(parameter.default is REQUIRED for parameter in self.parameters.values())
+
+    def parameters_for(self, arguments: Mapping[str, object]) -> dict[str, Parameter]:
+        return self.parameters | self.more(arguments) if self.more else self.parameters
 
     def objection(self, game: Offer) -> str | None:
         """Why it does not work on a game, if it does not."""
@@ -83,17 +92,18 @@ class Member:
 
     def choose(self, arguments: Mapping[str, object]) -> "Choice":
         try:
-            for key in arguments.keys() - self.parameters.keys():
-                raise SpecError(f"it has no parameter {key!r}. {suggest(key, self.parameters)}")
+            parameters = self.parameters_for(arguments)
+            for key in arguments.keys() - parameters.keys():
+                raise SpecError(f"it has no parameter {key!r}. {suggest(key, parameters)}")
             given = {}
-            for key, parameter in self.parameters.items():
+            for key, parameter in parameters.items():
                 if key in arguments:
                     given[key] = parameter.check(arguments[key])
                 elif parameter.default is REQUIRED:
                     raise SpecError(f"it needs a value for {key}")
         except SpecError as error:
             raise SpecError(f"{self.kind} {self.name}: {error}") from None
-        changed = {key: new for key, new in given.items() if new != self.parameters[key].default}
+        changed = {key: new for key, new in given.items() if new != parameters[key].default}
         return Choice(self, changed)
 
 
@@ -116,7 +126,7 @@ class Choice:
         return {
             key: locate(str(value))
             for key, value in self.arguments.items()
-            if self.member.parameters[key].is_file
+            if key in self.member.parameters and self.member.parameters[key].is_file
         }
 
     def revision(self) -> str:
@@ -145,10 +155,11 @@ def built_in(
     kind: Kind,
     name: str,
     *,
-    revision: int,
+    revision: int | Callable[[], str],
     games: tuple[str, ...] = (),
     features: tuple[str, ...] = (),
     yields: bool = False,
+    more: MoreParameters | None = None,
 ) -> Callable[[Builder], Builder]:
     """Register a builder: its annotated arguments are parameters, its docstring the summary.
 
@@ -159,8 +170,9 @@ def built_in(
 
     def register(build: Builder) -> Builder:
         summary = summary_of(build)
+        revised = revision if callable(revision) else lambda: str(revision)
         _members[kind][name] = Member(
-            kind, name, build, lambda: str(revision), summary, games, features=features
+            kind, name, build, revised, summary, games, features=features, more=more
         )
         return build
 

@@ -11,6 +11,7 @@ from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec, member_of
 from moveorder.search import plugin_bases
+from moveorder.search.fitting import evaluation_for, fitted
 from moveorder.search.result import Diagnostics, Iteration, SearchResult
 from moveorder.search.selective import build_selector
 from moveorder.search.subject import Limits, Subject, algorithm_of
@@ -60,6 +61,7 @@ class BuiltInSearcher:
         """An attached `evaluation` takes the place of the subject's."""
         if subject.engine:
             raise SpecError("this looks inside a search, which an engine does not let it do")
+        subject = fitted(subject, rules)
         ordering = around_ordering(build_ordering(subject.ordering, rules))
         evaluation = evaluation or build_evaluation(subject.evaluation, rules)
         algorithm = algorithm_of(subject).build()
@@ -141,7 +143,7 @@ def build_engine(subject: Subject, rules: Rules) -> "EngineSearcher":
 
 def build_evaluation(given: Any, rules: Rules) -> Evaluation:
     """From a spec or a plug-in, attached to the game."""
-    choice = registry.resolve("evaluation", as_spec("evaluation", given))
+    choice = registry.resolve("evaluation", as_spec("evaluation", evaluation_for(given, rules)))
     choice.member.check_game(rules)
     built = choice.build()
     engine: Evaluation = built

@@ -15,6 +15,7 @@ from moveorder.members.plugins.registering import label_of
 from moveorder.search import textbook_figure
 from moveorder.search import tree_figure as figure
 from moveorder.search.building import BuiltInSearcher
+from moveorder.search.fitting import fitted
 from moveorder.search.recording import Address, Origin, Recording, TreeNode, Visit, nodes_of
 from moveorder.search.searcher import game_of, subject_of
 from moveorder.search.subject import (
@@ -134,6 +135,7 @@ class TreeSearch:
     """A search that can be repeated exactly, and stopped from another thread."""
 
     def __init__(self, position: Position, subject: Subject) -> None:
+        subject = fitted(subject, game_of(position))
         algorithm = algorithm_of(subject)
         if "quiescence" not in algorithm.member.parameters:
             raise SpecError(

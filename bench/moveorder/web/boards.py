@@ -55,6 +55,7 @@ def view(line: Line, request: requests.View) -> Json:
         "moves": [str(move) for move in line.moves],
         "at": at,
         "first_turn": line.positions[0].turn,
+        "turns": [each.turn for each in line.positions],
         "turn": position.turn,
         "text": str(position),
         "remarks": line.rules.engine.remarks(position.state),

@@ -45,6 +45,7 @@ class Thinking:
             raise InputError("no agent is to move")
         self._player, self._is_stopped = first, False
         self._played: list[Json] = []
+        self._first_ply = len(self._line.moves)
 
     def run(self) -> Json:
         until = time.monotonic() + self._span
@@ -65,6 +66,7 @@ class Thinking:
         played, status = self._played[:], self._player.status()
         return {
             "played": played,
+            "turns": [position.turn for position in self._line.positions[self._first_ply :]],
             "seat": status.line[0].seat if status.line else None,
             "source": status.source,
             "depth": status.depth,

@@ -8,7 +8,7 @@ from itertools import pairwise
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.drawing.markup import INK, Box, document, element, moved, points, text
 from moveorder.games.drawing.pieces import Piece, PieceSet, describe, is_black_and_white
-from moveorder.games.drawing.text import cells_of, status
+from moveorder.games.drawing.text import cells_of, printout, status
 from moveorder_engines.game import Game
 
 CELL = 60
@@ -34,7 +34,9 @@ class Layout:
         # A game on the dark squares alone is played on a chequered board too.
         self.chequered = game.board_style == "chequered" or len(self.dark) == len(cells)
         self.lettered = all(re.fullmatch("[a-z][0-9]+", name) for name in self.centres)
-        xs, ys = zip(*self.centres.values() or [(0, 0), (7 * CELL, 0)], strict=True)
+        self.printout = [] if cells or state is None else printout(game, state)
+        far_corner = 7 * CELL, 6 * CELL * (len(self.printout) > 1)
+        xs, ys = zip(*self.centres.values() or [(0, 0), far_corner], strict=True)
         self.left, self.top = min(xs) - CELL / 2, min(ys) - CELL / 2
         self.width, self.height = max(xs) - min(xs) + CELL, max(ys) - min(ys) + CELL
 
@@ -83,8 +85,10 @@ def draw(
     parts += [_arrow(layout, path, stacks) for path in arrows if path]
     parts += [_label(layout, name, label, stacks) for name, label in (labels or {}).items()]
     middle = layout.left + layout.width / 2
-    if not layout.centres:
-        parts.append(_fitted(game.format(state), middle, 0, layout.width))
+    if len(layout.printout) == 1:
+        parts.append(_fitted(layout.printout[0], middle, 0, layout.width))
+    elif layout.printout:
+        parts += _typed(layout)
     for index, line in enumerate(lines):
         y = layout.top + layout.height + _MARGIN + _LINE * (index + 0.2)
         parts.append(_fitted(line, middle, y, layout.width))
@@ -122,6 +126,17 @@ def _parts(
 
 def _fitted(line: str, x: float, y: float, width: float) -> str:
     return text(line, x, y, min(max(18, width / 40), 1.7 * width / max(len(line), 1)), fill=INK)
+
+
+def _typed(layout: Layout) -> Iterator[str]:
+    """The printout in the middle, in letters of one width."""
+    rows, columns = len(layout.printout), max(1, *map(len, layout.printout))
+    size = min(layout.height / rows / 1.2, layout.width / columns / 0.6, 0.6 * CELL)
+    x = layout.left + (layout.width - 0.6 * size * columns) / 2
+    for row, line in enumerate(layout.printout):
+        y = layout.top + layout.height / 2 + 1.2 * size * (row - (rows - 1) / 2)
+        unbroken = line.replace(" ", "\N{NO-BREAK SPACE}")
+        yield text(unbroken, x, y, size, "start", fill=INK, font_family="monospace")
 
 
 def _board(layout: Layout, plain: str) -> Iterator[str]:

@@ -23,10 +23,16 @@ def cells_of(game: Game, state: bytes) -> list[tuple[str, float, float]]:
     return cells if cells and len(cells) == len(game.pieces(state)) else []
 
 
+def printout(game: Game, state: bytes) -> list[str]:
+    """For a board that fits no cells: the game's own lines, or else the position's text."""
+    own = getattr(game, "printed_lines", None)
+    return own(state) if own else [game.format(state)]
+
+
 def _grid(game: Game, state: bytes) -> list[str]:
     cells = cells_of(game, state)
     if not cells:
-        return [game.format(state)]
+        return printout(game, state)
     marks = ["".join(letter for _, letter in stack) or "." for stack in game.pieces(state)]
     pitch = max(map(len, marks)) + 1
     rows: dict[float, list[tuple[int, str, str]]] = {}

@@ -7,7 +7,7 @@ import { action, complain } from "./messages.js";
 import { showHint } from "./moving.js";
 import { mayMove } from "./playing.js";
 import { chance, extended, positionOf } from "./record.js";
-import { change, listen, mustPass, newAgent, seatAt, session } from "./session.js";
+import { change, listen, mustPass, newAgent, session } from "./session.js";
 
 const SOURCES = {
   library: "library hit",
@@ -21,7 +21,7 @@ const PASS_PAUSE = 1200; // milliseconds in which a person can read why they pas
 let search = null; // the one in progress
 let reported = ""; // the place in the game for which the report holds
 
-const nameAt = (ply) => session.rules.seats[seatAt(ply)].name;
+const nameOf = (seat) => session.rules.seats[seat].name;
 const placeOf = (at) => `${session.state.record.id} ${at}`;
 
 function question() {
@@ -78,12 +78,12 @@ async function think(asked, key) {
   const spent = () => Math.round(performance.now() - mine.began);
   const hurried = new Promise((resolve) => (mine.hurry = resolve));
   const answered = follow("think", asked, mine.controller.signal, (progress) => {
-    const { played, seat, line } = progress;
-    const ply = asked.moves.length + played.length;
+    const { played, turns, seat, line } = progress;
+    const turn = turns[played.length];
     const best = { move: line[0], source: "search", ms: spent() };
     mine.soFar = { ...progress, played: [...played, best] };
-    $("move-now").disabled = seat !== seatAt(ply);
-    report(`${nameAt(ply)} is thinking`, progress);
+    $("move-now").disabled = seat !== turn;
+    report(`${nameOf(turn)} is thinking`, progress);
   });
   try {
     const answer = await Promise.race([answered, hurried]);
@@ -103,7 +103,8 @@ async function think(asked, key) {
 function withMoves(record, answer) {
   const plies = record.moves.length + answer.played.length;
   search.isAnswered = true;
-  report(`${nameAt(plies - 1)} played ${answer.played.at(-1).move}`, answer, plies);
+  const mover = nameOf(answer.turns[answer.played.length - 1]);
+  report(`${mover} played ${answer.played.at(-1).move}`, answer, plies);
   return answer.played.reduce(
     (grown, { move, source, ms }) => extended(grown, grown.moves.length, move, { source, ms }),
     record,

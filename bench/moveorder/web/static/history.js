@@ -31,7 +31,7 @@ function moveButton(move, ply) {
 const showMoves = whenChanged((_, moves) => {
   const rounds = [];
   moves.forEach((move, ply) => {
-    if (!ply || !seatAt(ply))
+    if (!ply || (!seatAt(ply) && seatAt(ply - 1)))
       rounds.push([html("i", {}, `${rounds.length + 1}.${seatAt(ply) ? ".." : ""}`)]);
     rounds.at(-1).push(moveButton(move, ply));
   });

@@ -19,7 +19,7 @@ export const listen = (listener) => listeners.push(listener);
 
 export const isAtEnd = () => session.view.at === session.view.moves.length;
 
-export const seatAt = (ply) => (session.view.first_turn + ply) % session.rules.seats.length;
+export const seatAt = (ply) => session.view.turns[ply] ?? session.view.turns.at(-1);
 
 // A pass is no decision, so a person's is made for them.
 export const mustPass = () =>

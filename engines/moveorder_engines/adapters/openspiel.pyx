@@ -1,0 +1,226 @@
+"""A game of OpenSpiel. A position holds the actions that led to it, which alone tell it apart."""
+
+import re
+import threading
+
+from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.string cimport memcmp, memcpy
+
+from moveorder_engines.bits cimport mix
+from moveorder_engines.core cimport DRAW, NOBODY, WIN, Move, State, seat_after, seat_bits
+from moveorder_engines.evaluations.playouts cimport Playout, PlaysOut, choose
+from moveorder_engines.game cimport PLAY_ON
+
+
+cdef enum:
+    MOST_ACTIONS = 1 << 16
+    LONGEST_HISTORY = 1600  # so that its text stays within what a position's may be
+
+
+cdef struct History:
+    State head
+    int32_t mover  # the turn, unless a search has made a seat pass
+    int32_t margin  # seat 0's, once a game that is played for a margin is over
+    int32_t length
+    uint16_t actions[LONGEST_HISTORY]  # as many as the game has room for
+
+
+cdef class Trail:
+    """OpenSpiel's states along the line that one thread saw last. A search seldom leaves it far."""
+
+    cdef list states
+    cdef uint16_t actions[LONGEST_HISTORY]
+
+    def __init__(self, start):
+        self.states = [start]
+
+    cdef object state_of(self, const History* history):
+        cdef int shared = min(history.length, len(self.states) - 1), ply
+        while memcmp(self.actions, history.actions, shared * sizeof(uint16_t)):
+            shared -= 1
+        if shared < history.length:
+            del self.states[shared + 1:]
+        for ply in range(shared, history.length):
+            self.states.append(self.states[ply].child(history.actions[ply]))
+            self.actions[ply] = history.actions[ply]
+        return self.states[history.length]
+
+
+cdef class SpielGame(PlaysOut):
+    move_pattern = r"[0-9]+"
+    case_matters = True
+
+    cdef readonly object rules
+    cdef readonly int longest  # a game of so many moves is drawn
+    cdef readonly bint transposes  # states that print alike, after as many moves, are the same
+    cdef object ending_of, per_thread
+    cdef double highest_return
+
+    def __init__(self, rules, ending_of, bint transposes):
+        """`ending_of` gives the winner and seat 0's margin for a state in which nobody moves."""
+        self.max_moves = min(rules.num_distinct_actions(), MOST_ACTIONS + 1)
+        if not 1 <= self.max_moves <= MOST_ACTIONS:
+            raise ValueError(
+                f"it has {rules.num_distinct_actions():,} actions, not 1 to {MOST_ACTIONS:,}"
+            )
+        self.rules, self.ending_of, self.transposes = rules, ending_of, transposes
+        self.per_thread = threading.local()
+        self.highest_return = rules.max_utility()
+        self.has_own_turns = True
+        self.players = rules.num_players()
+        self.action_bits = int(self.max_moves - 1).bit_length()
+        # Twice OpenSpiel's figure, in case that counts rounds.
+        self.longest = max(1, min(2 * rules.max_game_length(), LONGEST_HISTORY))
+        unused = (LONGEST_HISTORY - self.longest) * sizeof(uint16_t)
+        self.state_size = (sizeof(History) - unused + 7) // 8 * 8
+
+    cdef object state_of(self, const State* state):
+        """OpenSpiel's own. It is shared, so it must not be changed."""
+        try:
+            trail = self.per_thread.trail
+        except AttributeError:
+            trail = self.per_thread.trail = Trail(self.rules.new_initial_state())
+        return (<Trail>trail).state_of(<const History*>state)
+
+    cdef int settle(self, History* history) except -1:
+        """Write who is to move after the history's actions, or else how the game ended."""
+        own = self.state_of(&history.head)
+        cdef int seat = own.current_player()
+        history.head.winner = DRAW if history.length == self.longest else NOBODY
+        if seat < 0:
+            seat = seat_after(history.mover, self.players)
+            history.head.winner, history.margin = self.ending_of(own)
+            if history.margin:  # which only `stuck` can tell
+                history.head.winner = NOBODY
+        history.head.turn = history.mover = seat
+        return 0
+
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
+        cdef Move bits = seat_bits(seat, self.action_bits)
+        cdef int index, action
+        cdef const History* history = <const History*>state
+        if seat != history.mover or state.winner != NOBODY or history.margin:
+            return 0
+        with gil:
+            if self.error is not None:
+                return 0
+            try:
+                actions = <list>self.state_of(state).legal_actions()
+                if not 0 < len(actions) <= self.max_moves:
+                    raise self.fault(f"lists {len(actions)} actions", state)
+                for index, action in enumerate(actions):
+                    if not 0 <= action < self.max_moves:
+                        raise self.fault(f"lists the action {action}", state)
+                    moves[index] = bits | action
+                return len(actions)
+            except BaseException as error:
+                self.error = error
+                return 0
+
+    cdef object fault(self, str what, const State* state):
+        return RuntimeError(f"OpenSpiel's {self.rules} {what} at: {self.format(self.pack(state))}")
+
+    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+        cdef History* history = <History*>child
+        memcpy(child, state, self.state_size)
+        if history.length == self.longest:
+            return
+        history.actions[history.length] = move & ((1 << self.action_bits) - 1)
+        history.length += 1
+        with gil:
+            try:
+                if self.error is None:
+                    self.settle(history)
+            except BaseException as error:
+                self.error = error
+            if self.error is not None:
+                child.winner = DRAW
+
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
+        cdef const History* history = <const History*>state
+        cdef int margin = -history.margin if seat else history.margin
+        if margin:
+            return margin + WIN if margin > 0 else margin - WIN
+        return 0 if seat == history.mover else PLAY_ON
+
+    cdef uint64_t hash(self, const State* state) noexcept nogil:
+        cdef const History* history = <const History*>state
+        cdef uint64_t total = mix(history.length << 8 | history.mover)
+        cdef int ply
+        if self.transposes:
+            with gil:
+                return mix(total ^ self.hash_of_print(state))
+        for ply in range(history.length):
+            total = mix(total ^ history.actions[ply])
+        return total
+
+    cdef uint64_t hash_of_print(self, const State* state) noexcept:
+        cdef uint64_t total = 0
+        cdef unsigned char byte
+        try:
+            if self.error is None:
+                for byte in <bytes>str(self.state_of(state)).encode():
+                    total = mix(total ^ byte)
+        except BaseException as error:
+            self.error = error
+        return total
+
+    cdef double play_out(self, const State* state, Playout* playout) noexcept nogil:
+        with gil:
+            try:
+                return 0 if self.error is not None else self.outcome(state, playout)
+            except BaseException as error:
+                self.error = error
+                return 0
+
+    cdef double outcome(self, const State* state, Playout* playout) except? -2:
+        """One state is changed in place, which saves a copy for each move."""
+        cdef int moves_left = min(playout.limit, self.longest - (<const History*>state).length)
+        cdef list actions
+        own = self.state_of(state).clone()
+        list_actions, apply_action = own.legal_actions, own.apply_action
+        actions = list_actions()
+        while actions:
+            if moves_left == 0:
+                return 0
+            apply_action(actions[choose(playout, len(actions))])
+            actions = list_actions()
+            moves_left -= 1
+        return own.player_return(playout.seat) / self.highest_return
+
+    def start(self):
+        cdef bytearray state = bytearray(self.state_size)
+        self.settle(<History*><char*>state)
+        return bytes(state)
+
+    def parse(self, str text):
+        state = self.start()
+        words = [] if text.strip() == "start" else self.split_moves(text)
+        if not words and text.strip() != "start":
+            raise ValueError("expected `start`, or the numbers of the actions played")
+        for number, word in enumerate(words, start=1):
+            legal = {self.move_text(move): move for move in self.legal_moves(state)}
+            if word not in legal:
+                raise ValueError(f"move {number}, {word!r}, is not the number of a legal action")
+            state = self.after(state, legal[word])
+        return state
+
+    def format(self, bytes state):
+        cdef const History* history = <const History*>self.view(state)
+        return " ".join([str(history.actions[ply]) for ply in range(history.length)]) or "start"
+
+    def move_text(self, Move move):
+        return str(move & ((1 << self.action_bits) - 1))
+
+    def split_moves(self, str text):
+        """A comma in brackets is part of a name, such as x(1,1)."""
+        return re.findall(r"(?:\([^()\s]*\)|[^\s,])+", text)
+
+    def spellings(self, bytes state, Move move):
+        name = self.state_of(self.view(state)).action_to_string(int(self.move_text(move)))
+        return [name, "".join(name.split())]
+
+    def printed_lines(self, bytes state):
+        """OpenSpiel's own lines, without their colours."""
+        printed = re.sub("\x1b\\[[0-9;]*m", "", str(self.state_of(self.view(state))))
+        return [line.rstrip() for line in printed.strip("\n").splitlines()]
