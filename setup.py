@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -15,6 +16,10 @@ PACKAGE = ROOT / "moveorder_engines"
 SANITIZE = os.environ.get("MOVEORDER_SANITIZE") == "1"
 BUILD = Path("build/sanitize" if SANITIZE else "build/release")
 CORES = os.cpu_count() or 1
+# Names a build for another compiler or system, which shares only the generated C with this one.
+TARGET = os.environ.get("MOVEORDER_TARGET", "")
+# Microsoft's compiler lacks the GNU extensions, and MinGW misaligns their vectors on the stack.
+STANDARD_CPP = sys.platform == "win32" or TARGET == "windows"
 
 # Compiled a second time for x86-64-v3. Nothing may cimport these: there are two of each.
 HOT_MODULES = [
@@ -34,6 +39,9 @@ FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Cla
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", *SANITIZERS]
+if STANDARD_CPP:
+    FLAGS += ["-std=c++20", "-DMO_STANDARD_CPP"]
+MSVC_FLAGS = ["/O2", "/std:c++20", "/utf-8", "/bigobj", "/DMO_GLUE="]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -58,6 +66,7 @@ def extension(name: str, source: Path, *flags: str) -> Extension:
     return Extension(
         f"{PACKAGE.name}.{name}",
         [str(source)],
+        language="c++" if STANDARD_CPP else "c",
         include_dirs=[str(ROOT)],
         depends=[str(header) for header in PACKAGE.glob("*.h")],
         extra_compile_args=[*FLAGS, *flags],
@@ -81,7 +90,7 @@ def name_of(source: Path, separator: str = ".") -> str:
 
 def compiles_for_x86_64_v3() -> bool:
     """GCC knows the flag from version 11, and Clang from 12."""
-    if platform.machine() != "x86_64" or "universal" in sysconfig.get_platform():
+    if STANDARD_CPP or platform.machine() != "x86_64" or "universal" in sysconfig.get_platform():
         return False
     compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
     trial = f"{compiler} {X86_64_V3} -E -x c {os.devnull}"
@@ -126,11 +135,13 @@ class BuildCore(build_ext):
         )
         for module, in_c in zip(self.extensions, translated, strict=True):
             module.sources = in_c.sources
+            if self.compiler.compiler_type == "msvc":
+                module.extra_compile_args = MSVC_FLAGS
             if module.name.partition(".")[2] not in HOT_GLUE:
                 mark_glue(Path(*in_c.sources))
 
         # An editable install builds in a new folder each time, where nothing would be up to date.
-        wanted, self.build_lib = self.build_lib, str(BUILD / "extensions")
+        wanted, self.build_lib = self.build_lib, str(BUILD / TARGET / "extensions")
         super().build_extensions()
         kept, self.build_lib = self.build_lib, wanted
         for module in self.extensions:
@@ -144,5 +155,5 @@ if __name__ == "__main__":
         packages=[*find_packages("bench"), *find_packages("engines"), "moveorder.shipped"],
         ext_modules=extensions(),
         cmdclass={"build_ext": BuildCore},
-        options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": CORES}},
+        options={"build": {"build_base": str(BUILD / TARGET)}, "build_ext": {"parallel": CORES}},
     )

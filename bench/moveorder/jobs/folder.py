@@ -2,6 +2,7 @@
 
 import errno
 import filecmp
+import os
 import shutil
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -67,7 +68,8 @@ def claimed(folder: Path) -> Iterator[None]:
         except OSError as error:
             kind = RunError if error.errno in (errno.ENOSPC, errno.EDQUOT) else StoreError
             raise kind(f"cannot write results to {folder}: {error.strerror}") from None
-        held.callback(lock.unlink, missing_ok=True)
+        if os.name != "nt":  # where an open file cannot be removed, and filelock does it after
+            held.callback(lock.unlink, missing_ok=True)
         yield
 
 

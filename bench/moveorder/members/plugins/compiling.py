@@ -25,6 +25,7 @@ _DIRECTIVES = (
     "unraisable_tracebacks=False"  # printing a SystemExit would end the process
 )
 _C_FLAGS = f"-O3 -g0 -fno-strict-aliasing -Wno-psabi -I{shlex.quote(str(CORE.parent))}"
+_MSVC_FLAGS = f'/O2 /TP /std:c++20 /utf-8 /I"{CORE.parent}"'  # as C++, for standard_cpp.h
 
 
 def import_cython(path: Path, content: bytes) -> ModuleType:
@@ -53,6 +54,7 @@ def _compile(path: Path, content: bytes, name: str, library: Path) -> None:
     library.parent.mkdir(parents=True, exist_ok=True)
     environment = os.environ | {
         "CPPFLAGS": f"{os.environ.get('CPPFLAGS', '')} {_C_FLAGS}",
+        "CL": f"{os.environ.get('CL', '')} {_MSVC_FLAGS}",
         "PYTHONPATH": os.pathsep.join([str(CORE.parent), *sys.path]),  # for the contracts
     }
     with tempfile.TemporaryDirectory(dir=library.parent) as folder:
