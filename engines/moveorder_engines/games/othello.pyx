@@ -2,14 +2,17 @@
 
 import re
 
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
-from moveorder_engines.core cimport NOBODY, WIN, Move, Node, State, seat_bits, seat_of
+from moveorder_engines.core cimport NOBODY, Move, Node, State, seat_bits, seat_of
 from moveorder_engines.game cimport (
-    PLAY_ON, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
+    PLAY_ON, Bounds, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
 )
-from moveorder_engines.games.othello_board cimport Board, flipped, playable
+from moveorder_engines.games.othello_board cimport Board, around, flipped, playable
+from moveorder_engines.games.othello_endings cimport (
+    FEW_EMPTIES, final_margin, highest_margin, margin_above, solve_few, value_of,
+)
 
 from moveorder_engines.games import features, notation
 
@@ -24,11 +27,6 @@ EMPTY_MARKS = "-."
 
 cdef inline int lead_after(int lead, int square, uint64_t own, uint64_t enemy) noexcept nogil:
     return lead + 1 + 2 * count_bits(flipped(bit(square), own, enemy))
-
-
-cdef inline uint64_t with_neighbours(uint64_t squares) noexcept nogil:
-    squares |= (squares & 0x7F7F7F7F7F7F7F7FULL) << 1 | (squares >> 1) & 0x7F7F7F7F7F7F7F7FULL
-    return squares | squares << 8 | squares >> 8
 
 
 cdef class Othello(Game):
@@ -53,6 +51,7 @@ cdef class Othello(Game):
         self.state_size = sizeof(Board)
         self.ending_is_leaf = True
         self.scores_leaves = True
+        self.finishes_within = FEW_EMPTIES
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef const Board* board = <const Board*>state
@@ -87,11 +86,7 @@ cdef class Othello(Game):
         cdef const Board* board = <const Board*>state
         if playable(board.discs[1 - seat], board.discs[seat]):
             return PLAY_ON
-        cdef int own = count_bits(board.discs[seat]), enemy = count_bits(board.discs[1 - seat])
-        if own == enemy:
-            return 0
-        # The winner gets the empty squares.
-        return WIN + 64 - 2 * enemy if own > enemy else -(WIN + 64 - 2 * own)
+        return value_of(final_margin(board.discs[seat], board.discs[1 - seat]))
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows
@@ -105,16 +100,16 @@ cdef class Othello(Game):
             if rarely(seat_of(move) != seat):
                 seat = seat_of(move)
                 own, enemy = board.discs[seat], board.discs[1 - seat]
-                closed = empty & ~with_neighbours(own)
+                closed = empty & ~around(own)
             square = move & 63
             placed = bit(square)
             turned = flipped(placed, own, enemy)
             flips = count_bits(turned)
             corner = (square >> 5) * 56 + (square >> 2 & 1) * 7
             rows[0], rows[1], rows[2], rows[3] = square, flips + 1, flips, flips
-            rows[4] = count_bits(with_neighbours(placed) & empty) - 1
-            rows[5] = count_bits(with_neighbours(empty ^ placed) & turned)
-            rows[6] = count_bits(with_neighbours(turned | placed) & closed & ~placed)
+            rows[4] = count_bits(around(placed) & empty) - 1
+            rows[5] = count_bits(around(empty ^ placed) & turned)
+            rows[6] = count_bits(around(turned | placed) & closed & ~placed)
             rows[7] = count_bits(empty & 0x0F0F0F0FULL << (square & 36)) & 1
             rows[8] = (own >> corner & 1) + 2 * (enemy >> corner & 1)
             rows += 9
@@ -165,6 +160,24 @@ cdef class Othello(Game):
                 if add_leaf(&tally, move, value, node.beta):
                     break
         return end_tally(&tally, found)
+
+    cdef Bounds bounds(self, const Node* node) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
+        return Bounds(
+            -value_of(highest_margin(enemy, own, margin_above(-node.beta))),
+            value_of(highest_margin(own, enemy, margin_above(node.alpha))),
+        )
+
+    cdef int finish(self, const Node* node, int64_t* nodes) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
+        cdef int alpha = margin_above(node.alpha) - 1, beta = 1 - margin_above(-node.beta)
+        return value_of(solve_few(own, enemy, alpha, beta, nodes))
+
+    def moves_left(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        return 64 - count_bits(board.discs[0] | board.discs[1])
 
     def start(self):
         return self.parse("-" * 27 + "OX------XO" + "-" * 27 + " X")

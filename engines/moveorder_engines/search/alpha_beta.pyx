@@ -10,18 +10,21 @@ from moveorder_engines.bits cimport rarely
 from moveorder_engines.core cimport (
     INFINITE, NO_MOVE, NOBODY, Move, Node, decided_value, is_real, side_of,
 )
-from moveorder_engines.game cimport PLAY_ON
+from moveorder_engines.game cimport PLAY_ON, Bounds
 from moveorder_engines.ordering cimport BEST_MOVES, TRIED_MOVES
 from moveorder_engines.search.base cimport Frame, Search
 from moveorder_engines.search.early cimport first_legal, list_early_move, list_later_moves
 from moveorder_engines.search.last_ply cimport settle_last_ply
 from moveorder_engines.search.quiescence cimport QUIESCENCE_PLIES, quiesce
 from moveorder_engines.search.repetition cimport draw_if_repeated
+from moveorder_engines.search.solving cimport (
+    finish, follows_free_pass, in_image, iterate_to_end, key_in_table, value_at_horizon,
+)
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
 )
 from moveorder_engines.search.table cimport (
-    DETAILED, Entry, answers_for, find_entry, move_of, move_win, store_entry, table_key,
+    DETAILED, Entry, answers_for, find_entry, move_of, move_win, store_entry,
 )
 from moveorder_engines.search.transpositions cimport cuts_by_transposition
 
@@ -96,7 +99,15 @@ cdef class AlphaBeta(Search):
         self.early_ply = hasattr(self.ordering, "orders_whole_root")
         Search.start_trial(self)
 
+    cdef void iterate(self, int depth) noexcept nogil:
+        if self.solving.is_on:
+            iterate_to_end(self, depth)
+        else:
+            Search.iterate(self, depth)
+
     cdef int plies_for(self, int depth) noexcept nogil:
+        if self.solving.is_on:
+            return 2 * depth  # room for passes
         if self.selector is not None:
             depth *= 2  # room for extensions
         return depth + QUIESCENCE_PLIES * self.quiescence
@@ -112,6 +123,7 @@ cdef class AlphaBeta(Search):
             self.allows_shortcut and self.game.scores_leaves and self.evaluation.is_default
             and self.ordering.is_pure_at_last_ply and self.ordering.hears < TRIED_MOVES
             and self.observer is None and not self.past.repetitions and self.selector is None
+            and not self.solving.is_on
         )
         if (
             self.windows != MINIMAX and (frame.node.best_reply or self.game.players == 2)
@@ -120,7 +132,7 @@ cdef class AlphaBeta(Search):
         ):
             if (
                 self.windows == ALPHA_BETA and self.table.entries == NULL
-                and self.diagnostics == NULL and not self.early
+                and self.diagnostics == NULL and not self.early and not self.solving.is_on
             ):
                 return visit(<Plain*>NULL, self, frame, depth, alpha, beta)
             return visit(<Lean*>NULL, self, frame, depth, alpha, beta)
@@ -152,6 +164,8 @@ cdef inline int visit(
         draw_if_repeated(search, frame)
     if rarely(node.state.winner != NOBODY):
         value = decided_value(node.state, node.root, node.ply)
+    elif Mode is not Plain and search.solving.is_on:
+        return visit_to_end(mode, search, frame, depth, alpha, beta)
     elif depth == 0:
         if Mode is Full:
             if search.quiescence:
@@ -169,9 +183,37 @@ cdef inline int visit(
     return -value if side_of(node) else value
 
 
+cdef inline int visit_to_end(
+    Mode* mode, AlphaBeta search, Frame* frame, int depth, int alpha, int beta
+) noexcept nogil:
+    """The root gets no shortcut, as it must name a move."""
+    cdef Node* node = &frame.node
+    cdef Bounds known = Bounds(-INFINITE, INFINITE)
+    cdef int value
+    depth += follows_free_pass(node)
+    node.depth, node.alpha, node.beta, node.table_move = depth, alpha, beta, NO_MOVE
+    if rarely(depth == 0):
+        return value_at_horizon(search, frame)
+    if search.solving.aids.bounds and node.ply:
+        known = search.game.bounds(node)
+        if known.lower >= beta or known.lower == known.upper:
+            return known.lower
+        if known.upper <= alpha:
+            return known.upper
+        node.alpha, node.beta = max(alpha, known.lower), min(beta, known.upper)
+    if search.solving.aids.finish and depth <= search.game.finishes_within and node.ply:
+        value = finish(search, node)
+    elif depth >= search.table_depth:
+        value = expand_with_table(mode, search, frame)
+    else:
+        value = try_moves(mode, search, frame)
+    return max(known.lower, min(value, known.upper))
+
+
 cdef int expand_with_table(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
-    cdef uint64_t key = table_key(search.game.hash(node.state), node)
+    cdef int mirror
+    cdef uint64_t key = key_in_table(search, node, &mirror)
     cdef const Entry* entry = find_entry(&search.table, key, node.depth)
     cdef int lower, upper, value
     # The root is always searched, as it must name a move.
@@ -185,7 +227,7 @@ cdef int expand_with_table(Mode* mode, AlphaBeta search, Frame* frame) noexcept 
         if cuts_by_transposition(search, frame):
             store_entry(
                 &search.table, key, node.ply, node.depth, node.alpha, node.beta, node.value,
-                node.best,
+                in_image(search, node.best, mirror),
             )
             return node.value
     if rarely(node.depth >= search.internal_depth) and entry == NULL:
@@ -194,15 +236,18 @@ cdef int expand_with_table(Mode* mode, AlphaBeta search, Frame* frame) noexcept 
             return 0
         entry = find_entry(&search.table, key, node.depth)
     if entry != NULL and is_real(move_of(entry)):
-        node.table_move = move_of(entry)
+        node.table_move = in_image(search, move_of(entry), mirror)
         search.table_move_is_whole = not entry.hint & DETAILED
     node.best = NO_MOVE
     value = expand(mode, search, frame)
     # Just above the leaves, a node that fails low has seen them all, so its value is exact.
     cdef bint saw_leaves = node.depth == 1 and not search.quiescence and search.selector is None
-    cdef int alpha = -INFINITE if saw_leaves else node.alpha
+    cdef int alpha = -INFINITE if saw_leaves and not search.solving.is_on else node.alpha
     if not search.stopped:
-        store_entry(&search.table, key, node.ply, node.depth, alpha, node.beta, value, node.best)
+        store_entry(
+            &search.table, key, node.ply, node.depth, alpha, node.beta, value,
+            in_image(search, node.best, mirror),
+        )
     return value
 
 

@@ -19,6 +19,7 @@ cdef enum Stop:
     TIME_LIMIT
     ASKED
     FAILED
+    DEPTH_LIMIT  # a search to the end has not found it
 
 
 # One ply's node and buffers.
@@ -36,6 +37,26 @@ cdef struct Past:
     const uint64_t* keys  # in ascending order
     int count
     int repetitions  # a position that arises so often is a draw; 0 if the search has no past
+
+
+# The game's methods that a search to the end uses.
+cdef struct Aids:
+    bint bounds
+    bint safe_moves
+    bint mirrors
+    bint finish
+
+
+cdef struct Solving:
+    bint is_on
+    int end  # the depth that reaches the end of every line
+    Aids wanted
+    # Of the iteration in progress.
+    bint sees_end
+    bint met_horizon
+    Aids aids  # none, unless it sees the end
+    int lower  # what its windows have shown of the root's value
+    int upper
 
 
 cdef struct Diagnostics:
@@ -124,6 +145,7 @@ cdef class Search(Member):
 
     cdef public Selector selector  # None at full width
     cdef public bint draws_repeats  # a position that arises a second time is a draw
+    cdef Solving solving
 
     # The fail-soft value of a frame's position, for the side that moves. Subclasses write this.
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil

@@ -24,7 +24,10 @@ cdef enum:
 
 cdef double SIGNAL_SECONDS = 0.02
 
-STATUSES = {RUNNING: "ok", NODE_LIMIT: "node-limit", TIME_LIMIT: "time-limit", ASKED: "stopped"}
+STATUSES = {
+    RUNNING: "ok", NODE_LIMIT: "node-limit", TIME_LIMIT: "time-limit", ASKED: "stopped",
+    DEPTH_LIMIT: "depth-limit",
+}
 
 
 cdef inline double read_clock(clockid_t clock) noexcept nogil:
@@ -139,6 +142,7 @@ cdef class Search(Member):
         """So that another thread never takes the last search's results for the next one's."""
         self.best, self.completed_depth = NO_MOVE, -1
         self.nodes = self.extra_work = self.quiescence_nodes = 0
+        self.solving.sees_end = False
 
     def run(
         self, bytes state, int depth, int64_t node_limit=0, double time_limit=0, list earlier=None
@@ -152,6 +156,10 @@ cdef class Search(Member):
         cdef Node* root = &self.frames[0].node
         if not 0 <= depth <= MAX_DEPTH:
             raise ValueError(f"the depth must be from 0 to {MAX_DEPTH}")
+        if self.solving.is_on:
+            left = self.game.moves_left(state)
+            self.solving.end = MAX_DEPTH + 1 if left is None else min(left, MAX_DEPTH + 1)
+            depth = min(depth, self.solving.end)
         recall(self, earlier)
         self.table.age += self.table.ages
         self.python_work_before = python_work()[0]
@@ -246,8 +254,13 @@ cdef class Search(Member):
     cdef int window(self, int depth, int alpha, int beta) noexcept nogil:
         self.frames[0].node.best = NO_MOVE
         cdef int value = self.visit(self.frames, depth, alpha, beta)
+        if self.stopped:
+            return value
         if value > alpha:
             self.candidate = self.frames[0].node.best
+            self.solving.lower = max(self.solving.lower, value)
+        if value < beta:
+            self.solving.upper = min(self.solving.upper, value)
         return value
 
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil:

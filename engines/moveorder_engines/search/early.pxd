@@ -7,8 +7,9 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memmove, memset
 
 from moveorder_engines.core cimport INFINITE, NO_MOVE, Move, Node
-from moveorder_engines.game cimport Leaves, generate_layer
+from moveorder_engines.game cimport Leaves
 from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.steps cimport generate_moves
 
 
 cdef inline Move first_legal(
@@ -28,7 +29,7 @@ cdef inline Move first_legal(
         node.beta = beta
         if legal >= 0:
             return frame.listed[0] if legal else NO_MOVE
-    legal = generate_layer(search.game, node, frame.listed)
+    legal = generate_moves(search, frame)
     for move in wanted[:count]:
         for index in range(legal):
             if <uint32_t>frame.listed[index] == <uint32_t>move:
@@ -49,7 +50,7 @@ cdef inline void list_later_moves(Search search, Frame* frame, bint scored) noex
     cdef Move early = frame.node.moves[0]
     cdef int64_t* scores = frame.scores
     cdef int64_t highest
-    cdef int count = generate_layer(search.game, &frame.node, frame.listed), index = 0
+    cdef int count = generate_moves(search, frame), index = 0
     while index < count - 1 and frame.listed[index] != early:
         index += 1
     memmove(frame.listed + 1, frame.listed, index * sizeof(Move))

@@ -24,11 +24,17 @@ cdef inline void note_cutoff(Search search, const Node* node) noexcept nogil:
         search.diagnostics.cutoffs_by_rank[min(node.tried, <int>RANKS) - 1] += 1
 
 
+cdef inline int generate_moves(Search search, Frame* frame) noexcept nogil:
+    if search.solving.aids.safe_moves:
+        return search.game.safe_moves(frame.node.state, frame.node.seat, frame.listed)
+    return generate_layer(search.game, &frame.node, frame.listed)
+
+
 cdef inline int list_moves(Search search, Frame* frame) noexcept nogil:
     """List and score the moves, and put the first in place. PLAY_ON, or the game's last value."""
     cdef Node* node = &frame.node
     cdef int ending
-    frame.count = generate_layer(search.game, node, frame.listed)
+    frame.count = generate_moves(search, frame)
     node.moves = frame.listed
     if rarely(frame.count == 0):
         frame.listed[0] = pass_move(node.seat)

@@ -4,12 +4,10 @@ from libc.stdint cimport uint64_t
 
 from moveorder_engines.bits cimport prefetch
 from moveorder_engines.core cimport NOBODY, Node, side_of
-from moveorder_engines.game cimport generate_layer
 from moveorder_engines.search.base cimport Frame, Search
-from moveorder_engines.search.steps cimport descend
-from moveorder_engines.search.table cimport (
-    Entry, answers_for, bucket_for, find_entry, move_win, table_key,
-)
+from moveorder_engines.search.solving cimport key_in_table
+from moveorder_engines.search.steps cimport descend, generate_moves
+from moveorder_engines.search.table cimport Entry, answers_for, bucket_for, find_entry, move_win
 
 
 cdef inline bint cuts_by_transposition(Search search, Frame* frame) noexcept nogil:
@@ -19,12 +17,12 @@ cdef inline bint cuts_by_transposition(Search search, Frame* frame) noexcept nog
     cdef const Entry* entry
     cdef uint64_t* keys = <uint64_t*>frame.scores
     cdef int* signs = search.leaf_values  # 0 where the game is over
-    cdef int count = generate_layer(search.game, node, frame.listed), index, bound
+    cdef int count = generate_moves(search, frame), index, bound, mirror
     search.extra_work += count
     # All the buckets are asked for before any is read, so that the waits overlap.
     for index in range(count):
         child = &descend(search, frame, frame.listed[index]).node
-        keys[index] = table_key(search.game.hash(child.state), child)
+        keys[index] = key_in_table(search, child, &mirror)
         prefetch(bucket_for(&search.table, keys[index]))
         signs[index] = (child.state.winner == NOBODY) * (
             1 if side_of(child) == side_of(node) else -1
