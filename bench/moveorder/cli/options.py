@@ -50,11 +50,20 @@ def with_subject_options(command: Function) -> Function:
         default = "" if key.default in (None, "") else f"  [default: {key.default}]"
         metavar = "SPEC" if name in MEMBERS else "|".join(map(str, key.choices)) or "N"
         metavar = {"engine": "PROGRAM", "options": "TEXT"}.get(name, metavar)
-        option = typer.Option(metavar=metavar, help=key.about + default)
+        parser = _number_or_word if key.words else None
+        metavar = "|".join([metavar, *key.words])
+        option = typer.Option(metavar=metavar, help=key.about + default, parser=parser)
         annotation = command.__annotations__[name] = Annotated[(key.kind or str) | None, option]
         flags.append(own[0].replace(name=name, annotation=annotation, default=None))
     vars(command)["__signature__"] = signature.replace(parameters=[first, *flags, *own])
     return command
+
+
+def _number_or_word(text: str) -> int | str:
+    try:
+        return int(text)
+    except ValueError:
+        return text
 
 
 def read_position(name: str, players: int | None, text: str | None, moves: str = "") -> Position:

@@ -8,7 +8,7 @@ from moveorder.errors import InputError, quote
 from moveorder.games.notation import Notation, OtherGameError
 from moveorder.games.position import Move, Position
 from moveorder.games.problem import Problem
-from moveorder.games.traits import Features, MoveLimit, Traits
+from moveorder.games.traits import Features, MoveLimit, Traits, Weight
 from moveorder.members.registry import built_in
 from moveorder_engines import load
 
@@ -19,6 +19,27 @@ _ANSWER = re.compile(r"([a-z][a-z0-9]+)?\s*:?\s*([-+]?[0-9]{1,2})?", re.IGNORECA
 def othello(move_limit: MoveLimit = 64) -> Any:
     """Othello on the 8x8 board."""
     return load("games.othello").Othello()
+
+
+@built_in("ordering", "mobility", revision=1, games=("othello",), yields=True)
+def mobility(
+    replies: Weight = 32,
+    corner_replies: Weight = 32,
+    potential: Weight = 4,
+    own_moves: Weight = 8,
+    anchored: Weight = 4,
+    parity: Weight = 4,
+    corner: Weight = 8,
+    edge: Weight = 0,
+    c_square: Weight = 4,
+    x_square: Weight = 16,
+    flips: Weight = 0,
+    own_depth: Weight = 10,
+    lone: Weight = 0,
+) -> Any:
+    """Moves by the replies that they leave, corners, parity and square value. One probe each."""
+    weights = dict(locals())
+    return load("games.othello_ordering").Mobility(weights)
 
 
 class OthelloText(Notation):
@@ -86,6 +107,7 @@ class Othello(Traits, of=("othello",)):
     notations = Traits.notations | dict.fromkeys(("list", "table", "pgn", "wthor"), OthelloText)
     notations |= {"obf": Obf, "ggf": Ggf}
     symmetries = "OthelloBoards"
+    solving_order = "mobility"
     features = {
         "othello-features": Features(
             "othello_features.OthelloFeatures",

@@ -8,6 +8,7 @@ from moveorder.games.position import DRAW, Position, Rules
 from moveorder.members.parameters import Between
 
 MoveLimit = Annotated[int, Between(1, 100_000)]  # rounds; it ends played games, never a search
+Weight = Annotated[int, Between(-1000, 1000)]  # of a term in a game's own ordering
 
 
 class Features(NamedTuple):
@@ -41,6 +42,7 @@ class Traits:
     legends: dict[str, str] = {}  # what the marks mean in each of the engine's `overlays`
     evaluation: str | None = None  # what stands in for the default, in a game without strengths
     speaks_uci = False  # whether its texts are the FEN and the moves that outside engines read
+    solving_order = "killer+history"  # what the ordering `solving` stands for
 
     def __init_subclass__(cls, of: tuple[str, ...]) -> None:
         TRAITS.update(dict.fromkeys(of, cls()))

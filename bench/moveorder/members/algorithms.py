@@ -39,6 +39,12 @@ class _TwoSided(Algorithm):
     early: Literal["none", "table", "favourite"] = "none"
     etc_depth: Annotated[int, Between(0, 64)] = 0
     internal_depth: Annotated[int, Between(0, 64)] = 0
+    # For a search to the end: the game's aids, and whether to find only who wins.
+    bounds: bool = False
+    safe_moves: bool = False
+    mirrors: bool = False
+    finish: bool = False
+    wdl: bool = False
 
     @property
     def has_table(self) -> bool:
@@ -61,7 +67,7 @@ class _TwoSided(Algorithm):
             early=self.early,
             etc_depth=self.etc_depth,
             internal_depth=self.internal_depth,
-            driver=self.driver(),
+            driver=load("search.solver").Outcome() if self.wdl else self.driver(),
             trend=getattr(self, "trend", False),
             quiescence=self.quiescence,
             tests_last_plies=getattr(self, "tests", None) == "all",
@@ -70,6 +76,8 @@ class _TwoSided(Algorithm):
     def tree(self, players: int) -> str | None:
         if (self.has_table and self.reuse == "deeper") or self.repetition:
             return None
+        if self.wdl:
+            return "outcome"
         if self.quiescence:
             return "quiescence" if players == 2 else f"{self.opponents} with quiescence"
         return "minimax" if players == 2 else self.opponents
@@ -132,6 +140,21 @@ class MemoryEnhancedTest(_TwoSided):
 
     def driver(self) -> Any:
         return load("search.drivers").MemoryEnhancedTest(self.start, self.step)
+
+
+@built_in("algorithm", "bisection", revision=1, yields=True)
+@dataclass(frozen=True, kw_only=True)
+class Bisection(_TwoSided):
+    """Null-window tests with a table, which bracket the value and then halve the bracket."""
+
+    needs_table = True
+
+    step: Annotated[int, Between(1, 10_000)] = 1
+    reach: int = 8
+    grow: int = 2
+
+    def driver(self) -> Any:
+        return load("search.solver").Bisection(self.step, self.reach, self.grow)
 
 
 @built_in("algorithm", "maxn", revision=1)

@@ -50,6 +50,7 @@ class Parameter:
     between: Between | None = None
     is_file: bool = False
     about: str = ""  # the text among its annotations
+    words: tuple[str, ...] = ()  # that may stand in place of a number
 
     def describe(self) -> str:
         if self.is_file:
@@ -61,9 +62,12 @@ class Parameter:
         return _KINDS[self.kind] if self.kind else "any value"
 
     def check(self, given: object) -> Value:
+        if isinstance(given, str) and given in self.words:
+            return given
         value = self._convert(given)
         if value is None:
             wanted = _KINDS[self.kind] if self.kind else "a number, text, true or false"
+            wanted = " or ".join([wanted, *map(quote, self.words)])
             hint = " (a list sweeps it, in a config only)" if isinstance(given, list) else ""
             raise SpecError(f"{self.name} must be {wanted}, not {quote(given)}{hint}")
         if self.choices and value not in self.choices:
@@ -112,6 +116,9 @@ def read_parameter(name: str, annotation: Any, default: Any = REQUIRED) -> Param
     if get_origin(annotation) is Literal:
         choices = get_args(annotation)
         return Parameter(name, default, type(choices[0]), choices, about=about)
+    if get_origin(annotation) is Union and get_origin(get_args(annotation)[-1]) is Literal:
+        number, words = get_args(annotation)
+        return Parameter(name, default, number, between=between, about=about, words=get_args(words))
     if annotation is Path:
         return Parameter(name, default, str, is_file=True)
     if annotation is REQUIRED:

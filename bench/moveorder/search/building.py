@@ -14,6 +14,7 @@ from moveorder.search import plugin_bases
 from moveorder.search.fitting import evaluation_for, fitted
 from moveorder.search.result import Diagnostics, Iteration, SearchResult
 from moveorder.search.selective import build_selector
+from moveorder.search.solving import prepare_solving
 from moveorder.search.subject import Limits, Subject, algorithm_of
 from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
@@ -71,6 +72,7 @@ class BuiltInSearcher:
         self.core: Search = algorithm.engine()
         self.core.selector = build_selector(subject, rules, evaluation)
         self.core.draws_repeats = algorithm.repetition
+        prepare_solving(self.core, subject, rules)
         self.core.attach(rules.engine, evaluation, ordering, diagnostics)
         self._root = load("search.root").Root(self.core)
 
@@ -171,6 +173,12 @@ def build_ordering(given: Any, rules: Rules) -> Ordering:
         choice.member.check_game(rules)
         parts.append(_adapted(choice.build, rules))
     return reduce(lambda first, second: load("orderings.stack").Stack(first, second), parts)
+
+
+@registry.built_in("ordering", "solving", revision=1, yields=True)
+def solving() -> Any:
+    """The game's own ordering for a search to the end, if it has one, or else killer+history."""
+    return ForGame(lambda rules: build_ordering(traits_of(rules).solving_order, rules))
 
 
 def _adapted(create: Callable[[], Any], rules: Rules) -> Ordering:

@@ -9,7 +9,7 @@ from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.result import SearchResult
-from moveorder.search.subject import Subject, algorithm_of, limits_of, takes_subject
+from moveorder.search.subject import END, Depth, Subject, algorithm_of, limits_of, takes_subject
 from moveorder.search.typed_tree import Nested, with_typed_tree
 from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
@@ -30,7 +30,7 @@ class Searcher:
     def search(
         self,
         position: Position,
-        depth: int | None = None,
+        depth: Depth | None = None,
         *,
         node_limit: int | None = None,
         time_limit: float | None = None,
@@ -38,7 +38,7 @@ class Searcher:
         """Search to `depth`, within `node_limit` nodes + probes and `time_limit` seconds.
 
         What is left out is as the searcher was made. A limit without a depth turns on deepening,
-        and turning that on or off starts the tables afresh.
+        and turning that or solving on or off starts the tables afresh.
         """
         if game_of(position) != self.game:
             raise InputError(f"this searcher plays {self.game}, not {position.game}")
@@ -48,7 +48,7 @@ class Searcher:
         )
         limits = limits_of(subject)
         self._idle()
-        if algorithm_of(subject) != self._algorithm:
+        if _manner_of(subject) != self._manner:
             self._build(subject)
         self._is_running = True
         try:
@@ -71,7 +71,7 @@ class Searcher:
 
     def _build(self, subject: Subject) -> None:
         self._built = build_searcher(subject, self.game, diagnostics=self._diagnostics)
-        self._algorithm = algorithm_of(subject)
+        self._manner = _manner_of(subject)
         if self._is_to_stop:
             self._built.stop()
 
@@ -81,9 +81,18 @@ class Searcher:
         return self._built
 
 
+def _manner_of(subject: Subject) -> tuple[object, bool]:
+    """What a built searcher cannot change."""
+    return algorithm_of(subject), subject.depth == END
+
+
 @takes_subject
 def search(
-    position: Position | Nested, depth: int | None = None, *, diagnostics: bool = False, **keys: Any
+    position: Position | Nested,
+    depth: Depth | None = None,
+    *,
+    diagnostics: bool = False,
+    **keys: Any,
 ) -> SearchResult:
     """One search, from empty tables. A limit without a depth turns on deepening."""
     position, subject = with_typed_tree(position, subject_of(depth, keys))
@@ -105,5 +114,5 @@ def game_of(position: Position) -> Rules:
     return position.game
 
 
-def subject_of(depth: int | None, keys: dict[str, Any]) -> Subject:
+def subject_of(depth: Depth | None, keys: dict[str, Any]) -> Subject:
     return Subject(**keys) if depth is None else Subject(depth=depth, **keys)

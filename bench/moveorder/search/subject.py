@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Final, Literal, NamedTuple, TypeVar
 
 from moveorder.errors import SpecError, quote, suggest
 from moveorder.members import registry, spec
@@ -20,6 +20,8 @@ PRESETS: dict[str, dict[str, Any]] = tomllib.loads(
     Path(__file__).with_name("presets.toml").read_text()
 )
 
+END: Final = "end"
+Depth = int | Literal["end"]
 Model = TypeVar("Model", bound="Subject")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,7 +33,7 @@ class Subject:
     One annotated as `Any` takes a text, or an object in its place.
     """
 
-    depth: Annotated[int, Between(0, DEEPEST), "Plies to search."] | None = None
+    depth: Annotated[Depth, Between(0, DEEPEST), "Plies to search, or end to solve."] | None = None
     node_limit: (
         Annotated[int, Between(1, 10**18), "Stop after this many nodes + probes."] | None
     ) = None
@@ -203,4 +205,4 @@ def limits_of(subject: Subject) -> Limits:
     depth, nodes, seconds = subject.depth, subject.node_limit, subject.time_limit
     if depth is None and not (nodes or seconds):
         raise SpecError("give a depth, a node_limit or a time_limit")
-    return Limits(DEEPEST if depth is None else depth, nodes or 0, seconds or 0)
+    return Limits(depth if isinstance(depth, int) else DEEPEST, nodes or 0, seconds or 0)

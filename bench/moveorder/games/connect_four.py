@@ -1,0 +1,85 @@
+"""Connect Four, and the lines of Pascal Pons's test sets."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from moveorder.errors import InputError, SpecError
+from moveorder.games.notation import Notation, split_name
+from moveorder.games.position import DRAW, Move, Position
+from moveorder.games.problem import WIN, Problem
+from moveorder.games.traits import MoveLimit, Traits, Weight
+from moveorder.members.parameters import Between
+from moveorder.members.registry import built_in
+from moveorder_engines import load
+
+CONNECT_FOUR = ("connect-four",)
+_BITS = 64  # of the core's board, where each column takes one more than its rows
+_SCORED = re.compile(r"([0-9]+)\s*[\s,;]\s*([-+]?[0-9]{1,3})[\s,;]*")
+
+
+@built_in("game", "connect-four", revision=1, yields=True)
+def connect_four(
+    columns: Annotated[int, Between(4, 9)] = 7,
+    rows: Annotated[int, Between(4, 9)] = 6,
+    move_limit: MoveLimit = 28,
+) -> Any:
+    """Connect Four: stones drop down columns, and four in a line win."""
+    if columns * (rows + 1) > _BITS:
+        most = _BITS // columns - 1
+        raise SpecError(f"game connect-four: {columns} columns can have up to {most} rows")
+    return load("games.connect_four").ConnectFour(columns, rows)
+
+
+@built_in("ordering", "threats", revision=1, games=CONNECT_FOUR, yields=True)
+def threats(
+    threat: Weight = 16,
+    own_row: Weight = 0,
+    forcing: Weight = 0,
+    spoiled: Weight = 0,
+    lines: Weight = 1,
+    own_cell: Weight = 0,
+    shadowed: Weight = 0,
+    height: Weight = 0,
+) -> Any:
+    """Wins and blocks first, and then moves by the cells where they would complete a four."""
+    weights = dict(locals())
+    return load("games.connect_four_ordering").Threats(weights)
+
+
+class Columns(Notation):
+    """Moves run together, as in `4453`. A line of Pons's sets has the mover's score after them."""
+
+    def write_line(self, moves: Sequence[Move]) -> str:
+        return "".join(map(str, moves))
+
+    def read_problem(self, line: str) -> tuple[Problem, str]:
+        text, name = split_name(line)
+        found = _SCORED.fullmatch(text)
+        if not found:
+            return super().read_problem(line)
+        position = Position(self.rules, self.replay(self.start, list(found[1])).state)
+        return Problem(position, score=_value_of(position, int(found[2])), name=name), ""
+
+
+def _value_of(position: Position, score: int) -> int:
+    """Pons's score is 1 for a win with the last stone, and 1 more for each stone to spare."""
+    if position.is_over:
+        raise InputError("the game is over, so the position has no score")
+    if score == 0:
+        return 0
+    cells, stones = len(position.game.cell_names), len(position.pieces)
+    last = cells + 1 - 2 * abs(score)
+    plies = last - stones
+    plies += plies % 2 != (score > 0)  # the mover wins on an odd ply
+    if plies < 1:
+        raise InputError(f"the score {score} is out of reach after {stones} moves")
+    return WIN - plies if score > 0 else plies - WIN
+
+
+class ConnectFour(Traits, of=CONNECT_FOUR):
+    notations = Traits.notations | dict.fromkeys(("list", "table"), Columns)
+    solving_order = "threats"
+
+    def why_over(self, position: Position) -> str:
+        return "the board is full" if position.winner == DRAW else "it has four in a line"
