@@ -1,13 +1,14 @@
 """Running a search: its buffers, iterations and limits."""
 
+import sys
+import time
 from array import array
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport perf_counter
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, uint16_t, uint32_t, uintptr_t
 from libc.string cimport memcpy, memset
-from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
-from posix.types cimport clockid_t
 
 from moveorder_engines.bits cimport touch_pages
 from moveorder_engines.core cimport INFINITE, MAX_DEPTH, NO_MOVE, State, follow, python_work
@@ -29,11 +30,8 @@ STATUSES = {
     DEPTH_LIMIT: "depth-limit",
 }
 
-
-cdef inline double read_clock(clockid_t clock) noexcept nogil:
-    cdef timespec now
-    clock_gettime(clock, &now)
-    return now.tv_sec + 1e-9 * now.tv_nsec
+# Windows counts a thread's time in steps of 16 ms, which is longer than most searches.
+cpu_seconds = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 cdef void check_python(Search search) noexcept with gil:
@@ -152,7 +150,7 @@ cdef class Search(Member):
         Given the game's `earlier` positions, it scores as a draw what repetition would draw.
         """
         cdef const State* position = self.game.view(state)
-        cdef double started = read_clock(CLOCK_THREAD_CPUTIME_ID), now
+        cdef double started = cpu_seconds(), now
         cdef Node* root = &self.frames[0].node
         if not 0 <= depth <= MAX_DEPTH:
             raise ValueError(f"the depth must be from 0 to {MAX_DEPTH}")
@@ -170,7 +168,7 @@ cdef class Search(Member):
         root.best_reply = self.best_reply
         root.previous = NO_MOVE
         self.lay_out(0, self.plies_for(depth))
-        now = read_clock(CLOCK_MONOTONIC)
+        now = perf_counter()
         self.node_limit = node_limit or INT64_MAX
         self.deadline = now + time_limit if time_limit else INFINITY
         self.next_signal_check = now + SIGNAL_SECONDS
@@ -183,7 +181,7 @@ cdef class Search(Member):
         charge_python_work(self)
         python_work()[0] += self.nodes + self.extra_work  # for a plug-in that started this search
         self.raise_error()
-        return STATUSES[self.stopped], read_clock(CLOCK_THREAD_CPUTIME_ID) - started
+        return STATUSES[self.stopped], cpu_seconds() - started
 
     def outcome(self):
         """The value and the best move of the last whole iteration; None for what is unknown."""
@@ -277,7 +275,7 @@ cdef class Search(Member):
     cdef bint poll(self, int fresh) noexcept nogil:
         charge_python_work(self)
         cdef int64_t excess = self.nodes + self.extra_work - self.node_limit
-        cdef double now = read_clock(CLOCK_MONOTONIC)
+        cdef double now = perf_counter()
         if excess > 0:
             self.nodes -= min(excess, fresh)
             self.stopped = NODE_LIMIT
