@@ -45,13 +45,13 @@ def log_ratios(values: ArrayLike, baseline: ArrayLike) -> Floats:
     return floats(np.round(np.log(floats(values) / floats(baseline)), 12))
 
 
-def mean_interval(values: Floats) -> Estimate:
-    """The 95% t interval. One value has none, unless it is zero."""
+def mean_interval(values: Floats, alpha: float = ALPHA) -> Estimate:
+    """The t interval. One value has none, unless it is zero."""
     if len(values) == 0:
         return Estimate(math.nan)
     mean = float(values.mean())
     margin = (
-        t_quantile(len(values) - 1) * deviation(values) / math.sqrt(len(values))
+        t_quantile(len(values) - 1, alpha) * deviation(values) / math.sqrt(len(values))
         if values.any()
         else 0
     )

@@ -65,6 +65,7 @@ class ExperimentKeys(Settings):
     note: str = ""
     metric: Literal[Cost, Achievement] = "nodes+probes"
     claims: list[Annotated[list[str], Field(min_length=2, max_length=2)]] | None = None
+    sample: Literal["trials", "cases"] | None = None
     select: bool = False
     diagnostics: bool = True
     leaders: bool = False

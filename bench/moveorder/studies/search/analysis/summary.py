@@ -47,6 +47,7 @@ class Analysis:
         # Ratios are always of a cost. Where the config asks about quality, that is the goal.
         self.goal = metric if metric in MEASURES else None
         self.metric = "nodes+probes" if self.goal else metric
+        self.samples_cases = config.get("sample") == "cases"
         self.cases = by_case(rows.trials)
         self.sweeps = find_sweeps(self.cases)
         self.claims_are_papers = claims is None
@@ -111,7 +112,7 @@ class Analysis:
     def overall_by(self, metric: str) -> pd.DataFrame:
         names = ["group", "split", "variant", "against"]
         rows = [
-            {**dict(zip(names, key, strict=True)), **_overall(found)}
+            {**dict(zip(names, key, strict=True)), **_overall(found, self.samples_cases)}
             for key, found in self._gathered(metric).items()
         ]
         return _frame(rows, [*names, "cases", "ratio", "ratio_low", "ratio_high", "bound"])
@@ -119,7 +120,8 @@ class Analysis:
     def ratio_of_best(self, row: Mapping[str, Any], choices: int) -> Estimate:
         """A row of `overall` with Bonferroni's interval: choosing the best flatters it."""
         key = row["group"], row["split"], row["variant"], row["against"]
-        return _mean_log(self._gathered(self.metric)[key], ALPHA / choices).exp()
+        mean = _mean_log_of_cases if self.samples_cases else _mean_log
+        return mean(self._gathered(self.metric)[key], ALPHA / choices).exp()
 
     def _gathered(self, metric: str) -> dict[tuple[str, ...], Compared]:
         """The featured pairs, across the cases of each group."""
@@ -230,12 +232,15 @@ def _better(comparison: Comparison, p: float) -> str:
     return winner.label if p < ALPHA else ""
 
 
-def _overall(found: Compared) -> dict[str, Any]:
+def _overall(found: Compared, samples_cases: bool) -> dict[str, Any]:
     ratios = [comparison.ratio.value for _, comparison in found]
     bounds = {comparison.bound for _, comparison in found}
     stopped = (bool(bounds & {side, "undecided"}) for side in ("at least", "at most"))
     bound = BOUNDS[next(stopped), next(stopped)]
-    ratio = found[0][1].ratio if len(found) == 1 else _mean_log(found).exp()
+    if samples_cases:
+        ratio = _mean_log_of_cases(found).exp()
+    else:
+        ratio = found[0][1].ratio if len(found) == 1 else _mean_log(found).exp()
     return {
         "cases": len(found),
         **bounded(ratio, bound).named("ratio"),
@@ -243,7 +248,12 @@ def _overall(found: Compared) -> dict[str, Any]:
         "lowest": min(ratios),
         "highest": max(ratios),
         "highest_in": found[ratios.index(max(ratios))][0].label,
-    }
+    } | ({"cases_below_1": sum(each < 1 for each in ratios)} if samples_cases else {})
+
+
+def _mean_log_of_cases(found: Compared, alpha: float = ALPHA) -> Estimate:
+    """Each case is one observation, so the interval speaks of other cases like them."""
+    return statistics.mean_interval(np.log([each.ratio.value for _, each in found]), alpha)
 
 
 def _mean_log(found: Compared, alpha: float = ALPHA) -> Estimate:

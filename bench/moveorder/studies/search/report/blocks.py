@@ -27,6 +27,7 @@ RATIO = "Ratio [95% interval]"
 _OVERALL = (
     "The geometric mean of the cases' ratios. Its interval allows for shared trials and skew."
 )
+_OVER_CASES = "The case is the sample: the interval is Student's, over the cases' log ratios."
 
 
 def title_of(row: Row, names: Sequence[str] = CASE) -> str:
@@ -64,7 +65,9 @@ def main_tables(analysis: Analysis) -> Iterator[Block]:
         yield from case_tables(analysis)
 
 
-def overall_tables(overall: pd.DataFrame, metric: str, note: str = _OVERALL) -> Iterator[Table]:
+def overall_tables(overall: pd.DataFrame, metric: str, note: str = "") -> Iterator[Table]:
+    samples_cases = "cases_below_1" in overall
+    note = f"{note} {_OVER_CASES}".strip() if samples_cases else note or _OVERALL
     for split, rows in sorted(overall.groupby("split"), key=lambda part: part[0] == "tune"):
         cells = [
             {
@@ -73,6 +76,7 @@ def overall_tables(overall: pd.DataFrame, metric: str, note: str = _OVERALL) -> 
                     for name in ("group", "variant", "against", "cases")
                 },
                 RATIO: ratio_text(row),
+                **({"Cases below 1": number(row["cases_below_1"])} if samples_cases else {}),
                 "Lowest case": number(row["lowest"], 3),
                 "Highest case": number(row["highest"], 3),
             }
