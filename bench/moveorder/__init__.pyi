@@ -29,6 +29,7 @@ from .search.tree import SearchTree, search_tree
 from .studies.kinds import load, run
 from .studies.playing.agent import Agent
 from .studies.playing.teaching import teach
+from .studies.search.analysing import analyse
 from .studies.shortcuts import play_match, train
 
 __all__ = [
@@ -68,6 +69,7 @@ __all__ = [
     "SpecError",
     "StoreError",
     "TreeNode",
+    "analyse",
     "explain",
     "game",
     "load",

@@ -35,6 +35,8 @@ def values_of_moves(position, **keys):
         ("virus(players=3)", 7, {}),
         ("virus(players=4)", 6, {"algorithm": "paranoid", "depth": 4}),
         ("virus(players=3)", 5, {"algorithm": "brs-plus"}),
+        ("othello", 51, {"depth": "end", "algorithm": "mtd"}),
+        ("connect-four(columns=5, rows=4)", 6, {"depth": "end", "algorithm": "mtd"}),
     ],
 )
 def test_the_best_of_the_moves_has_the_value_of_the_search(spec, plies, keys):
@@ -57,3 +59,13 @@ def test_iterations_are_the_searches_to_each_depth():
     for each in found.iterations:
         alone = mo.search(position, each.depth, **keys)
         assert (each.work, each.value, each.move) == (alone.nodes, alone.value, str(alone.move))
+
+
+def test_a_move_that_earns_another_turn_keeps_its_sign():
+    pytest.importorskip("pyspiel")
+    position = mo.game("openspiel(name=mancala)").start()
+    values = values_of_moves(position, depth=4)
+    after = {move: position.play(move) for move in values}
+    signs = {move: 1 if after[move].turn == position.turn else -1 for move in values}
+    assert {*signs.values()} == {1, -1}
+    assert values == {move: signs[move] * mo.search(after[move], 3).value for move in values}

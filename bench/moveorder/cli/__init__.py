@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import typer
 
 from moveorder.cli import (  # noqa: F401
+    analyse,
     explain,
     fit_paper,
     knowledge,

@@ -22,6 +22,7 @@ FORMAT_VERSION = 1  # of the files beside the store, which has its own
 HEADER = "# The resolved config of a moveorder result folder, format "
 MAX_CONFIG_BYTES = 100_000_000
 _TABLES = "trials summary cases claims pairs overall growth depths paper theory knowledge"
+_TABLES += " quality quality_pairs quality_overall"
 _OUTPUTS = [CONFIG_NAME, *(f"{name}.csv" for name in _TABLES.split()), "tables.*", "timings.*"]
 _OUTPUTS += ["report.html", "figures"]
 

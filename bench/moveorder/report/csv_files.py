@@ -12,6 +12,7 @@ from moveorder.errors import StoreError, quote
 from moveorder.formats.files import read_text, replacing
 
 MAX_BYTES = 4_000_000_000
+TITLE_LINES = 50
 # A spreadsheet evaluates a cell that starts with one of these, unless an apostrophe comes first.
 _GUARDED = r"[=+\-@'\t\r]"
 
@@ -29,12 +30,17 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
         guarded.to_csv(temporary, index=False, lineterminator="\n")
 
 
-def read_csv(path: Path, text_columns: Iterable[str] | None = None) -> pd.DataFrame:
+def read_csv(
+    path: Path, text_columns: Iterable[str] | None = None, headings: Collection[str] = ()
+) -> pd.DataFrame:
     """What `write_csv` wrote, even after a spreadsheet has saved it.
 
-    All columns are text, unless some are named. Missing text is empty.
+    All columns are text, unless some are named. Missing text is empty. Given some `headings`, it
+    skips any title above them, and the index is each row's line.
     """
-    content = re.sub(r"(?m)^[,;\t ]+$|\Asep=.$", "", read_text(path, MAX_BYTES)).lstrip()
+    whole = re.sub(r"(?m)^[,;\t ]+$|\Asep=.$", "", read_text(path, MAX_BYTES))
+    start = _header_line(whole, headings)
+    content = whole.split("\n", start)[-1]
     header, last = content.partition("\n")[0], content.rpartition("\n")[2]
     separator = max(",;\t", key=header.count)
     try:
@@ -48,12 +54,29 @@ def read_csv(path: Path, text_columns: Iterable[str] | None = None) -> pd.DataFr
             dtype=str if text_columns is None else dict.fromkeys(text_columns, str),
             keep_default_na=False,
             na_values=[""],
+            skip_blank_lines=not headings,
         ).rename(columns=str.strip)
     except (ValueError, csv.Error) as error:
         raise StoreError(f"cannot read {path}: {error}") from None
+    if headings:
+        if not isinstance(frame.index, pd.RangeIndex):
+            raise StoreError(f"{path}, line {start + 2}: the row has more cells than the header")
+        frame = frame.set_axis(frame.index + start + 2).rename_axis("line").dropna(how="all")
+        frame.attrs["separator"] = separator
     for name in frame.columns.intersection(list(text_columns or frame.columns)):
         frame[name] = frame[name].fillna("").str.replace(f"^'({_GUARDED})", r"\1", regex=True)
     return frame.loc[:, ~frame.columns.str.startswith("Unnamed: ")]
+
+
+def _header_line(content: str, headings: Collection[str]) -> int:
+    """Of the first lines that are not blank, the first with the most of these headings."""
+    lines = content.split("\n", TITLE_LINES)[:TITLE_LINES]
+
+    def fit(at: int) -> tuple[bool, int]:
+        cells = {cell.strip('" ') for cell in re.split("[,;\t]", lines[at].lower())}
+        return bool(lines[at]), len(cells.intersection(headings))
+
+    return max(range(len(lines)), key=fit)
 
 
 def read_numbers(path: Path, text_columns: Collection[str]) -> pd.DataFrame:

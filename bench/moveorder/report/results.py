@@ -21,6 +21,7 @@ class Results:
     trials: pd.DataFrame
     summary: pd.DataFrame
     report: Report
+    _rewrites_rows = False  # even without a store: the record is elsewhere
 
     def __init__(
         self, folder: Path, config: Mapping[str, Any], provenance: Sequence[Mapping[str, str]] = ()
@@ -64,9 +65,10 @@ class Results:
 
     def _write_tables(self, out: Path) -> None:
         report, frames = self.report, self._frames()
+        has_record = self._rewrites_rows or bool(self.provenance)
         for name, frame in frames.items():
             # Without a store, these rows are the record itself.
-            if self.provenance or name != "trials" or out != self.folder:
+            if has_record or name != "trials" or out != self.folder:
                 write_csv(out / f"{name}.csv", frame)
         write_file(out / "tables.md", tables.markdown(self.title, report.blocks))
         write_file(out / "tables.tex", latex.document(self.title, report.blocks))
@@ -74,7 +76,7 @@ class Results:
         if timings := report.timings:
             write_file(out / "timings.md", tables.markdown(f"{self.title}: CPU time", timings))
         # What an earlier config wrote, and this one has no use for, goes. The store still has it.
-        for path in [*out.glob("*.csv"), *out.glob("figures/*.p*")] if self.provenance else []:
+        for path in [*out.glob("*.csv"), *out.glob("figures/*.p*")] if has_record else []:
             if re.fullmatch(report.optional_files, path.stem) and path.stem not in frames:
                 path.unlink()
 

@@ -44,7 +44,7 @@ def read(config):
         (small(orderings=["+".join([f"random(seed={[*range(50)]})"] * 3)]), "125,000 combinations"),
         (small(orderings="none"), "orderings: must be a list"),
         (small(algorithm="pvs+scout"), "only orderings stack"),
-        (small(metric="time"), "metric: must be 'nodes+probes', 'nodes' or 'seconds'"),
+        (small(metric="time"), "metric: must be 'nodes+probes', 'nodes', 'seconds', "),
         (small(claims=[["killer", "none"]]), "no variant is called 'killer'"),
         (small(kind="mach"), "Did you mean 'match'?"),
         (small(plugins=[1]), "plugins: must be a list of files"),

@@ -23,6 +23,8 @@ from moveorder.studies.search.variants import Variant
 PILOT_TRIALS = 3
 PILOT_VARIANTS = 8  # of a case; the others are taken to cost what these do
 PILOT_SECONDS = 1.0  # for one search
+JUDGING = 2  # valuing the variants' moves is taken to cost the reference as much again
+_REFERENCE = ""  # in place of a variant's label
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class _Timed(Task):
 
 
 def pilot(plan: Plan, options: RunOptions) -> str:
-    rows, total, is_bound = [], 0.0, False
+    rows, total, judging, is_bound = [], 0.0, 0.0, False
     with ExitStack() as held:
         scratch = replace(options, out=Path(held.enter_context(tempfile.TemporaryDirectory())))
         session = held.enter_context(open_session(plan.config, scratch))
@@ -71,9 +73,14 @@ def pilot(plan: Plan, options: RunOptions) -> str:
                 for variant in variants
                 for repeat in range(variant.repeats)
             ]
+            each = JUDGING * searching.pop(_REFERENCE, 0)
+            judged = each * (
+                max(count for _, count in left) if _has_judged(store, case) else trials
+            )
             typical = fmean(searching.values())
             seconds = sum(count * searching.get(variant.label, typical) for variant, count in left)
             seconds += making * min(count for _, count in left)
+            seconds, judging = seconds + judged, judging + judged
             cut_short = was_cut and seconds > 0
             total, is_bound = total + seconds, is_bound or cut_short
             name = ", ".join(
@@ -88,8 +95,8 @@ def pilot(plan: Plan, options: RunOptions) -> str:
             tables.Table("Estimate, from a short pilot", columns, rows),
             f"{'At least' if is_bound else 'About'} {duration(total / workers)} on {workers} "
             f"worker{'s' * (workers > 1)} ({duration(total)} of CPU), and then the report."
-            + f" Some searches outlasted the pilot's {PILOT_SECONDS:g} s."
-            * is_bound,
+            + f" Some searches outlasted the pilot's {PILOT_SECONDS:g} s." * is_bound
+            + f" Of that, the reference takes about {duration(judging)} of CPU." * (judging > 0),
         ]
     )
 
@@ -112,29 +119,40 @@ def _timings(session: Session, sets: list[TrialSet]) -> list[tuple[float, dict[s
         if case.generator:
             jobs[number, None] = len(tasks), list(range(PILOT_TRIALS))
             tasks.append(case.generator)
-        for variant in case.variants[:: -(-len(case.variants) // PILOT_VARIANTS)]:
-            jobs[number, variant.label] = len(tasks), states
-            limit = min(variant.task.subject.time_limit or PILOT_SECONDS, PILOT_SECONDS)
-            tasks.append(
-                replace(variant.task, subject=replace(variant.task.subject, time_limit=limit))
-            )
+        some = case.variants[:: -(-len(case.variants) // PILOT_VARIANTS)]
+        searches = {variant.label: variant.task for variant in some}
+        if case.reference:
+            searches[_REFERENCE] = replace(case.reference.task, reset="turn")
+        for label, task in searches.items():
+            jobs[number, label] = len(tasks), states
+            limit = min(task.subject.time_limit or PILOT_SECONDS, PILOT_SECONDS)
+            tasks.append(replace(task, subject=replace(task.subject, time_limit=limit)))
     timed = dict(zip(jobs, session.map("Pilot", _Timed(tuple(tasks)), jobs.values()), strict=True))
     return [
         (
             timed.get((number, None), [0.0])[0],
-            {label: found[0] for (at, label), found in timed.items() if at == number and label},
+            {key: own[0] for (at, key), own in timed.items() if at == number and key is not None},
             any(found[1] for (at, _), found in timed.items() if at == number),
         )
         for number in range(len(sets))
     ]
 
 
+def _has_judged(store: Store | None, case: Case) -> bool:
+    return bool(store and case.reference and _series(store, case.reference.task, 0) is not None)
+
+
+def _series(store: Store, task: SearchTask, repeat: int) -> int | None:
+    return store.live(
+        task.settings(repeat), revisions_of(choices_of(task.specs()), task.programs())
+    )
+
+
 def _stored(store: Store | None, variant: Variant, repeat: int, found: TrialSet, most: int) -> int:
     """How many of a set's trials the folder already has, by the plan of its last run."""
     if store is None:
         return 0
-    revisions = revisions_of(choices_of(variant.task.specs()))
-    series = store.live(variant.task.settings(repeat), revisions)
+    series = _series(store, variant.task, repeat)
     if series is None:
         return 0
     items, first = store.items(series), found.trials[0].key

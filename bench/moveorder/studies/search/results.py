@@ -145,9 +145,10 @@ class SearchResults(Results):
         return {name: frame for name, frame in frames.items() if len(frame)}
 
     def _trial_rows(self) -> pd.DataFrame:
-        """The clock stays out of the file, unless it is the metric."""
+        """The clock stays out of the file, unless it is the metric or came with the counts."""
         trials = self._without_families(self._rows.trials)
-        return trials if self._analysis.metric == "seconds" else trials.drop(columns="nanoseconds")
+        is_kept = self._analysis.metric == "seconds" or "analysed" in self.config
+        return trials if is_kept else trials.drop(columns="nanoseconds")
 
     def _without_families(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.drop(columns="family") if frame["family"].equals(frame["variant"]) else frame

@@ -9,7 +9,7 @@ from typing import Any
 from moveorder.games.position import Position, Rules, game
 from moveorder.jobs.tasks import Spec, Task
 from moveorder.search.building import AnySearcher, build_searcher
-from moveorder.search.result import Iteration
+from moveorder.search.result import SearchResult
 from moveorder.search.subject import Subject, limits_of, settings_of, specs_of
 
 # Stores of the first format name these even where they are not set.
@@ -62,16 +62,18 @@ class SearchTask(Task):
                     counts and (counts.nodes_by_ply, counts.cutoffs_by_rank),
                     _leader(searcher, position.turn) if self.leaders else None,
                     found.leaves,
-                    _changes(found.iterations),
+                    _changes(found),
                 ]
             )
         return rows
 
 
-def _changes(iterations: Sequence[Iteration]) -> list[tuple[int, str | None, int | None]]:
+def _changes(found: SearchResult) -> list[tuple[int, str | None, int | None]]:
     """The work, move and value of each iteration that answers otherwise than the one before."""
-    runs = groupby(iterations, key=lambda each: (each.move, each.value))
-    return [(next(run).work, *answer) for answer, run in runs if len(iterations) > 1]
+    if len(found.iterations) == 1 and found.status == "ok":  # the rest of the row says it all
+        return []
+    runs = groupby(found.iterations, key=lambda each: (each.move, each.value))
+    return [(next(run).work, *answer) for answer, run in runs]
 
 
 def _leader(searcher: AnySearcher, seat: int) -> tuple[str, int, int] | None:

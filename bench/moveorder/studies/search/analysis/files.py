@@ -1,12 +1,14 @@
 """An experiment's frames from its CSV files, which must agree with one another."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from moveorder.errors import StoreError, quote
+from moveorder.errors import StoreError, quote, shorten
 from moveorder.report.csv_files import read_csv
 from moveorder.report.saved import lost_rows
+from moveorder.studies.search.analysis.plain_table import NEEDED, OPTIONAL, as_trials
 from moveorder.studies.search.analysis.rows import (
     CASE,
     CASE_FACTS,
@@ -19,7 +21,7 @@ from moveorder.studies.search.analysis.rows import (
     completed_trials,
 )
 
-_REQUIRED = ["case", "game", "players", "variant", "trial", "key", "nodes", "probes", "status"]
+_REQUIRED = ["case", "variant", "trial", "key", "nodes", "probes", "status"]
 # A list of counts never ends in 0, unless it was cut short.
 _COUNTS = r"(([0-9]+ )*[1-9][0-9]*(\.00?)?)?"
 _PATTERNS = {
@@ -44,22 +46,50 @@ _SUMMARIES = ["summary", "cases", "pairs", "overall", "claims", "growth"]
 _SUMMARIES += ["quality", "quality_pairs", "quality_overall"]
 
 
+def read_trials(
+    source: Path | pd.DataFrame, case: str, also_needed: Sequence[str] = ()
+) -> tuple[pd.DataFrame, list[str]]:
+    """From our trials.csv, or a plain table of anyone's counts. Also the columns left unused."""
+    if isinstance(source, Path):
+        origin, table = str(source), read_csv(source, headings=NEEDED)
+    else:
+        origin, table = "the DataFrame", source.reset_index(drop=not any(source.index.names))
+        table = table.reset_index(drop=True).astype("string").fillna("").rename_axis("row")
+    table, unused = _headed(table, origin), []
+    if "key" in table and {"status", "probes"} & {*table}:
+        _require_columns(table, origin, _REQUIRED)
+        table = table.drop(columns="seconds", errors="ignore")  # as in `Results.trials`
+    else:
+        _require_columns(table, origin, [*NEEDED, *also_needed])
+        unused = [str(name) for name in table if name not in (*NEEDED, *OPTIONAL)]
+        table = as_trials(table, origin, case)
+    trials = completed_trials(_counted(table, origin))
+    is_blank = trials[["nodes", "probes"]].isna().any(axis=1) | (trials["status"] == "")
+    is_repeated = trials.duplicated([*CASE, "variant", "key"])
+    for place in trials.index[is_blank & ~trials["status"].isin(UNFINISHED) | is_repeated]:
+        raise StoreError(f"{origin}, {table.index.name} {place}: the row is repeated or incomplete")
+    return trials.reset_index(drop=True), unused
+
+
+def cases_of(trials: pd.DataFrame) -> pd.DataFrame:
+    return completed_cases(trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE, ignore_index=True))
+
+
 def read_rows(folder: Path) -> Rows:
     path = folder / "trials.csv"
-    trials = completed_trials(_read_counts(path, _REQUIRED))
-    cases = trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE)
+    trials, _ = read_trials(path, folder.resolve().name)
+    cases = cases_of(trials)[[*CASE, *CASE_FACTS]]
     if (folder / "cases.csv").exists():
-        described = completed_cases(_read_counts(folder / "cases.csv", ["case"]))
+        origin = str(folder / "cases.csv")
+        table = _headed(read_csv(folder / "cases.csv", headings=["case"]), origin)
+        _require_columns(table, origin, ["case"])
+        described = completed_cases(_counted(table, origin))
         _require(path, cases, described, CASE)
         _require(folder / "cases.csv", described, cases, CASE)
         cases = cases.merge(described.drop(columns=CASE_FACTS), on=CASE, how="left")
     cases = completed_cases(cases.reset_index(drop=True))
 
     is_finished = ~trials["status"].isin(UNFINISHED)
-    is_blank = trials[["nodes", "probes"]].isna().any(axis=1) | (trials["status"] == "")
-    is_repeated = trials.duplicated([*CASE, "variant", "key"])
-    for line in trials.index[is_blank & is_finished | is_repeated] + 2:
-        raise StoreError(f"{path}, line {line}: the row is repeated or incomplete")
     by_case = trials.groupby(CASE, sort=False)
     for planned, (names, rows) in zip(cases["trials"], by_case, strict=True):
         sizes = rows.groupby("variant").size()
@@ -111,19 +141,41 @@ def _columns(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return frame.reindex(columns=names, fill_value="")
 
 
-def _read_counts(path: Path, required: list[str]) -> pd.DataFrame:
-    """Counts must be plain digits: a spreadsheet's 1.512 may mean 1512."""
-    frame, known = read_csv(path), [*KNOWN, *DESCRIPTION]
-    usual = {name: name.lower().replace(" ", "_") for name in frame.columns}
-    frame = frame.rename(
-        columns={old: new for old, new in usual.items() if new in known and new not in frame}
+def _headed(frame: pd.DataFrame, origin: str) -> pd.DataFrame:
+    """With our spelling of each heading that we know."""
+    known = {*KNOWN, *DESCRIPTION, *OPTIONAL}
+    usual = [str(name).strip().lower().replace(" ", "_") for name in frame.columns]
+    # Pandas tells a repeated heading apart as nodes.1.
+    stems = [name.removesuffix(".1") for name in usual]
+    for name in (name for name in (*NEEDED, *OPTIONAL) if stems.count(name) > 1):
+        raise StoreError(f"{origin} has two columns called {name}")
+    names = zip(frame.columns, usual, strict=True)
+    return frame.rename(
+        columns={old: new for old, new in names if new in known and new not in frame}
     )
-    for name in (name for name in required if name not in frame or frame.empty):
-        raise StoreError(f"{path} has no rows with a column {name!r}")
-    for name in frame.columns.intersection(known).difference(list(TEXT - _PATTERNS.keys())):
+
+
+def _require_columns(frame: pd.DataFrame, origin: str, required: Sequence[str]) -> None:
+    if missing := [name for name in required if name not in frame]:
+        present = shorten(", ".join(map(str, frame.columns)), 300) or "none"
+        raise StoreError(
+            f"{origin} lacks the column{'s' * (len(missing) > 1)} {', '.join(missing)}. It needs "
+            f"{', '.join(required)}; its columns are {present}"
+        )
+    if frame.empty:
+        raise StoreError(f"{origin} has no rows")
+
+
+def _counted(frame: pd.DataFrame, origin: str) -> pd.DataFrame:
+    """Counts must be plain digits: a spreadsheet's 1.512 may mean 1512."""
+    known = frame.columns.intersection([*KNOWN, *DESCRIPTION])
+    for name in known.difference(list(TEXT - _PATTERNS.keys())):
         cells = frame[name].str.strip()
         pattern = _PATTERNS.get(name, r"([0-9]{1,18}([.,]00?)?)?")
-        for line, cell in cells[~cells.str.fullmatch(pattern)].items():
-            raise StoreError(f"{path}, line {int(str(line)) + 2}: {name} cannot be {quote(cell)}")
-        frame[name] = cells if name in TEXT else pd.to_numeric(cells.str.replace(",", "."))
+        for place, cell in cells[~cells.str.fullmatch(pattern)].items():
+            raise StoreError(
+                f"{origin}, {frame.index.name} {place}: {name} cannot be {quote(cell)}"
+            )
+        numbers = cells.str.replace(",", ".").astype(object)
+        frame[name] = cells if name in TEXT else pd.to_numeric(numbers)
     return frame

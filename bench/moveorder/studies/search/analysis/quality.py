@@ -44,6 +44,7 @@ class Contrast:
     measure: str
     differences: "pd.Series[float]"
     reach: float  # of a difference that is rare but must be reckoned with
+    unit: float = 1  # in which cases are pooled
 
     @cached_property
     def p(self) -> float:
@@ -79,7 +80,8 @@ class Scores:
 
     def __init__(self, case: CaseSamples, measure: str, regret_cap: float) -> None:
         self.case, self.measure = case, measure
-        self.reach = {"regret": regret_cap, WORK: math.log(2)}.get(measure, 1)
+        self.cap = regret_cap if measure == "regret" else 1
+        self.reach = {"regret": regret_cap / 2, WORK: math.log(2)}.get(measure, 1)
         self.values = {sample: self._read(sample) for sample in case.samples.values()}
         if measure == "depth":
             ended = {key for sample in self.values for key in _saw_the_end(sample)}
@@ -98,10 +100,9 @@ class Scores:
         if MEASURES[self.measure].is_share:
             return paired.share_interval(values)
         if self.measure == "regret":
-            return paired.padded_mean(values, 0, self.reach)
+            return paired.padded_mean(values, 0, self.cap)
         if self.measure == "depth":
-            middle = float(np.median(values)) if len(values) else 0
-            return paired.padded_mean(values, middle - self.reach, middle + self.reach)
+            return statistics.mean_interval(values)
         work, solved = self.curve(sample) if len(values) else (values, values)
         return Estimate(next(iter(work[solved.round(10) >= 0.5]), math.nan))
 
@@ -119,7 +120,7 @@ class Scores:
             # Both are cut off where the first of them is, so that a larger budget gains nothing.
             end = np.minimum(*(floats(self._horizon(each)[keys]) for each in (sample, baseline)))
             differences = statistics.log_ratios(np.minimum(own, end), np.minimum(other, end))
-        return Contrast(self.measure, pd.Series(differences, keys), self.reach)
+        return Contrast(self.measure, pd.Series(differences, keys), self.reach, self.cap)
 
     def _horizon(self, sample: Sample) -> "pd.Series[float]":
         """The work beyond which a trial was not seen."""
@@ -213,7 +214,7 @@ class Quality:
                 contrast = scores.contrast(sample, case.baseline)
                 if len(sample) < sample.planned or contrast.differences.empty:
                     return math.inf
-                return -MEASURES[scores.measure].sign * contrast.differences.mean() / scores.reach
+                return -MEASURES[scores.measure].sign * contrast.differences.mean() / scores.cap
         return 0
 
 
@@ -225,11 +226,9 @@ def pool(contrasts: Sequence[Contrast]) -> Contrast:
     first, *others = contrasts
     if not others:
         return first
-    units = [each.reach if first.measure == "regret" else 1 for each in contrasts]
-    pulls = [c.differences / u / len(c.differences) for c, u in zip(contrasts, units, strict=True)]
+    pulls = [each.differences / each.unit / len(each.differences) for each in contrasts]
     summed = pd.concat(pulls).groupby(level=0, sort=False).sum()
-    reach = first.reach / units[0]
-    return Contrast(first.measure, summed * len(summed) / len(contrasts), reach)
+    return Contrast(first.measure, summed * len(summed) / len(contrasts), first.reach / first.unit)
 
 
 def _applies(measure: str, case: CaseSamples) -> bool:

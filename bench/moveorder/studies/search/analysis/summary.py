@@ -48,6 +48,7 @@ class Analysis:
         self.goal = metric if metric in MEASURES else None
         self.metric = "nodes+probes" if self.goal else metric
         self.samples_cases = config.get("sample") == "cases"
+        self.is_foreign = bool((rows.trials["game"] == "").all())  # a plain table of counts
         self.cases = by_case(rows.trials)
         self.sweeps = find_sweeps(self.cases)
         self.claims_are_papers = claims is None

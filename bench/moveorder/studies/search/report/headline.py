@@ -140,7 +140,12 @@ def disagreement(analysis: Analysis) -> str | None:
 def cautions(analysis: Analysis) -> Iterator[str]:
     trials, summary = analysis.rows.trials, analysis.summary
     counts = trials["status"].value_counts()
-    if missing := counts.get("missing", 0):
+    if (missing := counts.get("missing", 0)) and analysis.is_foreign:
+        yield (
+            f"{missing:,} of {len(trials):,} rows have no count. Each comparison uses the trials "
+            "that both sides have, which flatters a variant whose hardest ones are missing."
+        )
+    elif missing:
         yield (
             f"This run is partial: {missing:,} of {len(trials):,} rows are still to be searched. "
             "Each comparison uses the trials that both sides have finished."

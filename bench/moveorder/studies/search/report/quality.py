@@ -231,12 +231,12 @@ def _differing(scores: Scores, first: Sample, second: Sample) -> str:
     for sample, own in (first, gains), (second, -gains):
         ahead = list(names[own[own > 0].sort_values(ascending=False, kind="stable").index])
         more = f" and {len(ahead) - MOST_NAMES:,} more" * (len(ahead) > MOST_NAMES)
-        listed = f"{len(ahead):,}{': ' * bool(ahead)}{', '.join(ahead[:MOST_NAMES])}{more}"
+        listed = f"{len(ahead):,}" + f" ({', '.join(ahead[:MOST_NAMES])}{more})" * bool(ahead)
         verb = "has less regret on" if scores.measure == "regret" else "solves more on"
         if scores.measure == "solved" and not (first.column("problems") > 1).any():
             verb = "alone solves"
-        parts.append(f"{sample.label} {verb} {listed}.")
-    return f"In {scores.case.title}, {first.label} against {second.label}: {' '.join(parts)}"
+        parts.append(f"{sample.label} {verb} {listed}")
+    return f"In {scores.case.title}, {parts[0]}, and {parts[1]}."
 
 
 def _names(sample: Sample) -> list[str]:

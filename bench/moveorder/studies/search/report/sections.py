@@ -194,6 +194,8 @@ def _board(spec: str, text: str, caption: str) -> Drawing:
 
 
 def _position_tables(analysis: Analysis) -> Iterator[Block]:
+    if analysis.is_foreign:
+        return
     cases = analysis.rows.cases
     dropped = {"ended": "Ended", "repeated": "Repeats"}
     rare = {"skipped": "Bad", "unused": "Unused", "shared": "In test"}

@@ -34,6 +34,7 @@ def timings(analysis: Analysis) -> pd.DataFrame:
 def timing_tables(analysis: Analysis) -> Iterator[Table]:
     if _is_timed(analysis) and analysis.metric != "seconds" and shows_costs(analysis):
         note = "Each search is timed by its thread's CPU clock; with repeats, the median counts."
+        note *= not analysis.is_foreign
         yield from overall_tables(reported(analysis.overall_by("seconds")), "seconds", note)
 
 

@@ -1,0 +1,80 @@
+"""Our statistics and report, for counts from anywhere."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from moveorder.errors import InputError, StoreError, quote, suggest
+from moveorder.formats.files import expanded
+from moveorder.jobs import folder as folders
+from moveorder.jobs.store import STORE_NAME
+from moveorder.studies.search.analysis import files
+from moveorder.studies.search.analysis.rows import CASE, Rows
+from moveorder.studies.search.results import SearchResults
+
+_COLUMNS = {"nodes": "nodes", "seconds": "nanoseconds", "solved": "solved"}  # by metric
+
+
+class AnalysedResults(SearchResults):
+    """Its rows come from a table outside its folder."""
+
+    _rewrites_rows = True
+
+    def write(self, folder: str | Path | None = None, *, figures: bool = True) -> None:
+        out = expanded(Path(folder or self.folder))
+        with folders.claimed(out):
+            holds_results = (out / STORE_NAME).exists() or (out / folders.CONFIG_NAME).exists()
+            if holds_results and "analysed" not in folders.stored_config(out):
+                raise StoreError(f"{out} holds the results of a run; use another --out")
+            folders.write_config(out, self.config)
+            for path in [*out.glob("timings.*"), *out.glob("figures/timings.*")]:
+                path.unlink()
+            super().write(out, figures=figures)
+
+
+def analyse(
+    table: "str | os.PathLike[str] | pd.DataFrame",
+    out: "str | os.PathLike[str] | None" = None,
+    *,
+    metric: str = "nodes",
+    baseline: str | None = None,
+    title: str | None = None,
+    figures: bool = True,
+) -> SearchResults:
+    """The statistics and report for a CSV file or a DataFrame of anyone's counts.
+
+    It needs the columns `variant`, `trial` and `nodes`, and may have `case`, `seconds` and
+    `solved`. The `metric` is one of `nodes`, `seconds` and `solved`, and the `baseline` is by
+    default the first variant. `out` is results/NAME by default; a DataFrame's results are written
+    only if it is given.
+    """
+    if not isinstance(table, str | os.PathLike | pd.DataFrame):
+        raise InputError(f"give the path of a CSV file, or a DataFrame, not {quote(table)}")
+    if not isinstance(metric, str) or metric not in _COLUMNS:
+        raise InputError(f"metric cannot be {quote(metric)}. {suggest(str(metric), _COLUMNS)}")
+    source = table if isinstance(table, pd.DataFrame) else Path(table)
+    name = source.stem if isinstance(source, Path) else "counts"
+    trials, unused = files.read_trials(source, name, also_needed=[metric] * (metric != "nodes"))
+    if trials[_COLUMNS[metric]].isna().all():
+        raise InputError(f"the column {metric} is empty")
+    if baseline is not None:
+        trials = _starting_with(trials, str(baseline))
+    config: dict[str, Any] = {"title": str(title or name), "metric": metric, "analysed": name}
+    if unused:
+        config["note"] = f"These columns were not used: {', '.join(unused)}."
+    folder = Path(out or Path("results", re.sub(r"^\.*$", "counts", name)))
+    results = AnalysedResults(expanded(folder), config, Rows(trials, files.cases_of(trials)))
+    if out is not None or isinstance(source, Path):
+        results.write(figures=figures)
+    return results
+
+
+def _starting_with(trials: pd.DataFrame, baseline: str) -> pd.DataFrame:
+    labels = trials["variant"].unique()
+    if baseline not in labels:
+        raise InputError(f"no variant is called {quote(baseline)}. {suggest(baseline, labels)}")
+    places = 2 * trials.groupby(CASE, sort=False).ngroup() + (trials["variant"] != baseline)
+    return trials.iloc[places.argsort(kind="stable")].reset_index(drop=True)

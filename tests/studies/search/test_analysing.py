@@ -1,0 +1,134 @@
+"""Anyone's counts."""
+
+import re
+
+import pandas as pd
+import pytest
+
+import moveorder as mo
+from moveorder.cli import main
+from support.runs import run, small
+
+NODES = [1000, 25_000, 1_200_000, 80, 4500, 61_000, 900, 7000]
+TABLE = pd.DataFrame(
+    {"variant": variant, "trial": f"WAC.{n:03}", "nodes": nodes * tenths // 10}
+    | {"seconds": nodes * tenths / 5e6, "solved": n < solved}
+    for variant, tenths, solved in [("old", 10, 1), ("new", 8, 8)]
+    for n, nodes in enumerate(NODES)
+)
+
+
+@pytest.fixture
+def analysed(tmp_path):
+    def analyse(text, **options):
+        (tmp_path / "counts.csv").write_text(text, encoding="utf-8")
+        return mo.analyse(tmp_path / "counts.csv", tmp_path / "out", figures=False, **options)
+
+    return analyse
+
+
+def test_three_columns_give_the_statistics_and_write_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = mo.analyse(TABLE[["variant", "trial", "nodes"]])
+    row = results.summary.iloc[1]
+    assert (row["ratio"], row["wins"], row["p_wilcoxon"]) == pytest.approx((0.8, 8, 2 / 2**8))
+    assert "new saves search: it needs 0.800 times the nodes of old" in results.report.blocks[0]
+    assert [*tmp_path.iterdir()] == []
+
+
+def test_our_own_counts_give_our_own_statistics():
+    ours = run(small({"lead_in": [2, 4]}, metric="nodes"))
+    plain = ours.trials[["case", "variant", "key", "nodes"]].rename(columns={"key": "trial"})
+    for table in plain, ours.trials:
+        theirs = mo.analyse(table)
+        assert theirs.pairs.equals(ours.pairs)
+        assert theirs.overall.equals(ours.overall)
+
+
+def test_the_command_writes_a_folder_that_opens_again(tmp_path, capsys):
+    TABLE.assign(remark="x").to_csv(tmp_path / "mine.csv", index=False)
+    arguments = [tmp_path / "mine.csv", "--out", tmp_path / "out", "--metric", "solved"]
+    with pytest.raises(SystemExit, match="0"):
+        main(["analyse", *map(str, arguments), "--no-figures"])
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "new solves more positions than old: 100.0% against 12.5%" in printed
+    assert "new alone solves 7 (WAC.001, WAC.002," in printed
+    assert "not used: remark" in printed
+    loaded = mo.load(tmp_path / "out")
+    assert " ".join(str(loaded).split()) == printed
+    assert list(loaded.trials["seconds"]) == pytest.approx(list(TABLE["seconds"]))
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert not re.search("could not be drawn|Generated trials|CPU clock", page)
+
+
+def test_a_metric_and_a_baseline_can_be_chosen():
+    slower = TABLE.assign(seconds=TABLE["seconds"] * TABLE["variant"].map({"old": 1, "new": 2}))
+    results = mo.analyse(slower.set_index(["variant", "trial"]), metric="seconds", baseline="new")
+    assert list(results.summary["variant"]) == ["new", "old"]
+    assert results.summary["ratio"][1] == pytest.approx(1 / 1.6)
+
+
+@pytest.mark.parametrize(("separator", "thousands", "point"), [",,.", ";.,", "; ,", "\t'."])
+def test_a_spreadsheets_file_is_read_as_a_clean_one(analysed, separator, thousands, point):
+    saved = TABLE.assign(
+        nodes=[f"{n:,}".replace(",", thousands) for n in TABLE["nodes"]],
+        solved=TABLE["solved"].map({True: "YES", False: "no"}),
+    ).rename(columns=str.title)
+    rows = saved.to_csv(sep=separator, decimal=point, index=False)
+    found = analysed(f"\N{BYTE ORDER MARK}Nodes of my engine\n{separator * 4}\n{rows}\n\n")
+    assert found.trials.equals(mo.analyse(TABLE).trials)
+
+
+def test_a_count_that_is_left_out_leaves_its_pair(analysed):
+    results = analysed("variant,trial,nodes\na,1,10\na,2,20\na,3,30\nb,3,15\nb,2,\n")
+    assert tuple(results.summary.iloc[1][["pairs", "ratio"]]) == (1, pytest.approx(0.5))
+    assert "2 of 6 rows have no count" in str(results)
+    assert str(mo.load(results.folder)) == str(results)
+
+
+def test_variants_with_trials_of_their_own_are_unpaired(analysed):
+    results = analysed("variant,trial,nodes\na,1,10\na,2,20\nb,3,5\nb,4,6\n")
+    assert "Mann-Whitney" in str(results)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("engine,position,nodes\na,1,5", "lacks the columns variant, trial. It needs"),
+        ("variant,trial,nodes\n", "has no rows"),
+        ("", "cannot read"),
+        ("variant,trial,nodes,Nodes\na,1,5,6", "two columns called nodes"),
+        ("variant,trial,nodes,nodes\na,1,5,6", "two columns called nodes"),
+        ("title\nvariant,trial,nodes\n\na,1,1.512", "line 4: nodes cannot be '1.512'"),
+        ("variant;trial;nodes\na;1;1,512", "nodes cannot be '1,512'"),
+        ("variant,trial,nodes\na,1,1.23E+11", "without thousands marks or an exponent"),
+        ("variant,trial,nodes\na,1,-5", "nodes cannot be '-5'"),
+        ("variant,trial,nodes\na,1,1,512", "more cells than the header"),
+        ("variant,trial,nodes\na,1,5\n,2,5", "line 3: variant is empty"),
+        ("variant,trial,nodes\na,1,5\na,1.0,6", "line 3: trial cannot be '1.0'. This variant has"),
+        ("variant,trial,nodes,seconds\na,1,5,1\na,2,5,", "line 3: seconds is empty"),
+        ("variant,trial,nodes,solved\na,1,5,2", "solved cannot be '2'"),
+    ],
+)
+def test_a_wrong_table_is_refused_with_its_cause(analysed, tmp_path, text, message):
+    with pytest.raises(mo.InputError, match=re.escape(message)):
+        analysed(text)
+    assert not (tmp_path / "out").exists()
+
+
+def test_one_message_lists_all_that_is_missing():
+    with pytest.raises(mo.InputError, match="lacks the columns trial, nodes, solved"):
+        mo.analyse(TABLE[["variant"]], metric="solved")
+
+
+def test_only_an_earlier_analysis_is_overwritten(analysed, tmp_path):
+    analysed(TABLE.to_csv(index=False))
+    analysed("variant,trial,nodes\na,1,10\nb,1,5\n")
+    assert not [*(tmp_path / "out").glob("quality*"), *(tmp_path / "out").glob("timings*")]
+    assert len(mo.load(tmp_path / "out").trials) == 2
+    with pytest.raises(mo.StoreError, match="would overwrite"):
+        (tmp_path / "summary.csv").touch()
+        mo.analyse(TABLE, tmp_path)
+    run(small(), tmp_path / "run", figures=False)
+    with pytest.raises(mo.StoreError, match="holds the results of a run"):
+        mo.analyse(TABLE, tmp_path / "run")
