@@ -1,13 +1,14 @@
 """Anyone's counts."""
 
 import re
+import shutil
 
 import pandas as pd
 import pytest
 
 import moveorder as mo
 from moveorder.cli import main
-from support.runs import run, small
+from support import ROOT
 
 NODES = [1000, 25_000, 1_200_000, 80, 4500, 61_000, 900, 7000]
 TABLE = pd.DataFrame(
@@ -37,12 +38,12 @@ def test_three_columns_give_the_statistics_and_write_nothing(tmp_path, monkeypat
 
 
 def test_our_own_counts_give_our_own_statistics():
-    ours = run(small({"lead_in": [2, 4]}, metric="nodes"))
-    plain = ours.trials[["case", "variant", "key", "nodes"]].rename(columns={"key": "trial"})
-    for table in plain, ours.trials:
-        theirs = mo.analyse(table)
-        assert theirs.pairs.equals(ours.pairs)
-        assert theirs.overall.equals(ours.overall)
+    ours = mo.load(ROOT / "results" / "chess")
+    work = ours.trials[["nodes", "probes", "quiescence_nodes"]].sum(axis=1)
+    theirs = mo.analyse(ours.trials[["case", "variant", "trial"]].assign(nodes=work))
+    assert theirs.pairs.equals(ours.pairs)
+    assert theirs.overall.equals(ours.overall[ours.overall["against"] == "none"])
+    assert mo.analyse(ours.trials).trials.equals(ours.trials)
 
 
 def test_the_command_writes_a_folder_that_opens_again(tmp_path, capsys):
@@ -104,6 +105,7 @@ def test_variants_with_trials_of_their_own_are_unpaired(analysed):
         ("variant,trial,nodes\na,1,1.23E+11", "without thousands marks or an exponent"),
         ("variant,trial,nodes\na,1,-5", "nodes cannot be '-5'"),
         ("variant,trial,nodes\na,1,1,512", "more cells than the header"),
+        ("variant,trial,nodes\nold,1,5\nOld,2,5", "'Old'. An earlier row has 'old'"),
         ("variant,trial,nodes\na,1,5\n,2,5", "line 3: variant is empty"),
         ("variant,trial,nodes\na,1,5\na,1.0,6", "line 3: trial cannot be '1.0'. This variant has"),
         ("variant,trial,nodes,seconds\na,1,5,1\na,2,5,", "line 3: seconds is empty"),
@@ -123,12 +125,12 @@ def test_one_message_lists_all_that_is_missing():
 
 def test_only_an_earlier_analysis_is_overwritten(analysed, tmp_path):
     analysed(TABLE.to_csv(index=False))
-    analysed("variant,trial,nodes\na,1,10\nb,1,5\n")
+    analysed("variant,trial,nodes\na,1,10\nA,1,5\n")
     assert not [*(tmp_path / "out").glob("quality*"), *(tmp_path / "out").glob("timings*")]
     assert len(mo.load(tmp_path / "out").trials) == 2
     with pytest.raises(mo.StoreError, match="would overwrite"):
         (tmp_path / "summary.csv").touch()
         mo.analyse(TABLE, tmp_path)
-    run(small(), tmp_path / "run", figures=False)
+    shutil.copytree(ROOT / "results" / "chess", tmp_path / "run")
     with pytest.raises(mo.StoreError, match="holds the results of a run"):
         mo.analyse(TABLE, tmp_path / "run")

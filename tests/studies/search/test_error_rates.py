@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from moveorder.studies.search.analysis.quality import WORK, Scores, pool
+from moveorder.studies.search.analysis.quality import WORK, Scores, pool, pool_cases
 from moveorder.studies.search.analysis.samples import CaseSamples, Sample
 
 RUNS, CAP = 400, 700
@@ -91,3 +91,11 @@ def test_cases_that_share_trials_count_them_once(measure):
         assert found["effect"] == pytest.approx(mean)
         tally.append([found["p"] < 0.05, not covers(found["effect_low"], 0, found["effect_high"])])
     assert np.mean(tally, axis=0).max() < 0.05 + SLACK
+
+
+def test_cases_can_be_the_sample():
+    draw = np.random.RandomState(3)
+    cases = [experiment("regret", draw, draw.normal(size=99), edge=1)[2] for _ in range(6)]
+    found = pool_cases(cases).columns()
+    assert (found["pairs"], found["wins"], found["p"]) == (6, 6, 2 / 2**6)
+    assert found["effect"] == pytest.approx(pool(cases).columns()["effect"])

@@ -23,7 +23,7 @@ def as_trials(table: pd.DataFrame, origin: str, case: str) -> pd.DataFrame:
     """`table` is text, and its index names each row's place. `case` is for one that names none."""
     table = table[[name for name in (*NEEDED, *OPTIONAL) if name in table]]
     separator = table.attrs.get("separator", ",")
-    table = table.apply(lambda column: column.str.strip())
+    table = table.apply(lambda column: column.str.strip().str.normalize("NFC"))
 
     def refuse(name: str, is_bad: "pd.Series[bool]", advice: str) -> None:
         for place, cell in table[name][is_bad].items():
@@ -32,6 +32,7 @@ def as_trials(table: pd.DataFrame, origin: str, case: str) -> pd.DataFrame:
 
     for name in table.columns.intersection(["case", "variant", "trial"]):
         refuse(name, table[name] == "", "Every row needs one")
+    _refuse_two_spellings(table, refuse)
     named = table[["variant"]].assign(case=table.get("case", case), **_trials(table["trial"]))
     rows = named[["case", "variant", "key"]].assign(
         nodes=_counts(table["nodes"], separator, refuse)
@@ -52,6 +53,18 @@ def as_trials(table: pd.DataFrame, origin: str, case: str) -> pd.DataFrame:
     rows = rows.assign(status="ok", searches="1", probes="0")[has_count]
     rows = _all_pairs(named, origin).merge(rows, "left", ["case", "variant", "key"])
     return rows.fillna({"status": "missing"}).astype("string").fillna("")
+
+
+def _refuse_two_spellings(table: pd.DataFrame, refuse: Refuse) -> None:
+    """Labels that look alike are slips, unless both have a row for the same trial."""
+    names = table[table.columns.intersection(["case", "variant", "trial"])]
+    for name in names.columns.drop("trial"):
+        folded = names[name].str.normalize("NFKC").str.casefold().str.rstrip(".")
+        first = names[name].groupby(folded).transform("first")
+        are_distinct = names.assign(**{name: folded}).duplicated().groupby(folded).transform("any")
+        is_slip = (names[name] != first) & ~are_distinct
+        for usual in first[is_slip]:
+            refuse(name, is_slip, f"An earlier row has {quote(usual)}: spell them alike")
 
 
 def _trials(names: "pd.Series[str]") -> "dict[str, pd.Series[str]]":

@@ -43,7 +43,7 @@ class Contrast:
 
     measure: str
     differences: "pd.Series[float]"
-    reach: float  # of a difference that is rare but must be reckoned with
+    reach: float | None  # of a difference that is rare but must be reckoned with
     unit: float = 1  # in which cases are pooled
 
     @cached_property
@@ -64,8 +64,11 @@ class Contrast:
         return floats(self.differences).round(10) * MEASURES[self.measure].sign
 
     def columns(self) -> dict[str, Any]:
-        effect = paired.padded_mean(floats(self.differences), -self.reach, self.reach)
-        gains = self._gains
+        gains, values = self._gains, floats(self.differences)
+        if self.reach:
+            effect = paired.padded_mean(values, -self.reach, self.reach)
+        else:
+            effect = statistics.mean_interval(values)
         tallies = {"wins": gains > 0, "ties": gains == 0, "losses": gains < 0}
         return {
             "pairs": len(gains),
@@ -109,16 +112,18 @@ class Scores:
     def curve(self, sample: Sample) -> tuple[Floats, Floats]:
         """The share that is solved for good, by work."""
         work = self.values[sample]
-        censored = np.minimum(floats(work), floats(self._horizon(sample)[work.index]))
+        censored = np.minimum(floats(work), floats(self._horizon(sample).reindex(work.index)))
         return paired.reached_by(censored, floats(np.isfinite(work)))
 
     def contrast(self, sample: Sample, baseline: Sample) -> Contrast:
         keys = self.values[sample].index.intersection(self.values[baseline].index, sort=False)
-        own, other = (floats(self.values[each][keys]) for each in (sample, baseline))
+        own, other = (floats(self.values[each].reindex(keys)) for each in (sample, baseline))
         differences = floats(own - other) if self.measure != WORK else own
         if self.measure == WORK:
             # Both are cut off where the first of them is, so that a larger budget gains nothing.
-            end = np.minimum(*(floats(self._horizon(each)[keys]) for each in (sample, baseline)))
+            end = np.minimum(
+                *(floats(self._horizon(each).reindex(keys)) for each in (sample, baseline))
+            )
             differences = statistics.log_ratios(np.minimum(own, end), np.minimum(other, end))
         return Contrast(self.measure, pd.Series(differences, keys), self.reach, self.cap)
 
@@ -146,7 +151,9 @@ class Quality:
         goal: str | None,
         tested: Pairing,
         featured: Pairing,
+        samples_cases: bool,
     ) -> None:
+        self._pool = pool_cases if samples_cases else pool
         self.goal, self._tested, self.featured = goal, tested, featured
         given = described.reindex(columns=[*CASE, "regret_cap"]).dropna(subset="regret_cap")
         caps = {tuple(row[:3]): float(row[3]) for row in given.to_numpy()}
@@ -201,7 +208,7 @@ class Quality:
                     gathered.setdefault(key, []).append((case.label, contrast))
         rows = []
         for key, found in gathered.items():
-            pooled = pool([contrast for _, contrast in found])
+            pooled = self._pool([contrast for _, contrast in found])
             favoured = key[3] if pooled.lean > 0 else key[4]
             row = {**dict(zip(names, key, strict=True)), "cases": len(found), **pooled.columns()}
             rows.append({**row, "first_case": found[0][0], "better": favoured * (pooled.p < ALPHA)})
@@ -228,7 +235,14 @@ def pool(contrasts: Sequence[Contrast]) -> Contrast:
         return first
     pulls = [each.differences / each.unit / len(each.differences) for each in contrasts]
     summed = pd.concat(pulls).groupby(level=0, sort=False).sum()
-    return Contrast(first.measure, summed * len(summed) / len(contrasts), first.reach / first.unit)
+    reach = first.reach and first.reach / first.unit
+    return Contrast(first.measure, summed * len(summed) / len(contrasts), reach)
+
+
+def pool_cases(contrasts: Sequence[Contrast]) -> Contrast:
+    """Each case is one observation."""
+    means = [c.differences.mean() / (c.unit if len(contrasts) > 1 else 1) for c in contrasts]
+    return Contrast(contrasts[0].measure, pd.Series(means), None)
 
 
 def _applies(measure: str, case: CaseSamples) -> bool:

@@ -66,7 +66,8 @@ class Analysis:
 
     @cached_property
     def quality(self) -> Quality:
-        return Quality(self.cases, self.rows.cases, self.goal, self._pairs_of, self._featured)
+        pairings = self._pairs_of, self._featured
+        return Quality(self.cases, self.rows.cases, self.goal, *pairings, self.samples_cases)
 
     @cached_property
     def summary(self) -> pd.DataFrame:

@@ -137,7 +137,7 @@ def quality_tables(analysis: Analysis) -> Iterator[Block]:
     for measure in quality.measures:
         overall = quality.overall[quality.overall["measure"] == measure]
         if (overall["cases"] > 1).any():
-            yield _overall_table(reported(overall), measure)
+            yield _overall_table(reported(overall), measure, analysis.samples_cases)
         rows = quality.summary[quality.summary["measure"] == measure]
         if len(rows := reported(rows) if len(rows) > LONGEST_TABLE else rows) > LONGEST_TABLE:
             yield f"{WORDS[measure].title}: quality.csv has a row for each case and variant."
@@ -147,7 +147,7 @@ def quality_tables(analysis: Analysis) -> Iterator[Block]:
         yield from _references(analysis.rows.cases)
 
 
-def _overall_table(overall: pd.DataFrame, measure: str) -> Table:
+def _overall_table(overall: pd.DataFrame, measure: str, samples_cases: bool) -> Table:
     words = WORDS[measure]
     cells = [
         {
@@ -158,7 +158,8 @@ def _overall_table(overall: pd.DataFrame, measure: str) -> Table:
         }
         for row in records(overall)
     ]
-    note = "The mean of the cases, with its 95% interval. A trial that cases share counts once."
+    note = "The mean of the cases, with its 95% interval. "
+    note += "Each case counts once." if samples_cases else "A trial that cases share counts once."
     note += " Over several cases, regret is in per cent of each one's cap." * (measure == "regret")
     without = ["Group"] * (not any(overall["group"]))
     return Table.of(f"{words.title}, overall", cells, 3, note, without)
