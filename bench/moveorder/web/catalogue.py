@@ -12,7 +12,7 @@ from moveorder.games.drawing.pieces import Piece, describe
 from moveorder.games.position import Rules, game
 from moveorder.games.traits import traits_of
 from moveorder.members import registry, spec
-from moveorder.members.parameters import REQUIRED, Between, Parameter
+from moveorder.members.parameters import Between, Parameter
 from moveorder.search.subject import (
     ENGINE_KEYS,
     MEMBERS,
@@ -105,7 +105,7 @@ class Catalogue:
             "parameters": [
                 _describe_parameter(parameter, choice.value(name))
                 for name, parameter in choice.member.parameters.items()
-                if parameter.choices or parameter.between
+                if (parameter.choices or parameter.between) and not choice.member.more
             ],
             "seats": [
                 {"name": name, "icon": icons.get(seat)}
@@ -165,8 +165,7 @@ def piece_kinds(engine: Game) -> list[Piece]:
 
 def _ready(kind: registry.Kind) -> list[registry.Member]:
     """The members that need no argument."""
-    members = registry.members(kind).values()
-    return [m for m in members if all(p.default is not REQUIRED for p in m.parameters.values())]
+    return [member for member in registry.members(kind).values() if not member.needs_argument]
 
 
 def _uses(kind: registry.Kind, text: str) -> list[str]:
@@ -181,7 +180,8 @@ def _check_arguments(choice: registry.Choice) -> None:
     kind, name = choice.member.kind, choice.member.name
     for key, value in choice.arguments.items():
         # A plug-in may open any text as a file, whatever its annotation says.
-        if isinstance(value, str) and not choice.member.parameters[key].choices:
+        declared = choice.member.parameters.get(key)
+        if declared is None or (isinstance(value, str) and not declared.choices):
             place = "as GAME" if kind == "game" else f"with --{kind}"
             raise SpecError(
                 f"{kind} {name}: the page cannot set {key}, which could name a file. "

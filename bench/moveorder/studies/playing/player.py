@@ -17,6 +17,7 @@ from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import renamed_revisions
 from moveorder.search.building import BuiltInSearcher, build_engine, build_evaluation
+from moveorder.search.fitting import fitted
 from moveorder.search.subject import (
     ENGINE_KEYS,
     Limits,
@@ -90,7 +91,7 @@ class Player:
         self._engine = build_engine(agent, rules) if agent.engine else None
         self._answered = Status(False, "", None, 0, None, ())  # by the engine, last
         own = dict.fromkeys(ENGINE_KEYS) | dict(specs_of(agent))  # players share no plug-in object
-        subject = changed(agent, own)
+        subject = fitted(changed(agent, own), rules)
         if agent.node_limit or agent.time_limit:
             deepening = registry.resolve("algorithm", agent.algorithm, deepening=True)
             subject = replace(subject, algorithm=str(deepening))

@@ -7,6 +7,7 @@ from moveorder.config.sweeps import SPEC_KEYS, Keys, expand, shown
 from moveorder.errors import InputError, quote
 from moveorder.games.position import Rules
 from moveorder.members import registry, spec
+from moveorder.search.fitting import fitted
 from moveorder.search.subject import (
     MEMBERS,
     Subject,
@@ -39,7 +40,7 @@ def make_variants(
 ) -> Iterator[Variant]:
     for single, swept in expand(table):
         keys = VariantKeys.model_validate(overlay(defaults, single))
-        subject = _subject(keys)
+        subject = _subject(keys, game)
         task = SearchTask(str(game), subject, keys.reset, diagnostics, leaders)
         label = _label(single, swept)
         family = keys.family or (_family(table) if swept else label)
@@ -47,8 +48,9 @@ def make_variants(
         yield Variant(label, family, swept, task, keys.repeats, tree)
 
 
-def _subject(keys: VariantKeys) -> Subject:
+def _subject(keys: VariantKeys, game: Rules) -> Subject:
     subject = Subject(**keys.model_dump(include=set(keys_of(Subject)), exclude_unset=True))
+    subject = fitted(subject, game)
     limits_of(subject)
     depth = None if subject.depth is None else subject.depth + keys.extra_depth
     if depth is not None and not 1 <= depth <= DEEPEST:
