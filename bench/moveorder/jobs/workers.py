@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from multiprocessing import resource_tracker as python_tracker
 from typing import Protocol
 
+import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from loky.backend import resource_tracker as loky_tracker
 
@@ -105,8 +107,9 @@ def _ctrl_c_postponed() -> Iterator[None]:
             restoring.callback(signal.signal, signal.SIGINT, handler)
         for tracker in python_tracker, loky_tracker:  # starting one would unblock the signal
             tracker.ensure_running()
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
+        if sys.platform != "win32":  # which cannot block signals
+            blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
         yield
     if pressed:
         signal.raise_signal(signal.SIGINT)
@@ -123,7 +126,7 @@ def _serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        while os.getppid() == parent:
+        while (living := psutil.Process().parent()) and living.pid == parent:
             time.sleep(0.25)
         os._exit(1)
 
