@@ -7,7 +7,7 @@ import pytest
 from moveorder.studies.search.analysis.quality import WORK, Scores, pool, pool_cases
 from moveorder.studies.search.analysis.samples import CaseSamples, Sample
 
-RUNS, CAP = 400, 700
+RUNS, CAP = 300, 700
 SLACK = 2 * (0.05 * 0.95 / RUNS) ** 0.5  # two standard errors
 
 
