@@ -14,6 +14,7 @@ from moveorder.jobs.session import RunOptions, Session, open_session
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.jobs.tasks import Spec, Task, choices_of, revisions_of
 from moveorder.report import tables
+from moveorder.search.uci.programs import Program
 from moveorder.studies.search.cases import Case
 from moveorder.studies.search.plan import Plan, gather
 from moveorder.studies.search.tasks import SearchTask
@@ -36,6 +37,9 @@ class _Timed(Task):
     def specs(self) -> Iterable[Spec]:
         return [spec for task in self.tasks for spec in task.specs()]
 
+    def programs(self) -> Iterable[Program]:
+        return [program for task in self.tasks for program in task.programs()]
+
     def start(self) -> Callable[[Any], Any]:
         return self._time
 
@@ -43,10 +47,11 @@ class _Timed(Task):
         task, seconds, cut_short = self.tasks[job[0]], [], False
         is_capped = isinstance(task, SearchTask) and task.subject.time_limit == PILOT_SECONDS
         function = task.start()
+        clock = time.perf_counter if any(task.programs()) else time.thread_time
         for given in job[1]:
-            started = time.thread_time()
+            started = clock()
             rows = function(given)
-            seconds.append(time.thread_time() - started)
+            seconds.append(clock() - started)
             cut_short |= is_capped and any(row[0] == "time-limit" for row in rows)
             if sum(seconds) > PILOT_SECONDS:
                 break

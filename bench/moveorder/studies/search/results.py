@@ -13,7 +13,7 @@ from moveorder.jobs.folder import stored_config
 from moveorder.jobs.store import STORE_NAME, Store
 from moveorder.report.results import Results
 from moveorder.report.saved import refuse_shorter_tables
-from moveorder.studies.search.analysis import files, rows
+from moveorder.studies.search.analysis import engines, files, rows
 from moveorder.studies.search.analysis.rows import Rows, without_blanks
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import headline, timings
@@ -34,8 +34,8 @@ class SearchResults(Results):
         provenance: Sequence[Mapping[str, str]] = (),
     ) -> None:
         super().__init__(folder, config, provenance)
-        self._rows = found
-        self._analysis = Analysis(found, config)
+        self._rows = engines.without_uncounted(found, config.get("metric", "nodes"))
+        self._analysis = Analysis(self._rows, config)
 
     @classmethod
     def load(cls, folder: Path) -> "SearchResults":

@@ -11,6 +11,7 @@ from moveorder.jobs.tasks import Spec, Task
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.result import SearchResult
 from moveorder.search.subject import Subject, limits_of, settings_of, specs_of
+from moveorder.search.uci.programs import Program, programs_of
 
 # Stores of the first format name these even where they are not set.
 _ALWAYS_NAMED = ("depth", "node_limit", "time_limit")
@@ -29,10 +30,14 @@ class SearchTask(Task):
     def specs(self) -> Iterable[Spec]:
         return [("game", self.game), *specs_of(self.subject)]
 
+    def programs(self) -> list[Program]:
+        return programs_of(self.subject)
+
     def settings(self, repeat: int) -> dict[str, Any]:
         """The key of its series in a store."""
         own = {key: value for key, value in vars(self).items() if key != "subject"}
         subject = dict.fromkeys(_ALWAYS_NAMED) | dict(self.specs()) | settings_of(self.subject)
+        subject.pop("engine_timeout", None)  # it changes no result
         return {"searches": 1, "repeat": repeat, **own, **subject}
 
     def start(self) -> Callable[[Sequence[bytes]], Any]:

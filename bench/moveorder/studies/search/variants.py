@@ -22,7 +22,7 @@ from moveorder.studies.search.keys import VariantKeys
 from moveorder.studies.search.tasks import SearchTask
 from moveorder_engines.core import DEEPEST
 
-_NAMED_BY = ("preset", *MEMBERS)
+_NAMED_BY = ("engine", "options", "preset", *MEMBERS)
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,13 @@ def make_variants(
         task = SearchTask(str(game), subject, keys.reset, diagnostics, leaders)
         label = _label(single, swept)
         family = keys.family or (_family(table) if swept else label)
-        tree = algorithm_of(subject).build().tree(game.players)
+        tree = None if subject.engine else algorithm_of(subject).build().tree(game.players)
         yield Variant(label, family, swept, task, keys.repeats, tree)
 
 
 def _subject(keys: VariantKeys, game: Rules) -> Subject:
     subject = Subject(**keys.model_dump(include=set(keys_of(Subject)), exclude_unset=True))
-    subject = fitted(subject, game)
+    subject = subject if subject.engine else fitted(subject, game)
     limits_of(subject)
     depth = None if subject.depth is None else subject.depth + keys.extra_depth
     if depth is not None and not 1 <= depth <= DEEPEST:

@@ -7,11 +7,13 @@ import pandas as pd
 
 from moveorder.members import registry, spec
 from moveorder.report.tables import Row, number, records
+from moveorder.studies.search.analysis.engines import is_engine
 from moveorder.studies.search.analysis.quality import MEASURES
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import quality
 from moveorder.studies.search.report.blocks import METRICS, shows_costs, title_of, variants_using
+from moveorder.studies.search.report.engines import engine_cautions
 
 _KINDS: tuple[registry.Kind, ...] = ("ordering", "evaluation", "algorithm")
 _NO_RANKING = "No variant can be ranked against a baseline here; the tables give what was measured."
@@ -171,7 +173,9 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         yield from _edge_warnings(analysis)
     if analysis.selects and all(case.split == "tune" for case in analysis.cases):
         yield "No trials of test have been searched, and those of tune flatter the best variant."
-    if unsure := list(filter(None, summary["algorithm"][summary["tree"] == ""].unique())):
+    yield from engine_cautions(analysis)
+    ours = summary[~is_engine(summary)]
+    if unsure := list(filter(None, ours["algorithm"][ours["tree"] == ""].unique())):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
     if (
         summary["mean_quiescence_nodes"].any()
