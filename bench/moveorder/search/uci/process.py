@@ -22,6 +22,7 @@ from moveorder.search.uci.options import read_options
 from moveorder.search.uci.output import Info, Output
 from moveorder.search.uci.programs import Program
 
+START_SECONDS = 10.0  # beyond the timeout, to load what it needs
 QUIT_SECONDS = 0.5
 # Set unless the subject says otherwise, so that a count depends on the position alone.
 REPEATABLE = {"Threads": "1", "Number of Threads": "1", "Cores": "1", "OwnBook": "false"}
@@ -77,7 +78,7 @@ class EngineProcess:
             if isinstance(error, OSError):
                 raise SpecError(f"{program}: cannot run {command[-1]}: {error.strerror}") from None
             raise
-        self._call(self._greet(timeout), "as it started")
+        self._call(self._greet(timeout + START_SECONDS), "as it started")
 
     def search(
         self,

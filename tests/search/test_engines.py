@@ -1,0 +1,237 @@
+"""One search by an outside engine: what it is told, what it prints, and how it fails."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+import moveorder as mo
+from moveorder.cli import main
+from moveorder.search.building import build_searcher
+from moveorder.search.subject import Limits, Subject, overlay
+from moveorder.search.uci import process
+from support.engines import SCRIPTED, installed, is_alive, logged, scripted
+from support.runs import wait_until
+
+CHESS = mo.game("chess")
+START = CHESS.start()
+MATE_IN_TWO = CHESS.parse("r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - - 0 1")
+
+
+def facts(found):
+    return found.status, found.depth, found.value, str(found.move), found.nodes
+
+
+def steps(found):
+    return [(step.depth, step.work, step.value, step.move) for step in found.iterations]
+
+
+@pytest.mark.parametrize("name", ["stockfish", "glaurung", "toga2"])
+def test_real_engines_agree_with_our_scale_and_repeat_themselves(name):
+    searcher = build_searcher(Subject(engine=installed(name), options={"hash": 4}), CHESS)
+
+    def fresh(position, depth=64, nodes=0):
+        searcher.reset()
+        return searcher.search(position, Limits(depth, nodes, 0))
+
+    first, mating = fresh(START, 6), fresh(MATE_IN_TWO, 6)
+    assert (mating.value, str(mating.move)) == (mo.search(MATE_IN_TWO, 4).value, "e2e8")
+    assert fresh(MATE_IN_TWO.play("e2e8"), 6).value == -9998
+    assert (first.status, first.depth) == ("ok", 6)
+    assert steps(fresh(START, 6)) == steps(first)
+    assert searcher.search(START, Limits(6, 0, 0)).nodes != first.nodes  # its tables have lasted
+    budgeted = fresh(START, nodes=3000)  # which Toga ignores
+    assert (budgeted.status, budgeted.nodes // 1000) == ("node-limit", 3)
+    assert len(steps(budgeted)) > 2 and steps(budgeted)[:3] == steps(first)[:3]
+    assert facts(fresh(START, nodes=3000)) == facts(budgeted)
+    # Toga ignores searchmoves too.
+    assert searcher.value_of(MATE_IN_TWO, MATE_IN_TWO.move("e2e8"), Limits(5, 0, 0)) == 9997
+    assert 0 < searcher.value_of(MATE_IN_TWO, MATE_IN_TWO.move("h2h3"), Limits(5, 0, 0)) < 9000
+
+
+def test_bounds_other_lines_and_noise_are_not_the_answer():
+    keys = scripted(
+        "info depth 1 seldepth 9 score cp 10 nodes 20 pv d2d4",
+        "info depth 2 score cp 90 lowerbound nodes 30 pv e2e4",
+        "info depth 2 score cp 15 nodes 40 pv d2d4",
+        "info depth 2 multipv 1 score cp +25 nodes 50 pv e2e4 h1h8",
+        "info depth 2 multipv 2 score cp -70 nodes 55 pv a2a3",
+        "info string depth 30 score cp 999 nodes 99999",
+        "depth 40 nodes 88888",
+        "info depth 3 score cp -5 upperbound nodes 70 pv e2e4",
+        "info nodes 75",
+        "bestmove e2e4 ponder nonsense",
+    )
+    found = mo.search(START, 3, **keys)
+    assert facts(found) == ("ok", 2, 25, "e2e4", 75)
+    assert steps(found) == [(1, 20, 10, "d2d4"), (2, 55, 25, "e2e4")]
+
+
+@pytest.mark.parametrize(
+    ("score", "value"), [("mate 1", 9999), ("mate -3", -9994), ("cp 31000", 9000), ("cp -7", -7)]
+)
+def test_scores_come_on_our_scale_even_without_a_node_count(score, value):
+    found = mo.search(START, 1, **scripted(f"info depth 1 score {score}", "bestmove e2e4"))
+    assert facts(found) == ("ok", 1, value, "e2e4", 0)
+
+
+def test_a_depth_that_a_budget_cut_is_not_whole():
+    whole = "info depth 1 score cp 1 nodes 20 pv d2d4"
+    partial = ["info depth 2", "info depth 2 score cp 2 nodes 60 pv e2e4", "info nodes 100"]
+    repeated = ["info depth 1 score cp 2 nodes 100 pv e2e4"]
+    for lines in partial, repeated:
+        found = mo.search(START, node_limit=100, **scripted(whole, *lines, "bestmove e2e4"))
+        assert facts(found) == ("node-limit", 1, 2, "e2e4", 100)
+        assert steps(found) == [(1, 20, 1, "d2d4")]
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"),
+    [
+        ({"node_limit": 100}, ("node-limit", 1, 1, "d2d4", 100)),
+        ({"depth": 1}, ("ok", 1, 1, "d2d4", 20)),
+        ({"time_limit": 0.05}, ("time-limit", 3, 3, "e2e4", 900_000)),
+    ],
+)
+def test_an_engine_that_ignores_its_limit_is_stopped(limit, expected):
+    lines = ["info depth 1 score cp 1 nodes 20 pv d2d4", "info depth 3 score cp 3 nodes 900000"]
+    keys = scripted(*lines, "until-stop", "bestmove e2e4")
+    assert facts(mo.search(START, **limit, **keys)) == expected
+
+
+def test_another_thread_can_stop_it():
+    searcher = mo.Searcher(CHESS, **scripted("until-stop", "bestmove e2e4"))
+    threading.Timer(0.05, searcher.stop).start()
+    assert facts(searcher.search(START, 9)) == ("stopped", None, None, "e2e4", 0)
+
+
+def test_a_finished_game_is_not_sent():
+    mated = MATE_IN_TWO.play("e2e8 a8e8 e1e8")
+    assert facts(mo.search(mated, 3, **scripted("crash"))) == ("ok", 0, -10000, "None", 0)
+
+
+def test_the_command_sends_moves_and_options_to_a_path_with_spaces(tmp_path, capsys):
+    log, engine = tmp_path / "a, b.log", shutil.copy(SCRIPTED, tmp_path / "my engine.py")
+    options = f"Log File='{log}', null move = FALSE, Script=bestmove g1f3"
+    flags = ["--engine", str(engine), "--options", options, "--moves", "1. e4 e5", "--json"]
+    with pytest.raises(SystemExit, match="0"):
+        main(["search", "chess", "--depth", "3", *flags])
+    assert json.loads(capsys.readouterr().out)["move"] == "g1f3"
+    assert {line for _, line in logged(log)} >= {
+        "setoption name Null Move value false",
+        "ucinewgame",
+        "position startpos moves e2e4 e7e5",
+        "go depth 3",
+        "with 1 threads, book false",
+        "quit",
+    }
+    assert not is_alive(logged(log)[0][0])
+
+
+def test_threads_can_be_asked_for(tmp_path):
+    mo.search(
+        START, node_limit=5, **scripted("bestmove e2e4", threads=2, log_file=tmp_path / "log")
+    )
+    assert {"go nodes 5", "with 2 threads, book false"} <= {x for _, x in logged(tmp_path / "log")}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("crash", "exit code: 7.*out of cheese"),
+        ("hang", "no progress for 0.3 s.*engine_timeout"),
+        ("bestmove e2e5", "illegal move 'e2e5'"),
+        ("bestmove banana", "banana"),
+        ("bestmove (none)", "no move"),
+        ("bestmove 0000", "no move"),
+    ],
+)
+def test_a_fault_is_named_and_leaves_no_process(line, cause, tmp_path):
+    keys = scripted("spawn" if line == "hang" else "", line, log_file=tmp_path / "log")
+    with pytest.raises(mo.RunError, match=f"rnbqkbnr.*{cause}"):
+        mo.search(START, 2, engine_timeout=0.3 if line == "hang" else None, **keys)
+    wait_until(lambda: not any(map(is_alive, processes(tmp_path / "log"))), 10)
+
+
+def processes(log):
+    lines = logged(log)
+    return {lines[0][0], *(int(x.split()[1]) for _, x in lines if x.startswith("spawned"))}
+
+
+@pytest.mark.parametrize("ending", ["kill", "interrupt"])
+def test_a_hung_engine_and_its_children_end_with_their_owner(ending, tmp_path):
+    if ending == "interrupt" and sys.platform == "win32":
+        pytest.skip("Windows sends Ctrl-C only to a whole console")
+    keys = scripted("spawn", "hang", log_file=str(log := tmp_path / "log"))
+    script = f"import moveorder as mo; mo.search(mo.game('chess').start(), 2, **{keys!r})"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as owner:
+        wait_until(lambda: "hanging" in [line for _, line in logged(log)])
+        family = {child.pid for child in psutil.Process(owner.pid).children(recursive=True)}
+        assert processes(log) < family
+        owner.kill() if ending == "kill" else owner.send_signal(signal.SIGINT)
+    wait_until(lambda: not any(map(is_alive, family)), 10)
+
+
+def test_a_searcher_that_is_left_open_keeps_no_program_alive(tmp_path):
+    keys = scripted(log_file=str(tmp_path / "log"))
+    script = f"import moveorder as mo; kept = mo.Searcher(mo.game('chess'), **{keys!r})"
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    assert not is_alive(logged(tmp_path / "log")[0][0])
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        (scripted(nul_move=False), "no option 'Nul Move'. Did you mean 'Null Move'"),
+        (scripted(null_move="no"), "true or false, not 'no'"),
+        (scripted(threads=9), "at most 8"),
+        (scripted(threads=1.5), "expected integer"),
+        (scripted(clear_hash=True), "not a subject's to set"),
+        (scripted(net="a\nquit"), "UCI cannot set"),
+        (scripted(net=[1, 2]), "must be a number, text or a switch"),
+        ({"engine": "x", "options": "Hash"}, "expected NAME=VALUE"),
+        ({"engine": "x", "options": "Hash=1, hash=2"}, "given twice"),
+        ({"engine": "no-such-engine"}, "there is no file .* nor a program"),
+        ({"engine": __file__.replace("test_engines.py", "../reference/README.md")}, "cannot run"),
+        ({"engine": ""}, "engine is empty"),
+        ({"engine": "x", "ordering": "killer"}, "cannot honour ordering"),
+        ({"engine": "x", "preset": "classic"}, "cannot honour"),
+        ({"engine": "x", "depth": 0}, "depth must be from 1"),
+        ({"options": {"Hash": 1}}, "options is for an engine"),
+    ],
+)
+def test_a_wrong_key_is_explained(keys, cause):
+    with pytest.raises(mo.SpecError, match=cause):
+        mo.search(START, **{"depth": 2} | keys)
+
+
+def test_a_program_that_is_no_engine_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "START_SECONDS", 0)
+    (tmp_path / "ends.py").write_text("print('usage: ends FILE')")
+    with pytest.raises(mo.RunError, match=r"as it started.*usage: ends FILE"):
+        mo.search(START, 2, engine=tmp_path / "ends.py")
+    (tmp_path / "mute.py").write_text("import sys; sys.stdin.read()")
+    with pytest.raises(mo.RunError, match="uciok did not come"):
+        mo.search(START, 2, engine=tmp_path / "mute.py", engine_timeout=0.1)
+
+
+def test_other_games_and_trees_are_refused():
+    with pytest.raises(mo.SpecError, match="UCI is for chess, not othello"):
+        mo.search(mo.game("othello").start(), 2, **scripted())
+    with pytest.raises(mo.SpecError, match="looks inside a search"):
+        mo.search_tree(START, 2, **scripted())
+
+
+def test_options_have_one_spelling_and_nearer_ones_are_merged_in():
+    table = {"Skill  Level": 3, "Hash": 16.0, "Path": 'C:\\a, "b"', "On": True}
+    agent = mo.Agent(engine="e", depth=1, options=table)
+    assert agent.options == 'Hash=16, On=true, Path="C:\\\\a, \\"b\\"", Skill Level=3'
+    assert mo.Agent.of(str(agent)) == agent
+    merged = overlay({"options": {"Hash": 1, "A": 1}}, {"options": {"hash": [2, 3]}})
+    assert merged == {"options": ["A=1, hash=2", "A=1, hash=3"]}
