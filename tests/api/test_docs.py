@@ -15,6 +15,7 @@ import pytest
 from moveorder.cli import main
 from moveorder.report.figures import Picture
 from support import ROOT
+from support.engines import furnish
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- (?:file: (\S+)|(not run)) -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
@@ -27,6 +28,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Picture, "write", lambda self, folder: b"")  # drawing takes seconds
     monkeypatch.setitem(sys.modules, "__main__", script := ModuleType("__main__"))
+    if page.name == "engines.md":
+        furnish(tmp_path)
     for file, is_skipped, language, text in BLOCK.findall(page.read_text()):
         if file:
             (tmp_path / file).write_text(text)

@@ -202,6 +202,8 @@ def test_a_searcher_that_is_left_open_keeps_no_program_alive(tmp_path):
         ({"engine": ""}, "engine is empty"),
         ({"engine": "x", "ordering": "killer"}, "cannot honour ordering"),
         ({"engine": "x", "preset": "classic"}, "cannot honour"),
+        ({"engine": "x", "selectivity": "lmr"}, "cannot honour selectivity"),
+        ({"engine": "x", "depth": "end"}, "depth must be from 1 to 64, not 'end'"),
         ({"engine": "x", "depth": 0}, "depth must be from 1"),
         ({"options": {"Hash": 1}}, "options is for an engine"),
     ],

@@ -48,6 +48,20 @@ def test_the_guides_config_leads_from_two_paths_and_a_suite_to_a_verdict(tmp_pat
     assert "different units" in said(mo.load(tmp_path / "out"))
 
 
+def test_an_engine_judges_and_is_judged_within_a_budget(tmp_path):
+    glaurung = {"engine": installed("glaurung"), "options": {"Hash": 4}}
+    variants = [{"label": "first move", **scripted()}, {"label": "same", **glaurung}]
+    variants += [{"label": "ours", "preset": "classic"}]
+    keys = {"node_limit": 5000, "depth": 64, "reference": glaurung | {"node_limit": 5000}}
+    results = run(experiment(tmp_path, *variants, metric="regret", **keys), tmp_path / "out")
+    totals = results.trials.groupby("variant")[["judged", "agreed", "regret", "solved"]].sum()
+    assert totals.loc["same"].tolist() == [8, 8, 0, 7]
+    assert totals.loc["first move", "regret"] > totals.loc["ours", "regret"]
+    same = results.trials.query("variant == 'same' and solved == 1")
+    assert same["work_to_solution"].between(1, same["nodes"]).all()
+    assert same["work_to_solution"].median() < 1000
+
+
 def test_a_worker_has_one_process_a_trial_is_a_new_game_and_a_build_is_a_revision(tmp_path):
     folder, out = tmp_path / "my work", tmp_path / "out"
     folder.mkdir()
