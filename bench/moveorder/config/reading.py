@@ -11,6 +11,7 @@ from typing import Any
 from moveorder.errors import ConfigError, FileError, InputError, quote, suggest
 from moveorder.formats.files import expanded, read_text
 from moveorder.formats.toml import parse_toml
+from moveorder.members.home import with_home
 from moveorder.members.plugins.loading import load_files
 
 MAX_CONFIG_BYTES = 1_000_000
@@ -54,7 +55,7 @@ def read_config(config: Config) -> ConfigFile:
         return ConfigFile("experiment", "", Path.cwd(), dict(config))
     if not isinstance(config, str | os.PathLike):
         raise ConfigError(f"a config is a file, a name or a dictionary, not {quote(config)}")
-    path = _find(os.path.expanduser(config))  # noqa: PTH111  Unlike Path's, it never raises.
+    path = _find(with_home(config))
     try:
         keys = parse_toml(read_text(path, MAX_CONFIG_BYTES))
     except InputError as error:

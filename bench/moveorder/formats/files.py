@@ -9,6 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from moveorder.errors import FileError, RunError
+from moveorder.members.home import with_home
 
 
 class DiskError(FileError, RunError):
@@ -17,7 +18,7 @@ class DiskError(FileError, RunError):
 
 def expanded(path: Path) -> Path:
     """The path with its leading ~ replaced. A file or folder may be named like an unknown user."""
-    whole = Path(os.path.expanduser(path))  # noqa: PTH111  It never raises.
+    whole = Path(with_home(path))
     if str(whole).startswith("~") and len(whole.parts) > 1 and not Path(whole.parts[0]).exists():
         raise FileError(f"cannot open {path}: there is no user or folder {whole.parts[0]}")
     return whole

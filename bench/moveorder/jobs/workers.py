@@ -17,6 +17,7 @@ from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from loky.backend import resource_tracker as loky_tracker
 
 from moveorder.errors import InputError, RunError, quote
+from moveorder.jobs.interrupts import ctrl_c_postponed
 from moveorder.jobs.tasks import Batch, Finished, Raised, run_batch
 
 MAX_JOBS = 1024
@@ -71,7 +72,7 @@ class LocalWorkers:
             with suppress(BrokenProcessPool):  # it died while idle
                 self._busy[pool.submit(run_batch, batch)] = ticket, pool
                 return
-        with _ctrl_c_postponed():
+        with ctrl_c_postponed(), _ctrl_c_blocked():
             pool = _new_pool()
             self._busy[pool.submit(run_batch, batch)] = ticket, pool
 
@@ -98,21 +99,15 @@ class LocalWorkers:
 
 
 @contextmanager
-def _ctrl_c_postponed() -> Iterator[None]:
+def _ctrl_c_blocked() -> Iterator[None]:
     """A worker that starts meanwhile is deaf to Ctrl-C from its first instruction."""
-    pressed: list[int] = []
     with ExitStack() as restoring:
-        if threading.current_thread() is threading.main_thread():
-            handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-            restoring.callback(signal.signal, signal.SIGINT, handler)
         for tracker in python_tracker, loky_tracker:  # starting one would unblock the signal
             tracker.ensure_running()
         if sys.platform != "win32":  # which cannot block signals
             blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
         yield
-    if pressed:
-        signal.raise_signal(signal.SIGINT)
 
 
 def _new_pool() -> ProcessPoolExecutor:

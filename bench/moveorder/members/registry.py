@@ -2,7 +2,6 @@
 
 import hashlib
 import inspect
-import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,6 +12,7 @@ from typing import Any, Literal, Protocol, TypeVar, get_args
 
 from moveorder.errors import SpecError, quote, suggest
 from moveorder.members import spec
+from moveorder.members.home import with_home
 from moveorder.members.parameters import REQUIRED, Parameter, read_parameters
 
 Kind = Literal["game", "evaluation", "ordering", "algorithm", "selectivity"]
@@ -37,7 +37,7 @@ def relative_to(folder: Path, stand_ins: Mapping[Path, Path] | None = None) -> I
 def locate(given: str) -> Path:
     """The file that a spec or a config names."""
     folder, stand_ins = _place.get((Path(), {}))
-    path = folder / os.path.expanduser(given)  # noqa: PTH111  Unlike Path's, it never raises.
+    path = folder / with_home(given)
     return stand_ins.get(path.resolve(), path.resolve()) if stand_ins else path
 
 

@@ -12,6 +12,7 @@ from types import ModuleType
 
 from moveorder.errors import InputError
 from moveorder.members import registry
+from moveorder.members.home import with_home
 from moveorder.members.plugins.failures import MODULE_PREFIX, PluginGuard
 from moveorder.members.plugins.registering import kind_of, register
 from moveorder.members.plugins.revision import digest, is_users_module
@@ -39,7 +40,7 @@ def load_plugins(*paths: str | os.PathLike[str]) -> None:
 
 def load_files(paths: Iterable[Path]) -> None:
     defined: dict[tuple[str, str], Path] = {}
-    for path in dict.fromkeys(Path(os.path.expanduser(path)).resolve() for path in paths):  # noqa: PTH111
+    for path in dict.fromkeys(Path(with_home(path)).resolve() for path in paths):
         for member in _run_file(PackedPlugin(str(path), _read(path))):
             other = defined.setdefault((member.kind, member.name), path)
             if other != path:

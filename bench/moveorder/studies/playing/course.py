@@ -5,7 +5,6 @@ content that it belongs to. The note is written first, so it fits the file whene
 """
 
 import hashlib
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
 from moveorder.errors import FileError
 from moveorder.formats.files import read_bytes, write_file
+from moveorder.jobs.interrupts import ctrl_c_postponed
 from moveorder.knowledge import storage
 from moveorder.knowledge.base import Knowledge
 
@@ -36,7 +36,7 @@ class Course:
     @contextmanager
     def learning(self) -> Iterator[None]:
         """Meanwhile one game is learned, whole: Ctrl-C waits for it."""
-        with _uninterrupted():
+        with ctrl_c_postponed():
             yield
             self.done += 1
 
@@ -49,7 +49,7 @@ class Course:
         if is_finished:
             del unfinished[self._command]
         checksum = _checksum(bytes(self._knowledge))
-        with _uninterrupted():
+        with ctrl_c_postponed():
             if unfinished or self._unfinished:
                 noted = {self._checksum: self._unfinished, checksum: unfinished}
                 write_file(self._note, _NOTE.dump_json(noted))
@@ -75,15 +75,3 @@ class Course:
 
 def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    caught = []
-    usual = signal.signal(signal.SIGINT, lambda *_: caught.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if caught:
-        signal.raise_signal(signal.SIGINT)
