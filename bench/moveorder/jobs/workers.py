@@ -102,9 +102,9 @@ class LocalWorkers:
 def _ctrl_c_blocked() -> Iterator[None]:
     """A worker that starts meanwhile is deaf to Ctrl-C from its first instruction."""
     with ExitStack() as restoring:
-        for tracker in python_tracker, loky_tracker:  # starting one would unblock the signal
-            tracker.ensure_running()
         if sys.platform != "win32":  # which cannot block signals
+            for tracker in python_tracker, loky_tracker:  # starting one would unblock the signal
+                tracker.ensure_running()
             blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
         yield
