@@ -14,6 +14,7 @@ SWITCHES = [
     "table_depth=2",
     "keep_deeper=true",
     "ageing=true",
+    "prefetch=true",
     "early=table",
     "early=favourite",
     "etc_depth=2",

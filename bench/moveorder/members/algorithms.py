@@ -36,6 +36,7 @@ class _TwoSided(Algorithm):
     table_depth: Annotated[int, Between(1, 64)] = 1
     keep_deeper: bool = False
     ageing: bool = False
+    prefetch: bool = False
     early: Literal["none", "table", "favourite"] = "none"
     etc_depth: Annotated[int, Between(0, 64)] = 0
     internal_depth: Annotated[int, Between(0, 64)] = 0
@@ -64,6 +65,7 @@ class _TwoSided(Algorithm):
             table_depth=self.table_depth,
             keep_deeper=self.keep_deeper,
             ageing=self.ageing,
+            prefetch=self.prefetch,
             early=self.early,
             etc_depth=self.etc_depth,
             internal_depth=self.internal_depth,

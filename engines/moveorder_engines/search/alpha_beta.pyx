@@ -12,13 +12,14 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.game cimport PLAY_ON, Bounds
 from moveorder_engines.ordering cimport BEST_MOVES, TRIED_MOVES
+from moveorder_engines.search.ahead cimport Ahead, allocate_spares, descend_ahead, key_of
 from moveorder_engines.search.base cimport Frame, Search
 from moveorder_engines.search.early cimport first_legal, list_early_move, list_later_moves
 from moveorder_engines.search.last_ply cimport settle_last_ply
 from moveorder_engines.search.quiescence cimport QUIESCENCE_PLIES, quiesce
 from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.solving cimport (
-    finish, follows_free_pass, in_image, iterate_to_end, key_in_table, value_at_horizon,
+    finish, follows_free_pass, in_image, iterate_to_end, value_at_horizon,
 )
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
@@ -76,6 +77,7 @@ cdef class AlphaBeta(Search):
     cdef bint takes_shortcut
     cdef int first_ply
     cdef Early early
+    cdef Ahead ahead
     cdef bint table_move_is_whole  # that of the node being entered, which then has no detail
     cdef int early_ply  # the first at which a move may be early
     # The least depths at which a node uses the table, looks for its children there, and deepens.
@@ -83,7 +85,8 @@ cdef class AlphaBeta(Search):
 
     def __init__(
         self, str windows="alpha-beta", *, bint quiescence=False, bint tests_last_plies=False,
-        str early="none", int table_depth=1, int etc_depth=0, int internal_depth=0, **options,
+        str early="none", int table_depth=1, int etc_depth=0, int internal_depth=0,
+        bint prefetch=False, **options,
     ):
         Search.__init__(self, **options)
         self.windows = WINDOWS[windows]
@@ -93,6 +96,7 @@ cdef class AlphaBeta(Search):
         self.early = EARLY[early]
         self.table_depth = NEVER if self.table.entries == NULL else table_depth
         self.etc_depth = max(etc_depth or NEVER, table_depth + 1)
+        self.ahead.depth = self.table_depth if prefetch else NEVER
         self.internal_depth = max(internal_depth or NEVER, table_depth + 2)
 
     def start_trial(self):
@@ -104,6 +108,11 @@ cdef class AlphaBeta(Search):
             iterate_to_end(self, depth)
         else:
             Search.iterate(self, depth)
+
+    cpdef prepare(self, int root, int plies):
+        Search.prepare(self, root, plies)
+        if self.ahead.depth != NEVER:
+            allocate_spares(self, &self.ahead)
 
     cdef int plies_for(self, int depth) noexcept nogil:
         if self.solving.is_on:
@@ -213,7 +222,7 @@ cdef inline int visit_to_end(
 cdef int expand_with_table(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
     cdef int mirror
-    cdef uint64_t key = key_in_table(search, node, &mirror)
+    cdef uint64_t key = key_of(search, &search.ahead, node, &mirror)
     cdef const Entry* entry = find_entry(&search.table, key, node.depth)
     cdef int lower, upper, value
     # The root is always searched, as it must name a move.
@@ -300,11 +309,16 @@ cdef int try_moves(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
         return value
     while tried < frame.count and highest < beta:
         move = move_at(search, frame, tried)
-        child = descend(search, frame, move)
+        if Mode is Lean and tried and depth >= search.ahead.depth:
+            child = descend_ahead(search, &search.ahead, frame, tried)
+        else:
+            child = descend(search, frame, move)
         if Mode is Plain or Mode is Lean and (beta - alpha == 1 or search.windows == ALPHA_BETA):
             value = -visit(mode, search, child, depth, -beta, -alpha)
         else:
             value = search_move(mode, search, child, depth, alpha, beta, tried == 0)
+        if Mode is Lean:
+            search.ahead.keyed = NULL
         if rarely(search.stopped):
             return 0
         tried += 1
