@@ -60,7 +60,7 @@ def test_any_mixture_finds_the_value_of_alpha_beta_and_a_move_that_has_it(game):
         assert Twin(positions[0]).value(2, child.state, child.turn, 1) == found.value, algorithm
 
 
-@pytest.mark.parametrize("switch", SWITCHES)
+@pytest.mark.parametrize("switch", [switch for switch in SWITCHES if "prefetch" not in switch])
 def test_each_switch_changes_the_work_and_not_the_value(switch):
     game = mo.game("relaxed-checkers")
     plain, switched = (
@@ -87,10 +87,10 @@ def test_every_ordering_works_with_every_switch(name, opponents):
 
 @every_game
 def test_no_shortcut_and_no_earlier_trial_changes_a_count(game):
-    algorithm = f"mtd(deepening=true, table_bits=8, {ALL_SWITCHES})"
+    algorithm = f"pvs(deepening=true, table_bits=8, {ALL_SWITCHES})"
     quick, plain = (
-        mo.Searcher(game, ordering="history-ads", algorithm=algorithm, diagnostics=True)
-        for _ in "12"
+        mo.Searcher(game, ordering="history-ads", algorithm=spec, diagnostics=True)
+        for spec in (algorithm, algorithm.replace("prefetch=true", "prefetch=false"))
     )
     plain._built.core.allows_shortcut = False
     positions = sample_positions(game, [1])
