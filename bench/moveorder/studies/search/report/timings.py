@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from moveorder.report.tables import Table
+from moveorder.studies.search.analysis.engines import is_engine
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report.blocks import overall_tables, shows_costs
 
@@ -34,6 +35,8 @@ def timings(analysis: Analysis) -> pd.DataFrame:
 def timing_tables(analysis: Analysis) -> Iterator[Table]:
     if _is_timed(analysis) and analysis.metric != "seconds" and shows_costs(analysis):
         note = "Each search is timed by its thread's CPU clock; with repeats, the median counts."
+        if is_engine(analysis.summary).any():
+            note = "An outside engine is timed by the wall clock; with repeats, the median counts."
         note *= not analysis.is_foreign
         yield from overall_tables(reported(analysis.overall_by("seconds")), "seconds", note)
 
