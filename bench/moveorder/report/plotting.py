@@ -119,5 +119,9 @@ def _log_ticks(axis: "Axis", most: int) -> None:
         ticks = [float(f"{m:.2g}e{p}") for p in powers for m in step if low <= m * 10.0**p <= high]
         if len(ticks) <= most:
             break
-    axis.set_major_locator(FixedLocator(ticks[:: math.ceil(len(ticks) / most) or 1]))
+    spaced: list[float] = []  # the steps are ten times finer just below a power of ten
+    for tick in reversed(ticks[:: math.ceil(len(ticks) / most) or 1]):
+        if not spaced or spaced[-1] / tick > (high / low) ** (0.5 / most):
+            spaced.append(tick)
+    axis.set_major_locator(FixedLocator(spaced[::-1]))
     axis.minorticks_off()
