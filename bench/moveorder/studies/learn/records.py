@@ -14,8 +14,7 @@ from moveorder.formats import GameStream, read_games
 from moveorder.games.position import DRAW, Rules
 from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import registry
-from moveorder.members.plugins.registering import as_spec
-from moveorder.search.subject import settings_of
+from moveorder.search.subject import changed, settings_of, specs_of
 from moveorder.studies.draws import dice_for
 from moveorder.studies.learn.tasks import Arena, Outcome, Side, searcher
 from moveorder.studies.playing.agent import KNOWLEDGE, Agent
@@ -90,10 +89,7 @@ class Records(Section):
         features = usual_features(rules.name)
         usual = searcher(2, features.name if features else "strength")
         agent = usual if self.agent is None else Agent.of(self.agent)
-        ordering = as_spec("ordering", agent.ordering)
-        agent = replace(
-            agent, ordering=ordering, evaluation=as_spec("evaluation", agent.evaluation)
-        )
+        agent = changed(agent, dict(specs_of(agent)))
         return self.model_copy(update={"agent": str(agent), "games": self.games or DEFAULT_GAMES})
 
     def side(self) -> Side:

@@ -24,6 +24,7 @@ from moveorder.search.subject import (
     algorithm_of,
     changed,
     limits_of,
+    selectivities_of,
     specs_of,
 )
 from moveorder.studies.playing.agent import Agent
@@ -96,6 +97,7 @@ class Player:
             deepening = registry.resolve("algorithm", agent.algorithm, deepening=True)
             subject = replace(subject, algorithm=str(deepening))
         self._subject = subject
+        self._sees_history = agent.sees_repetition or algorithm_of(subject).value("repetition")
         self._is_judged_as_named = evaluation is None
         self._evaluation = evaluation or build_evaluation(subject.evaluation, rules)
         self._advisers: list[tuple[str, Callable[[bytes], list[int] | None]]] = []
@@ -149,6 +151,8 @@ class Player:
             key: judge.arguments[key] for key in judge.arguments if key not in judge.files()
         }
         tree = algorithm.build().tree(self.rules.players) or algorithm
+        if selective := selectivities_of(self._subject):
+            tree = f"{algorithm} with {'+'.join(map(str, selective))}"
         endings = f", endings of {self._endgame_pieces} pieces" * bool(self._endgame_pieces)
         named = registry.Choice(judge.member, arguments)
         return f"{named} (revision {judge.revision()}, tree {tree}{endings})"
@@ -165,7 +169,7 @@ class Player:
         """From now on, add each search to a memory."""
         if self._engine:
             raise SpecError("a memory holds the values of our own searches, not an engine's")
-        if self.agent.sees_repetition:
+        if self._sees_history:
             raise SpecError("sees_repetition gives values for one game only, which no memory keeps")
         self._check_values(memory)
         memory.settings["valued_by"] = self._valued_by()
@@ -223,7 +227,7 @@ class Player:
                 return self._best_at_sight(state, jumps)
         if self._engine:
             return self._asked(self._engine, states)
-        return self._searched(state, legal, states[:-1] if self.agent.sees_repetition else None)
+        return self._searched(state, legal, states[:-1] if self._sees_history else None)
 
     def _consult(self, state: bytes) -> list[int] | None:
         started, asked, advised = thread_time(), False, None

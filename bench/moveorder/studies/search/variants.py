@@ -16,6 +16,7 @@ from moveorder.search.subject import (
     keys_of,
     limits_of,
     overlay,
+    selectivities_of,
     spellings_of,
 )
 from moveorder.studies.search.keys import VariantKeys
@@ -44,7 +45,8 @@ def make_variants(
         task = SearchTask(str(game), subject, keys.reset, diagnostics, leaders)
         label = _label(single, swept)
         family = keys.family or (_family(table) if swept else label)
-        tree = None if subject.engine else algorithm_of(subject).build().tree(game.players)
+        has_own_values = subject.engine or selectivities_of(subject)
+        tree = None if has_own_values else algorithm_of(subject).build().tree(game.players)
         yield Variant(label, family, swept, task, keys.repeats, tree)
 
 
@@ -69,10 +71,12 @@ def refuse_repeated_labels(labels: list[str], things: str) -> None:
 
 
 def warnings_about(subject: Subject) -> Iterator[str]:
-    """Orderings that can do nothing under this algorithm, or whose tables outlast a trial."""
+    """Members that can do nothing under this algorithm, or whose tables outlast a trial."""
     search = algorithm_of(subject).build()
     members = [choice.member for choice in registry.resolve_stack("ordering", subject.ordering)]
     names = {member.name for member in members}
+    selective = [choice.member for choice in selectivities_of(subject)]
+    members += selective
     for plugin in (member.plugin for member in members if member.plugin is not None):
         owner = plugin if isinstance(plugin, type) else type(plugin)
         for name, value in vars(owner).items():
@@ -83,6 +87,8 @@ def warnings_about(subject: Subject) -> Iterator[str]:
                 )
     if "tt" in names and not getattr(search, "has_table", False):
         yield f"tt does nothing under {subject.algorithm}, which has no table: add table=true."
+    if any(m.name == "singular" for m in selective) and not getattr(search, "has_table", False):
+        yield f"singular does nothing under {subject.algorithm}: add deepening=true."
     if "refutation" in names and not search.deepening:
         yield f"refutation does nothing under {subject.algorithm}: add deepening=true."
 

@@ -17,7 +17,16 @@ from moveorder.studies.search.analysis.stored import STORED, solves, work_to_sol
 
 CASE = ["group", "case", "split"]  # these name a case
 CASE_FACTS = ["game", "players", "lead_in"]
-VARIANT = ["depth", "variant", "family", "algorithm", "ordering", "evaluation", "tree"]
+VARIANT = [
+    "depth",
+    "variant",
+    "family",
+    "algorithm",
+    "ordering",
+    "evaluation",
+    "selectivity",
+    "tree",
+]
 TRIAL = ["trial", "source", "position", "key"]
 _SUMMED = ["nodes", "probes", "quiescence_nodes", "researches", "nanoseconds", "plies", "leaves"]
 LEADERS = ["leader_changes", "leader_score", "runner_up_score"]
@@ -66,6 +75,7 @@ def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
             for n, trial in enumerate(case["trials"])
         ]
         for number, variant in enumerate(case["variants"]):
+            variant.setdefault("selectivity", "")  # older plans have none
             share = slice(*variant["share"])
             outcomes = _outcomes(store, variant["series"], case["trials"][share])
             rows = [(*trial, *row) for trial, row in zip(numbered[share], outcomes, strict=True)]
@@ -76,7 +86,7 @@ def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
             parameters = {
                 name: value
                 for name, value in variant["parameters"].items()
-                if name not in VARIANT or value != variant[name]
+                if name not in VARIANT or value != (variant[name] or "none")
             }
             constants = named | {key: variant[key] for key in VARIANT}
             for name, value in parameters.items():

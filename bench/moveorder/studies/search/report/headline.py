@@ -15,7 +15,7 @@ from moveorder.studies.search.report import quality
 from moveorder.studies.search.report.blocks import METRICS, shows_costs, title_of, variants_using
 from moveorder.studies.search.report.engines import engine_cautions
 
-_KINDS: tuple[registry.Kind, ...] = ("ordering", "evaluation", "algorithm")
+_KINDS: tuple[registry.Kind, ...] = ("ordering", "evaluation", "algorithm", "selectivity")
 _NO_RANKING = "No variant can be ranked against a baseline here; the tables give what was measured."
 
 

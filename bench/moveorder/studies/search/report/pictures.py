@@ -25,7 +25,7 @@ MOST_ROWS = 60
 MOST_GRIDS = 12
 RANKS_SHOWN = 10
 _BOUNDS = "An arrowhead is a bound, and a cross undecided. "
-_SWEPT_KEYS = ["ordering", "algorithm", "evaluation", "depth"]
+_SWEPT_KEYS = ["ordering", "algorithm", "evaluation", "selectivity", "depth"]
 
 
 class Pictures:
