@@ -15,12 +15,14 @@ SANITIZED := build/sanitize/site
 # Prints a list of requirements, one a line: $(call requirements,TABLE,KEY)
 requirements = $(BIN)/python -c 'import tomllib; \
 	print(*tomllib.load(open("pyproject.toml", "rb"))["$1"]["$2"], sep="\n")'
+PLATFORM_TESTS := test-arm64 test-clang test-newest-python test-windows
 
 .DEFAULT_GOAL := help
-.PHONY: help build paper paper-fitted quick run play test lint sanitize notebooks speed test-install test-lowest clean
+.PHONY: help build paper paper-fitted quick run play test lint sanitize notebooks speed wheel \
+	test-install test-lowest $(PLATFORM_TESTS) clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  make %-18s %s\n", $$1, $$2}' Makefile
 
 build: $(VENV)/.with-$(EXTRAS) ## Set up .venv with every tool, and compile whatever has changed
 
@@ -67,11 +69,24 @@ speed: $(VENV)/.with-speed ## Measure the engines, alone and against other progr
 	$(BIN)/python bench/speed/peers.py
 	$(BIN)/python bench/speed/chess_speed.py
 
-test-install: build ## Install from an sdist's wheel and from a git URL, and run each
-	bash tests/install.sh $(BIN)/python
+wheel: $(VENV)/.with-wheel ## On Linux, make an sdist, and from it a manylinux wheel, in dist/
+	rm -rf dist
+	$(BIN)/python -m build --quiet
+	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir dist dist/*-linux_*.whl
+	rm dist/*-linux_*.whl
+
+test-install: wheel ## Install that wheel, and then from a git URL, and run each
+	bash tests/install.sh $(BIN)/python dist/*.whl
 
 test-lowest: build ## Run with the oldest version of each library that pyproject.toml allows
 	bash tests/lowest.sh $(BIN)/python
+
+test-arm64: ## Check the counts on arm64, with a cross compiler and qemu
+test-clang: ## Check the counts with Clang
+test-newest-python: ## Check the counts on the newest Python
+test-windows: ## Check the counts on Windows, with MinGW and Wine
+$(PLATFORM_TESTS): test-%: $(VENV)/.built
+	bash tests/platforms.sh $(BIN)/python $*
 
 clean: ## Remove the environment and all that was built
 	rm -rf $(VENV) build dist *.egg-info

@@ -1,25 +1,26 @@
 #!/usr/bin/env bash
-# Install the last commit as users do, and run it away from the checkout. Usage: install.sh PYTHON
+# Install as users do, and run away from the checkout. Usage: install.sh PYTHON WHEEL
 set -euo pipefail
 
 python=$(realpath --no-symlinks "$1")
+wheel=$(realpath "$2")
 checkout=$(git rev-parse --show-toplevel)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-git clone --quiet "$checkout" source
-"$python" -m build --outdir dist source > build.log 2>&1 || { cat build.log; exit 1; }
+[[ $wheel == *manylinux* ]]
+"$python" -m venv venv-1
+CC=false venv-1/bin/pip install -qq --disable-pip-version-check --only-binary :all: "$wheel"
+CC=false venv-1/bin/moveorder run paper --out paper-1 | tail -n 2
+test -s paper-1/report.html
 
-number=0
-for package in dist/*.whl "git+file://$checkout"; do
-    environment=venv-$((++number))
-    "$python" -m venv "$environment"
-    "$environment/bin/pip" install -qq --disable-pip-version-check "$package"
-    "$environment/bin/moveorder" run quick --out "quick-$number" | tail -n 2
-    test -s "quick-$number/report.html"
-done
-cmp quick-1/trials.csv quick-2/trials.csv
+"$python" -m venv venv-2
+venv-2/bin/pip install -qq --disable-pip-version-check "git+file://$checkout"
+venv-2/bin/moveorder run paper --no-figures --out paper-2 | tail -n 2
+
+cmp paper-{1,2}/trials.csv
+diff paper-1/tables.md "$checkout/results/paper/tables.md"
 
 # Without extras, chess still works from FEN, and what needs one says how to get it.
 venv-1/bin/moveorder perft chess --depth 3 | grep -x 8902
@@ -27,6 +28,6 @@ if venv-1/bin/moveorder run quick --scheduler tcp://127.0.0.1:1 2> refusal.txt; 
 grep -F 'moveorder[cluster]' refusal.txt
 
 # A Cython plug-in compiles against the installed contracts.
-venv-1/bin/pip install -qq --disable-pip-version-check "$(echo dist/*.whl)[cython]"
+venv-1/bin/pip install -qq --disable-pip-version-check "$wheel[cython]"
 venv-1/bin/moveorder new ordering compiled --cython
 XDG_CACHE_HOME=$scratch venv-1/bin/moveorder search othello --depth 4 --plugin compiled.pyx --ordering compiled --json

@@ -12,7 +12,7 @@ import tomllib
 with open("pyproject.toml", "rb") as file:
     project = tomllib.load(file)["project"]
 extras = project["optional-dependencies"]
-for needs in project["dependencies"], *(extras[name] for name in extras.keys() - {"dev", "speed"}):
+for needs in project["dependencies"], *(extras[name] for name in extras.keys() - {"dev", "docs", "speed", "wheel"}):
     print(*(need.replace(">=", "==") for need in needs), sep="\n")
 END
 
