@@ -16,7 +16,8 @@ function unreachable(error) {
   if (error.name === "AbortError") return error;
   const command = `moveorder play --port ${location.port || 80}`;
   const words = `The server does not answer. The game is kept: start \`${command}\` again.`;
-  return Object.assign(new Error(words), { passed: (outage ??= serverIsBack()) });
+  outage ??= serverIsBack();
+  return Object.assign(new Error(words), { passed: outage });
 }
 
 async function post(route, body, signal) {

@@ -2,7 +2,7 @@
 
 import { follow } from "./api.js";
 import { $, count, html, picture, put, specField } from "./dom.js";
-import { KeyFields, valueOf, withKey } from "./keys.js";
+import { KeyFields, settingOf, withKey } from "./keys.js";
 import { learnedTables } from "./learned.js";
 import { action, complain } from "./messages.js";
 import { showNode, showRoot } from "./node.js";
@@ -93,7 +93,7 @@ class Tree {
 // Until a depth is chosen, each position gets one of some hundred thousand leaves before pruning.
 function subject() {
   const usual = Math.round(13 / Math.log(Math.max(2, session.view.breadth)));
-  return { ...form, depth: valueOf(form, "depth") ?? Math.max(3, Math.min(6, usual)) };
+  return { ...form, depth: settingOf(form, "depth") ?? Math.max(3, Math.min(6, usual)) };
 }
 
 function layOut() {
@@ -117,15 +117,19 @@ async function compare() {
   const { first, ...shared } = subject();
   fields.show(subject());
   controller?.abort();
-  const mine = (controller = new AbortController());
+  const mine = new AbortController();
+  controller = mine;
   const keys = { ...positionOf(state.record, view.at), ...shared };
-  const pair = [first, valueOf(shared, "ordering")].map(
+  const pair = [first, settingOf(shared, "ordering")].map(
     (ordering, side) => new Tree(side, { ...keys, ordering, id: String(chance()) }, mine.signal),
   );
   [trees, compared] = [pair, view];
   showRoot();
   $("stop-trees").disabled = view.is_final;
-  if (view.is_final) return pair.forEach((tree) => tree.say(NOTHING_TO_SEARCH));
+  if (view.is_final) {
+    for (const tree of pair) tree.say(NOTHING_TO_SEARCH);
+    return;
+  }
   try {
     await Promise.all(pair.map((tree) => tree.search()));
     const scale = Math.max(...pair.map(({ found }) => found.nodes));

@@ -22,7 +22,7 @@ export function withKey(given, name, value) {
 }
 
 // What holds for a key: its own value, or its preset's, or its default.
-export const valueOf = (given, name) =>
+export const settingOf = (given, name) =>
   given[name] ??
   presetOf(given.preset)[name] ??
   parsed(session.overview.keys.agent.find((key) => key.name === name).value);

@@ -34,7 +34,8 @@ export function showRoot() {
 }
 
 export async function showNode(tree, address) {
-  const mine = (chosen = (keys) => tree.ask("tree/board", { address, ...keys }));
+  const mine = (keys) => tree.ask("tree/board", { address, ...keys });
+  chosen = mine;
   const node = await mine();
   if (chosen !== mine) return;
   const mover = node.seat !== null && `${session.rules.seats[node.seat].name} moved`;
@@ -56,7 +57,9 @@ async function showOverlays(cell) {
     overlay = number;
     board.show({ ...node.board, svg: node.overlays[number].svg });
     $("legend").textContent = node.overlays[number].legend;
-    buttons.forEach((button, each) => button.setAttribute("aria-pressed", each === number));
+    buttons.forEach((button, each) => {
+      button.setAttribute("aria-pressed", each === number);
+    });
   };
   const buttons = node.overlays.map(({ title }, number) =>
     html("button", { onclick: () => lay(number) }, title),

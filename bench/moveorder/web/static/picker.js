@@ -21,7 +21,8 @@ function row({ heading, result, moves, open }) {
 }
 
 async function showPage(first) {
-  const mine = (asked = {});
+  const mine = {};
+  asked = mine;
   const listed = $("picker-games");
   try {
     const { rows, matches } = await source(first, $("picker-find").value.trim());

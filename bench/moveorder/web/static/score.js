@@ -38,7 +38,9 @@ const show = whenChanged((series, seats) => {
   );
 });
 
-const unfold = whenChanged((seed) => seed === undefined || ($("series-panel").open = true));
+const unfold = whenChanged((seed) => {
+  if (seed !== undefined) $("series-panel").open = true;
+});
 
 listen(() => {
   const { series, seats } = session.state;

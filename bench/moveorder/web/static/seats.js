@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { clockOf } from "./clock.js";
 import { $, html, icon, options, put, whenChanged } from "./dom.js";
-import { KeyFields, fillIn, valueOf, withKey } from "./keys.js";
+import { KeyFields, fillIn, settingOf, withKey } from "./keys.js";
 import { action } from "./messages.js";
 import { change, isAtEnd, listen, session } from "./session.js";
 
@@ -24,14 +24,14 @@ const fields = []; // by seat
 function levelOf(agent) {
   const fits = (keys) =>
     ["depth", "time_limit", "node_limit"].every(
-      (key) => valueOf(agent, key) === (keys[key] ?? null),
+      (key) => settingOf(agent, key) === (keys[key] ?? null),
     );
   if (agent.random || agent.depth === 0) return "Random";
   return Object.keys(LEVELS).find((level) => fits(LEVELS[level])) ?? "Custom";
 }
 
 export const describeAgent = (agent) =>
-  levelOf(agent) === "Random" ? "Random" : `${levelOf(agent)}, ${valueOf(agent, "ordering")}`;
+  levelOf(agent) === "Random" ? "Random" : `${levelOf(agent)}, ${settingOf(agent, "ordering")}`;
 
 const setSeat = (index, edit) =>
   change(({ seats }) => ({ seats: seats.with(index, { ...seats[index], ...edit(seats[index]) }) }));
@@ -163,7 +163,9 @@ function showSeats(restored = false) {
 function showClocks() {
   $("seats")
     .querySelectorAll(".clock")
-    .forEach((clock, seat) => (clock.textContent = clockOf(seat)));
+    .forEach((clock, seat) => {
+      clock.textContent = clockOf(seat);
+    });
 }
 
 listen(showSeats);
