@@ -13,12 +13,13 @@ from moveorder.games.position import DRAW, Move, Position
 class GameRecord:
     """A game, or the start of one. Records that differ only in their `place` are equal."""
 
-    start: Position
-    moves: tuple[Move, ...]  # forced passes included
-    winner: int | None  # a seat, DRAW, or None if unknown
-    tags: Mapping[str, str] = field(hash=False)
-    comments: Mapping[int, str] = field(hash=False)  # by the number of moves played before
-    place: str = field(compare=False)
+    start: Position  #: The first position.
+    moves: tuple[Move, ...]  #: The moves, with the forced passes.
+    winner: int | None  #: A seat, `moveorder.DRAW`, or None if it is unknown.
+    tags: Mapping[str, str] = field(hash=False)  #: Tags such as `Event`.
+    #: Comments, keyed by the number of moves played before each.
+    comments: Mapping[int, str] = field(hash=False)
+    place: str = field(compare=False)  #: The file and the line.
 
     def __init__(
         self,

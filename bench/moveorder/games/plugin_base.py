@@ -13,23 +13,27 @@ _TRIAL_GAMES = 30
 
 
 class Game(Plugin, base_of="game"):
-    """Rules over a board that is a string without spaces, such as `X../.O./...`.
+    """Derive from this class to add a game, and give the subclass a `name`.
 
-    A seat with no move passes. When no seat has a move and nobody has won, it is a draw.
+    A board is a string without spaces, such as `X../.O./...`. A seat with no move passes. When no
+    seat has a move and nobody has won, it is a draw.
     """
 
-    players: int = 2
-    has_own_turns: bool = False  # `play` also returns who moves next, so a seat may move again
-    actions: Sequence[str] = ()  # every move that can ever be played
-    marks: str = "XOABCDEF"  # each seat's letter on the board
-    board_bytes: int = 120  # the longest board
-    move_limit: int = 200  # rounds
-    board_style: str = "squares"  # or "chequered" or "holes"
-    # What orderings may see, each as name: (lowest, highest, meaning).
+    players: int = 2  #: The number of seats, from 2 to 8.
+    #: Whether `play` also returns who moves next, so that a seat may move again.
+    has_own_turns: bool = False
+    actions: Sequence[str] = ()  #: Every move that can ever be played.
+    marks: str = "XOABCDEF"  #: Each seat's letter on the board.
+    board_bytes: int = 120  #: The length of the longest board.
+    move_limit: int = 200  #: The rounds after which a played game is drawn.
+    board_style: str = "squares"  #: Or "chequered" or "holes".
+    #: What orderings may see of a move, each as name: (lowest, highest, meaning).
     move_feature_ranges: Mapping[str, tuple[int, int, str]] = MappingProxyType({})
+    #: The same for a position.
     position_feature_ranges: Mapping[str, tuple[int, int, str]] = MappingProxyType({})
 
     def start(self) -> str:
+        """The initial board."""
         raise NotImplementedError(f"{type(self).__name__} has no start(self)")
 
     def moves(self, board: str, seat: int) -> Iterable[str]:

@@ -33,13 +33,14 @@ DEFAULT_MOVE_LIMIT = 200
 
 
 class Rules:
-    """A game with its parameters, from `moveorder.game`."""
+    """A game with its parameters, as `moveorder.game` returns it. `str` gives its spec."""
 
     def __init__(self, choice: registry.Choice, engine: Engine) -> None:
         self.choice = choice
         self.engine = engine
-        self.name = choice.member.name
-        self.players = engine.players
+        self.name = choice.member.name  #: The game's name, without its parameters.
+        self.players = engine.players  #: The number of seats.
+        #: The rounds after which a played game stops.
         self.move_limit: int = choice.value(
             "move_limit", getattr(choice.member.plugin, "move_limit", DEFAULT_MOVE_LIMIT)
         )
@@ -54,24 +55,26 @@ class Rules:
 
     @cached_property
     def cell_names(self) -> tuple[str, ...]:
-        """By index, as in a board, `Move.origin` and `Move.target`."""
+        """The cells' names, in the order of a board's bytes and of `Move.target`."""
         return tuple(cell[0] for cell in self.engine.cells())
 
     @property
     def move_features(self) -> dict[str, tuple[int, int, str]]:
-        """Each as name: (lowest, highest, meaning), in the order of their columns."""
+        """The moves' features as name: (lowest, highest, meaning), in their columns' order."""
         return _declared(self.engine.move_features)
 
     @property
     def position_features(self) -> dict[str, tuple[int, int, str]]:
+        """The positions' features, in the same form."""
         return _declared(self.engine.position_features)
 
     @property
     def feature_names(self) -> list[str]:
-        """All that an ordering can say that it needs."""
+        """Every name that an ordering may list in `needs_game_features`."""
         return [*self.move_features, *self.position_features, *["board"] * bool(self.cell_names)]
 
     def start(self) -> "Position":
+        """The initial position."""
         return Position(self, self.engine.start())
 
     def parse(self, text: str) -> "Position":
@@ -123,18 +126,20 @@ def _ends(engine: Engine, code: int) -> tuple[int | None, int | None]:
 
 
 class Move:
-    """A move of one seat. Tables in an ordering use its `identity`."""
+    """A move of one seat. `str` gives its text."""
 
     __slots__ = ("code", "game", "identity", "seat")
 
     def __init__(self, rules: Rules, code: int) -> None:
-        self.game = rules
+        self.game = rules  #: The game that it belongs to.
         self.code = code
+        #: An integer that is equal for the same move in any position. An ordering's tables use it.
         self.identity = code & PASS_IDENTITY
-        self.seat = code >> 24 & 0xFF
+        self.seat = code >> 24 & 0xFF  #: The seat that plays it.
 
     @property
     def is_pass(self) -> bool:
+        """Whether it is a pass."""
         return self.identity == PASS_IDENTITY
 
     @property
@@ -177,6 +182,7 @@ class Position:
 
     @property
     def game(self) -> Rules:
+        """The game that it belongs to."""
         return self._rules
 
     @property
@@ -191,6 +197,7 @@ class Position:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended by its rules."""
         return self.winner is not None
 
     @property
@@ -345,7 +352,7 @@ _built: dict[tuple[registry.Member, str], Rules] = {}
 
 
 def game(name: Any, /, *, players: int | None = None, **parameters: object) -> Rules:
-    """The game of a spec or a plug-in class: `game("focus", players=4)`."""
+    """The `Rules` of a game, given its spec or its plug-in class: `game("focus", players=4)`."""
     text = str(name) if isinstance(name, Rules) else as_spec("game", name)
     choice = registry.resolve("game", text, **parameters)
     if players is not None and "players" in choice.member.parameters_for(choice.arguments):

@@ -24,15 +24,15 @@ class Problem(Position):
         notes: Iterable[str] = (),
     ) -> None:
         super().__init__(position.game, position.state)
-        self.best_moves = tuple(best_moves)
-        self.avoid_moves = tuple(avoid_moves)
-        self.score = score  # exact, for the side to move
-        self.name = name
-        self.place = place
-        self.notes = tuple(notes)  # whatever else its line says
+        self.best_moves = tuple(best_moves)  #: The moves that solve it.
+        self.avoid_moves = tuple(avoid_moves)  #: The moves that fail it.
+        self.score = score  #: The exact value for the side to move, or None.
+        self.name = name  #: Its name in the file.
+        self.place = place  #: The file and the line.
+        self.notes = tuple(notes)  #: Whatever else its line says.
 
     def solved_by(self, move: Move | str | None, value: int | None = None) -> bool | None:
-        """Whether a search's move and value agree with all that the file says; None if it is mute.
+        """Whether a search's move and value agree with the file, or None if it has no answer.
 
         Without a value, the move alone is judged.
         """

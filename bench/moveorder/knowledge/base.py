@@ -42,7 +42,7 @@ class Knowledge:
 
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:
-        """Raises FileError if the file is damaged, of another kind, or not for `game`."""
+        """Read a file. Raises FileError if it is damaged, of another kind, or not for `game`."""
         return cls._restore(storage.read(expanded(Path(path))), game)
 
     @classmethod
@@ -70,7 +70,7 @@ class Knowledge:
         return storage.pack(header, self._body())
 
     def facts(self) -> dict[str, Any]:
-        """What there is to say of it, for `moveorder knowledge show` and for reports."""
+        """Its size and settings, as `moveorder knowledge show` prints them."""
         return {"kind": self.kind, "game": rules_text(self.game), **self.settings}
 
     def advice(self, state: bytes) -> list[int] | None:

@@ -27,9 +27,10 @@ class Audit(NamedTuple):
 
 
 class EndgameTable(Knowledge):
-    """Every position with at most `pieces` pieces in all, solved when the table is made.
+    """The true result of every checkers position with at most `pieces` pieces in all.
 
-    As in a search, there is no move limit and no rule against repetition.
+    The positions are solved when the table is made. As in a search, there is no move limit and no
+    rule against repetition.
     """
 
     kind = "endgame"

@@ -16,18 +16,23 @@ from moveorder.report.page import Report, failure_note, notebook_html, page_html
 
 
 class Results:
-    """A run's rows and statistics. It prints as tables, and shows as tables in a notebook."""
+    """A run's rows and statistics. It prints as tables, and shows as tables in a notebook.
 
-    trials: pd.DataFrame
-    summary: pd.DataFrame
+    The results of searches also have a frame for each of the folder's other CSV files, such as
+    `overall`, `pairs`, `claims` and `quality`. Those of matches have `games()`, and those of
+    learners have `specs` and `tests`.
+    """
+
+    trials: pd.DataFrame  #: The rows of trials.csv.
+    summary: pd.DataFrame  #: The rows of summary.csv.
     report: Report
     _rewrites_rows = False  # even without a store: the record is elsewhere
 
     def __init__(
         self, folder: Path, config: Mapping[str, Any], provenance: Sequence[Mapping[str, str]] = ()
     ) -> None:
-        self.folder = folder
-        self.config = dict(config)
+        self.folder = folder  #: The result folder.
+        self.config = dict(config)  #: The resolved config.
         self.provenance = list(provenance)  # of each run that the store has seen
         self.title = str(config.get("title") or "Experiment")
 

@@ -15,18 +15,18 @@ if TYPE_CHECKING:
 class Node(Protocol):
     """A node of a search in progress, valid during the call that receives it."""
 
-    ply: int  # from the root
-    depth: int  # still to go
-    alpha: int  # the window on entry, for the side that moves
-    beta: int
-    root: int  # the seat that the search is for
-    seats: tuple[int, ...]  # those whose moves are listed here
-    position: Position
-    board: bytes  # one for each cell: 0 where it is empty
-    previous: tuple[Move, ...]  # from the root to here
-    table_move: Move | None
-    tried: tuple[Move, ...]  # in order; empty until `update`
-    value: int | None  # for the side that moves; None until `update`
+    ply: int  #: The plies from the root.
+    depth: int  #: The plies still to go.
+    alpha: int  #: The lower end of the window on entry, for the side that moves.
+    beta: int  #: The upper end of that window.
+    root: int  #: The seat that the search is for.
+    seats: tuple[int, ...]  #: The seats whose moves are listed here.
+    position: Position  #: The position at this node.
+    board: bytes  #: One byte for each cell, which is 0 where the cell is empty.
+    previous: tuple[Move, ...]  #: The moves from the root to here.
+    table_move: Move | None  #: The transposition table's move, if it has one.
+    tried: tuple[Move, ...]  #: The moves searched, in order. It is empty until `update`.
+    value: int | None  #: The value for the side that moves. It is None until `update`.
 
     def features(self, move: Move | None = None) -> Mapping[str, int]:
         """The features of one of this node's moves or, given none, of the position. No probe."""
@@ -39,10 +39,15 @@ class Node(Protocol):
 
 
 class MoveList(Protocol):
-    """A node's moves, valid as long as the node. Each array is new, and may be kept."""
+    """A node's moves, as `Ordering.score_all` gets them. It is valid as long as the node.
 
-    identities: "NDArray[np.int64]"
-    features: "NDArray[np.int64]"  # a row for each move, in the columns of `Rules.move_features`
+    `moves[0]` is a move, and `moves["flips"]` is that feature of every move. Each array is new, and
+    may be kept.
+    """
+
+    identities: "NDArray[np.int64]"  #: The moves' identities.
+    #: A row for each move, with the columns of `Rules.move_features`.
+    features: "NDArray[np.int64]"
 
     @overload
     def __getitem__(self, key: str) -> "NDArray[np.int64]": ...
@@ -53,16 +58,21 @@ class MoveList(Protocol):
 
 
 class Ordering(Plugin, base_of="ordering"):
-    """Ranks moves. Each trial gets a new object, so its tables start empty."""
+    """Derive from this class to rank moves, and give the subclass a `name`.
 
-    only_for_games: Sequence[str] = ()  # by name; none means all
-    needs_game_features: Sequence[str] = ()  # of moves or positions, or "board"
-    # A promise that lets the search skip calls. At depth 1, scoring changes nothing, probes
-    # nothing, and gives a move one score whatever else is in the list. `node.tried` is never read.
+    The annotated arguments of its `__init__` become the parameters of its spec. Each trial gets a
+    new object, so its tables start empty.
+    """
+
+    only_for_games: Sequence[str] = ()  #: The names of the games that it suits. None means all.
+    #: The features that it reads, and "board" if it reads that.
+    needs_game_features: Sequence[str] = ()
+    #: A promise that lets the search skip calls. At depth 1, scoring changes nothing, probes
+    #: nothing, and gives a move one score whatever else is in the list. `node.tried` is never read.
     is_pure_at_last_ply: bool = False
 
     def score(self, node: Node, move: Move) -> int:
-        """Higher scores are tried first; equal ones keep their order."""
+        """An integer for the move. Higher scores are tried first, and equal ones keep order."""
         raise NotImplementedError(f"{type(self).__name__} has no score(self, node, move)")
 
     def score_all(self, node: Node, moves: MoveList) -> "ArrayLike":
@@ -80,7 +90,7 @@ class Ordering(Plugin, base_of="ordering"):
 
 
 class Evaluation(Plugin, base_of="evaluation"):
-    """Judges the positions at the horizon."""
+    """Derive from this class to judge the positions at the horizon, and give it a `name`."""
 
     def evaluate(self, position: Position, seat: int) -> int:
         """The value for `seat`, from -9000 to 9000. It must depend on nothing else."""
@@ -90,19 +100,19 @@ class Evaluation(Plugin, base_of="evaluation"):
 class Situation(Node, Protocol):
     """A node as a selectivity sees it. Its `alpha` is the present one, not that on entry."""
 
-    evaluation: int  # for the side that moves
-    improves: bool  # on the evaluation two plies up
-    is_obliged: bool  # the seat is in check, or has to capture
-    is_cramped: bool  # zugzwang is likely
-    piece_worth: int  # the game's least piece, in points
+    evaluation: int  #: The evaluation of this position, for the side that moves.
+    improves: bool  #: Whether that is higher than the evaluation two plies up.
+    is_obliged: bool  #: Whether the seat is in check, or has to capture.
+    is_cramped: bool  #: Whether zugzwang is likely.
+    piece_worth: int  #: The worth of the game's least piece, in points.
 
     # These are about the move that `adjust` is given.
-    rank: int  # in the node's order, from 0
-    count: int  # of the node's moves
-    gain: int  # what it captures or promotes, in points
-    exchange: int  # what is left of that after the recaptures
-    obliges: bool  # the next seat must answer it
-    is_quiet: bool  # no gain, and nobody is obliged before it or after
+    rank: int  #: The move's place in the node's order, from 0.
+    count: int  #: The number of the node's moves.
+    gain: int  #: What the move captures or promotes, in points.
+    exchange: int  #: What is left of that gain after the recaptures.
+    obliges: bool  #: Whether the next seat must answer the move.
+    is_quiet: bool  #: Whether it has no gain, and nobody is obliged before it or after.
 
     def test_pass(self, depth: int, bound: int) -> int:
         """Search whether a pass reaches `bound`. Where none is allowed, it reaches none."""
@@ -116,9 +126,9 @@ class Situation(Node, Protocol):
 class Selectivity(Plugin, base_of="selectivity"):
     """Says how deep to search a move, or ends a node early. Each trial gets a new object."""
 
-    PRUNE: Final = PRUNED
-    only_for_games: Sequence[str] = ()
-    needs_game_features: Sequence[str] = ()
+    PRUNE: Final = PRUNED  #: What `adjust` returns to leave a move out.
+    only_for_games: Sequence[str] = ()  #: As for an ordering.
+    needs_game_features: Sequence[str] = ()  #: As for an ordering.
 
     def settle(self, node: Situation) -> int | None:
         """Before the node's moves: a value that ends it, or None to search on."""

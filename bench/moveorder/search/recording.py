@@ -31,26 +31,26 @@ class Origin(NamedTuple):
 class TreeNode:
     """One visit of a search. Windows and values are the root seat's."""
 
-    move: Move | None  # None at the root
-    ply: int
-    depth: int  # still to go
-    alpha: int
-    beta: int
-    value: int | None  # None if a limit stopped it
-    tried: int
-    listed: int
-    nodes: int  # in its subtree, itself included
-    wasted: int  # those of them under a move that was tried before the one that cut
-    ending: str  # "searched", "cutoff", "horizon", "game-over", "table", "settled" or "stopped"
-    is_trial: bool  # a selectivity searched it only to decide something
-    parent: "TreeNode | None"
+    move: Move | None  #: The move that leads here. It is None at the root.
+    ply: int  #: The plies from the root.
+    depth: int  #: The plies still to go.
+    alpha: int  #: The lower end of the window on entry.
+    beta: int  #: The upper end of that window.
+    value: int | None  #: The value, or None if a limit stopped it.
+    tried: int  #: The number of moves that it searched.
+    listed: int  #: The number of moves that it had.
+    nodes: int  #: The nodes in its subtree, itself included.
+    wasted: int  #: Those of them under a move that was tried before the one that cut.
+    ending: str  #: "searched", "cutoff", "horizon", "game-over", "table", "settled" or "stopped".
+    is_trial: bool  #: Whether a selectivity searched it only to decide something.
+    parent: "TreeNode | None"  #: The node above it.
     _origin: Origin
     _address: Address
     _visit: Visit
 
     @cached_property
     def children(self) -> "tuple[TreeNode, ...]":
-        """In the order tried. A move that was searched again appears again."""
+        """The visits below it, in order. A move that was searched again appears again."""
         return nodes_of(self._opened().children, self._origin, self, self._address)
 
     @property
@@ -97,6 +97,7 @@ class TreeNode:
 
     @cached_property
     def position(self) -> Position:
+        """The position at this node."""
         if self.parent and self.move:
             game = self.parent.position.game
             return Position(game, game.engine.after(self.parent.position.state, self.move.code))
@@ -124,10 +125,10 @@ def nodes_of(
 
 @dataclass(frozen=True, repr=False)
 class Recording:
-    label: str
-    result: SearchResult  # the same as from `search`
-    passes: tuple[TreeNode, ...]  # the root, once for each iteration and each window
-    learned: dict[str, list[tuple[Move, int]]]  # the ordering's tables after the search
+    label: str  #: The ordering's name.
+    result: SearchResult  #: The same result as `search` gives.
+    passes: tuple[TreeNode, ...]  #: The root, once for each iteration and each window.
+    learned: dict[str, list[tuple[Move, int]]]  #: The ordering's tables after the search.
 
     @property
     def root(self) -> TreeNode:
@@ -136,4 +137,5 @@ class Recording:
 
     @property
     def wasted(self) -> int:
+        """The nodes under moves that were tried before the one that cut."""
         return sum(root.wasted for root in self.passes)

@@ -9,8 +9,9 @@ from moveorder.games.position import Move
 class Diagnostics:
     """Why an ordering did as it did. The counts cover all iterations and re-searches."""
 
-    nodes_by_ply: tuple[int, ...]
-    cutoffs_by_rank: tuple[int, ...]  # from the first move tried; the 32nd includes all later
+    nodes_by_ply: tuple[int, ...]  #: The nodes at each ply, from the root.
+    #: The cutoffs by the first move tried, by the second, and so on. The 32nd includes all later.
+    cutoffs_by_rank: tuple[int, ...]
 
     @property
     def first_move_cutoff_rate(self) -> float | None:
@@ -30,20 +31,25 @@ class Iteration:
 
 @dataclass(frozen=True)
 class SearchResult:
-    """After a limit, `value`, `move` and `depth` are those of the last whole iteration, if any."""
+    """What one search found, and what it cost.
 
-    value: int | None  # for the seat to move
-    move: Move | None
-    nodes: int
-    probes: int
-    seconds: float  # of CPU
-    depth: int | None
-    researches: int
-    status: str  # "ok", "node-limit", "time-limit" or "stopped"
-    quiescence_nodes: int = 0
-    diagnostics: Diagnostics | None = None
-    leaves: int = 0  # the nodes under which nothing was searched
-    iterations: tuple[Iteration, ...] = field(default=(), repr=False)  # the whole ones, in order
+    After a limit, `value`, `move` and `depth` are those of the last whole iteration, or None if
+    there was none.
+    """
+
+    value: int | None  #: The value for the seat to move.
+    move: Move | None  #: The best move.
+    nodes: int  #: The positions visited, with the root and the leaves.
+    probes: int  #: The positions that the ordering or the evaluation made for itself.
+    seconds: float  #: The CPU time.
+    depth: int | None  #: The depth that was completed.
+    researches: int  #: How often a move or the root had to be searched again.
+    status: str  #: "ok", "node-limit", "time-limit" or "stopped".
+    quiescence_nodes: int = 0  #: The positions visited past the horizon.
+    diagnostics: Diagnostics | None = None  #: Present if the search was asked for them.
+    leaves: int = 0  #: The nodes under which nothing was searched.
+    #: The whole iterations in order, each with its `depth`, `work` so far, `value` and `move`.
+    iterations: tuple[Iteration, ...] = field(default=(), repr=False)
 
     @property
     def branching_factor(self) -> float | None:

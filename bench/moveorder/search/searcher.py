@@ -16,7 +16,10 @@ from moveorder_engines.core import DEEPEST
 
 
 class Searcher:
-    """Searches that share their tables, as those of a trial do. Use it on one thread at a time."""
+    """Makes searches that share their tables, as those of a trial do.
+
+    It takes the same keywords as `search`. Use it on one thread at a time.
+    """
 
     @takes_subject
     def __init__(self, game: Rules, *, diagnostics: bool = False, **keys: Any) -> None:
@@ -61,7 +64,7 @@ class Searcher:
         self._idle().reset()
 
     def stop(self) -> None:
-        """From another thread: end the search in progress, or else the next one."""
+        """End the search in progress from another thread. If there is none, end the next one."""
         self._is_to_stop = True
         self._built.stop()
 
@@ -94,7 +97,12 @@ def search(
     diagnostics: bool = False,
     **keys: Any,
 ) -> SearchResult:
-    """One search, from empty tables. A limit without a depth turns on deepening."""
+    """Search a position once, from empty tables, and return a `SearchResult`.
+
+    Give a `depth`, a `node_limit` or a `time_limit`. A limit without a depth turns on deepening.
+    The other keywords are those of a subject, such as `ordering="tt+history"` or
+    `preset="classic"`. With `diagnostics`, it also counts nodes by ply and cutoffs by rank.
+    """
     position, subject = with_typed_tree(position, subject_of(depth, keys))
     rules = game_of(position)
     limits = limits_of(subject)

@@ -11,9 +11,10 @@ EVALUATION = "future-mobility"
 
 
 class Explanation(Findings):
-    """It prints as text, and draws itself in a notebook."""
+    """What `explain` finds. It prints as text, and draws itself in a notebook."""
 
     def svg(self) -> str:
+        """The diagrams as a picture."""
         return picture.draw(self)
 
     def _repr_svg_(self) -> str:

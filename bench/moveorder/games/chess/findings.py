@@ -47,20 +47,23 @@ class Diagram:
 @dataclass(frozen=True)
 class Findings:
     position: Position
-    score: int  # for White: its pieces' shares less Black's, cut to a whole number
-    shares: tuple[Share, ...]  # the best-placed first
-    constraints: tuple[Mapping[str, str], ...]  # for each seat, each square's cheapest attacker
-    diagrams: tuple[Diagram, ...]
+    score: int  #: For White: its pieces' shares less Black's, cut to a whole number.
+    #: Each piece's `name`, `material` and `terms`, the best-placed first.
+    shares: tuple[Share, ...]
+    constraints: tuple[Mapping[str, str], ...]  #: For each seat, each square's cheapest attacker.
+    diagrams: tuple[Diagram, ...]  #: The influence and engagement of the pieces that are shown.
 
     def share(self, square: str) -> Share:
+        """What the piece on a square adds to the score."""
         square = occupied(self.position, square)
         return next(share for share in self.shares if share.square == square)
 
     def best(self, seat: int) -> Share:
-        """Of the seat's knights, bishops, rooks and queens; if it has none, of all its pieces."""
+        """The seat's best-placed knight, bishop, rook or queen, or else its best-placed piece."""
         return contenders(self.shares, seat)[0]
 
     def worst(self, seat: int) -> Share:
+        """The worst-placed of the same pieces."""
         return contenders(self.shares, seat)[-1]
 
 
