@@ -66,7 +66,9 @@ class Contrast:
     def columns(self) -> dict[str, Any]:
         gains, values = self._gains, floats(self.differences)
         if self.reach:
-            effect = paired.padded_mean(values, -self.reach, self.reach)
+            is_unbounded = self.measure in ("depth", WORK)
+            middle = float(np.median(values)) if is_unbounded and len(values) else 0
+            effect = paired.padded_mean(values, middle - self.reach, middle + self.reach)
         else:
             effect = statistics.mean_interval(values)
         tallies = {"wins": gains > 0, "ties": gains == 0, "losses": gains < 0}
