@@ -75,7 +75,7 @@ def _read(case: Case, path: Path) -> _Read:
         answers = [_answer(problem) for problem in turns]
         source = turns[0].place.removeprefix(str(path)).strip(",: ")
         trial = Trial(
-            source, [*map(str, turns)], moves, answers if any(answers) else (), turns[0].name
+            source, [*map(str, turns)], moves, answers if any(answers) else (), name=turns[0].name
         )
         trials.append(trial if all(moves) else None)
     if not any(trials):

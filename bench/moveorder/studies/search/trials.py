@@ -26,7 +26,7 @@ class Trial:
     positions: Sequence[str]
     moves: Sequence[int]  # how many each position has
     answers: Sequence[Any] = ()  # what a file says of each position
-    name: str = ""  # what it calls the first
+    name: str = field(default="", kw_only=True)  # what it calls the first
 
     @property
     def key(self) -> int:
@@ -134,4 +134,4 @@ def _without(trial: Trial, reserved: set[str]) -> Trial:
     kept = [at for at, text in enumerate(trial.positions) if text not in reserved]
     parts = trial.positions, trial.moves, trial.answers
     positions, moves, answers = ([part[at] for at in kept if part] for part in parts)
-    return Trial(trial.source, positions, moves, answers, trial.name)  # type: ignore[arg-type]
+    return Trial(trial.source, positions, moves, answers, name=trial.name)  # type: ignore[arg-type]

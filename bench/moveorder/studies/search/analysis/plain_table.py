@@ -75,7 +75,7 @@ def _trials(names: "pd.Series[str]") -> "dict[str, pd.Series[str]]":
     places, distinct = pd.factorize(names)
     return {
         "trial": names if is_numbered else pd.Series(places, names.index).astype(str),
-        "position": names.where([not is_numbered] * len(names), ""),
+        "position": pd.Series("", names.index) if is_numbered else names,
         "key": names.map({name: f"k{stable_hash(name):016x}" for name in distinct}),
     }
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from moveorder.report import paired, rank_tests, statistics
 from moveorder.report.statistics import ALPHA, Estimate, Floats, floats
+from moveorder.report.tables import Row
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples, Sample
 from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
@@ -21,7 +22,7 @@ WORK = "work-to-solution"
 class Measure(NamedTuple):
     sign: int  # 1 if more is better
     total: str  # the column that is summed over a trial's searches
-    count: str  # and the column that counts them
+    searches: str  # and the column that counts them
     is_share: bool = False
 
 
@@ -94,7 +95,7 @@ class Scores:
 
     def _read(self, sample: Sample) -> "pd.Series[float]":
         measure = MEASURES[self.measure]
-        counts = sample.column(measure.count)
+        counts = sample.column(measure.searches)
         values = sample.column(measure.total) / np.where(counts > 0, counts, np.nan)
         if self.measure == WORK:
             values = np.where(values < 1, np.inf, np.maximum(sample.column("work_to_solution"), 1))
@@ -174,7 +175,7 @@ class Quality:
         for scores in self.scores:
             case = scores.case
             for sample, values in scores.values.items():
-                row = {**case.names, "measure": scores.measure, "variant": sample.label}
+                row: Row = {**case.names, "measure": scores.measure, "variant": sample.label}
                 row |= {"trials": len(values), **scores.estimate(sample).named("value")}
                 if case.is_paired and sample is not case.baseline:
                     row |= scores.contrast(sample, case.baseline).columns()
@@ -201,7 +202,7 @@ class Quality:
     @cached_property
     def overall(self) -> pd.DataFrame:
         names = ["group", "split", "measure", "variant", "against"]
-        gathered: dict[tuple[str, ...], list[tuple[str, Contrast]]] = {}
+        gathered: dict[tuple[str, str, str, str, str], list[tuple[str, Contrast]]] = {}
         for scores in (scores for scores in self.scores if scores.case.is_paired):
             case = scores.case
             for first, second in self.featured(case):
@@ -254,7 +255,7 @@ def _applies(measure: str, case: CaseSamples) -> bool:
         pd.isna(sample.facts["depth"]) and sample.stopped.any() for sample in samples
     ):
         return False
-    return any((sample.column(MEASURES[measure].count) > 0).any() for sample in samples)
+    return any((sample.column(MEASURES[measure].searches) > 0).any() for sample in samples)
 
 
 def _largest_regret(case: CaseSamples) -> float:

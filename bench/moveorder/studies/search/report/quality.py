@@ -36,12 +36,16 @@ _SHARES = (
 WORDS = {
     "solved": Wording(
         *("Positions solved", "Solved (%)", "Difference in points"),
-        *("solves more positions", "solves fewer positions", _SHARES, 1, 100),
+        *("solves more positions", "solves fewer positions", _SHARES),
+        digits=1,
+        scale=100,
     ),
     "agreement": Wording(
         *("Agreement with the reference", "Agreement (%)", "Difference in points"),
         *("agrees more often with the reference", "agrees less often with the reference"),
-        *(f"Another move of the same value does not agree. {_SHARES}", 1, 100),
+        f"Another move of the same value does not agree. {_SHARES}",
+        digits=1,
+        scale=100,
     ),
     "regret": Wording(
         *("Regret", "Mean regret", "Difference", "has less regret", "has more regret"),
@@ -62,7 +66,7 @@ WORDS = {
         "is Kaplan and Meier's, and is missing if half were never solved. In a pair, neither "
         "counts as more than the smaller budget, which draws the ratio towards 1. The test is "
         "Wilcoxon's.",
-        3,
+        digits=3,
     ),
 }
 

@@ -98,13 +98,16 @@ class SearchReport(Report):
             forests = spread = []
         if analysis.goal:  # its figure comes first
             forests, spread, achieved = achieved[:1], [*forests, *spread], achieved[1:]
-        return [
-            Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
+        ratios = Section("Ratios", [*self._main, *spread])
+        achievements = [
             Section("Quality", [*self._quality, *achieved]),
             Section("Where the variants differ", self._differing),
+        ]
+        return [
+            Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
             Section("The paper's tables", self._published),
             Section("Theory", self._theory),
-            Section("Ratios", [*self._main, *spread]),
+            *([*achievements, ratios] if analysis.goal else [ratios, *achievements]),
             Section("Parameters", drawn(pictures.grids)),
             Section("Claims", self._claims),
             Section("All pairs", [*drawn(pictures.pairs), *self._pairs]),
