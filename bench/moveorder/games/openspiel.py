@@ -8,7 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from moveorder.errors import InputError, SpecError, import_extra, quote, shorten, suggest
+from moveorder.errors import (
+    InputError,
+    PluginError,
+    SpecError,
+    import_extra,
+    quote,
+    shorten,
+    suggest,
+)
 from moveorder.games.position import DRAW, Position
 from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members import registry
@@ -106,7 +114,7 @@ def openspiel(name: str, move_limit: MoveLimit = 800, **parameters: Any) -> Any:
         engine.legal_moves(engine.start())
     except InputError:
         raise
-    except (RuntimeError, ValueError) as error:
+    except (PluginError, RuntimeError, ValueError) as error:
         raise SpecError(f"OpenSpiel's {name} cannot be searched: {shorten(error, 300)}") from None
     return engine
 
@@ -121,7 +129,7 @@ def _try_out(name: str, parameters: dict[str, Any]) -> None:
         )
         cause = ended.returncode and (" ".join(ended.stdout.split()) or "it crashes")
     except subprocess.TimeoutExpired:
-        cause = f"a random game takes over {TRIAL_SECONDS} seconds"
+        cause = f"random play takes over {TRIAL_SECONDS} seconds"
     if cause:
         raise SpecError(f"OpenSpiel's {name} fails with these parameters: {shorten(cause, 300)}")
 

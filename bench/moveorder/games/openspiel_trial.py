@@ -6,14 +6,12 @@ Its argument is the name and the parameters as JSON. It says why it failed, if i
 import json
 import random
 import sys
-import time
 from contextlib import suppress
 from importlib import import_module
 
 MEMORY = 2 << 30
 MOST_ACTIONS = 1 << 16  # a game with more is refused before it makes a state
-SECONDS = 0.05  # of play, once a first game is over
-LONGEST_GAME = 2000
+MOVES = 2000  # in all, so that every machine plays the same games
 
 
 def main() -> None:
@@ -24,17 +22,15 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     name, parameters = json.loads(sys.argv[1])
-    dice, deadline = random.Random(0), time.process_time() + SECONDS
-    rules = pyspiel.load_game(name, parameters)
-    while 0 < rules.num_distinct_actions() <= MOST_ACTIONS:
-        state = rules.new_initial_state()
-        str(state)
-        while (actions := state.legal_actions()) and state.move_number() < LONGEST_GAME:
+    rules, dice, actions = pyspiel.load_game(name, parameters), random.Random(0), list[int]()
+    for _ in range(MOVES if 0 < rules.num_distinct_actions() <= MOST_ACTIONS else 0):
+        if not actions:
+            state = rules.new_initial_state()
+        else:
             state.action_to_string(action := dice.choice(actions))
             state.apply_action(action)
-        str(state), state.returns()
-        if time.process_time() > deadline:
-            return
+        if not (actions := state.legal_actions()) or state.move_number() < 2:
+            str(state), state.returns()
 
 
 if __name__ == "__main__":

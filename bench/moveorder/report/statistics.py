@@ -58,6 +58,13 @@ def mean_interval(values: Floats, alpha: float = ALPHA) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
+def t_test(values: Floats) -> float:
+    """The two-sided p of a mean of zero."""
+    if not (error := deviation(values) / math.sqrt(len(values))):
+        return float(not values.any())
+    return float(2 * special.stdtr(len(values) - 1, -abs(values.mean()) / error))
+
+
 def difference_interval(values: Floats, baseline: Floats) -> Estimate:
     """Welch's 95% interval for the difference of two independent means."""
     difference = float(values.mean() - baseline.mean())

@@ -11,6 +11,8 @@ from moveorder_engines.core cimport DRAW, NOBODY, WIN, Move, State, seat_after, 
 from moveorder_engines.evaluations.playouts cimport Playout, PlaysOut, choose
 from moveorder_engines.game cimport PLAY_ON
 
+from moveorder_engines.adapters.answers import PluginError
+
 
 cdef enum:
     MOST_ACTIONS = 1 << 16
@@ -74,6 +76,13 @@ cdef class SpielGame(PlaysOut):
         unused = (LONGEST_HISTORY - self.longest) * sizeof(uint16_t)
         self.state_size = (sizeof(History) - unused + 7) // 8 * 8
 
+    cdef int raise_error(self) except -1:
+        try:
+            return PlaysOut.raise_error(self)
+        except RuntimeError as error:  # as OpenSpiel's own checks raise
+            cause = " ".join(str(error).split())
+            raise PluginError(f"OpenSpiel's {self.rules} failed: {cause}") from None
+
     cdef object state_of(self, const State* state):
         """OpenSpiel's own. It is shared, so it must not be changed."""
         try:
@@ -118,7 +127,7 @@ cdef class SpielGame(PlaysOut):
                 return 0
 
     cdef object fault(self, str what, const State* state):
-        return RuntimeError(f"OpenSpiel's {self.rules} {what} at: {self.format(self.pack(state))}")
+        return RuntimeError(f"it {what} at: {self.format(self.pack(state))}")
 
     cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
         cdef History* history = <History*>child

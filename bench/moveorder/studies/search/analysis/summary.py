@@ -108,6 +108,23 @@ class Analysis:
         return _frame(rows, [*CASE, "claim", "verdict"])
 
     @cached_property
+    def verdicts_over_cases(self) -> pd.DataFrame:
+        """With each case as one observation."""
+        logs: dict[tuple[str, str, str], list[float]] = {}
+        for case in self.cases:
+            for claim, first, second in self._claims_in(case):
+                found = self.compare(case, first, second)
+                if not (found.is_empty or found.bound):
+                    key = case.group, case.split, " beats ".join(claim)
+                    logs.setdefault(key, []).append(math.log(found.ratio.value))
+        adjusted = statistics.holm([statistics.t_test(np.array(own)) for own in logs.values()])
+        rows = [
+            [*key, len(own), p, (HOLDS if sum(own) < 0 else FAILS) if p < ALPHA else UNDECIDED]
+            for (key, own), p in zip(logs.items(), adjusted, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["group", "split", "claim", "cases", "p_holm", "verdict"])
+
+    @cached_property
     def overall(self) -> pd.DataFrame:
         return self.overall_by(self.metric)
 

@@ -132,6 +132,28 @@ def case_tables(analysis: Analysis) -> Iterator[Block]:
 
 
 def claim_tables(analysis: Analysis) -> Iterator[Table]:
+    if analysis.samples_cases and not analysis.goal:
+        return _claims_over_cases(reported(analysis.verdicts_over_cases))
+    return _claims_by_case(analysis)
+
+
+def _claims_over_cases(verdicts: pd.DataFrame) -> Iterator[Table]:
+    cells = [
+        {
+            **{name.title(): str(row[name]) for name in ("group", "claim", "verdict", "cases")},
+            "Holm's p": p_value(row["p_holm"]),
+        }
+        for row in records(verdicts)
+    ]
+    if cells:
+        note = (
+            "A t test of the cases' log ratios, adjusted among the claims. A case in which a limit "
+            "stopped a search is left out."
+        )
+        yield Table.of("Claims", cells, 3, note, without=["Group"] * (not any(verdicts["group"])))
+
+
+def _claims_by_case(analysis: Analysis) -> Iterator[Table]:
     verdicts = reported(analysis.verdicts)
     if verdicts.empty:
         return

@@ -1,0 +1,256 @@
+"""OpenSpiel's games, against OpenSpiel itself."""
+
+import pickle
+import random
+import sys
+from collections import defaultdict
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python.algorithms.minimax import alpha_beta_search
+from scipy import stats
+
+import moveorder as mo
+from moveorder.cli import main
+from moveorder.games import openspiel
+from moveorder.members import registry
+from moveorder.search.building import build_evaluation
+from support import playout
+
+WIN = 10_000
+CONSTANT = "own-strength"
+# Small enough for random games to meet the same board in many ways.
+SMALL = {
+    "breakthrough": {"rows": 4, "columns": 2},
+    "clobber": {"rows": 3, "columns": 3},
+    "connect_four": {"rows": 3, "columns": 3, "x_in_row": 3},
+    "dots_and_boxes": {"num_rows": 1, "num_cols": 2},
+    "gomoku": {"size": 3, "connect": 3},
+    "havannah": {"board_size": 2, "swap": True},
+    "hex": {"board_size": 3, "swap": True},
+    "mnk": {"m": 3, "n": 3, "k": 3},
+    "y": {"board_size": 3},
+}
+
+
+def spiel(name, **parameters):
+    return mo.game("openspiel", name=name, **parameters)
+
+
+def their_perft(state, depth):
+    return (
+        sum(their_perft(state.child(a), depth - 1) for a in state.legal_actions()) if depth else 1
+    )
+
+
+def theirs(position):
+    state = position.game.engine.rules.new_initial_state()
+    for word in str(position).replace("start", "").split():
+        state.apply_action(int(word))
+    return state
+
+
+@pytest.mark.parametrize(
+    ("name", "depth", "leaves"), [("mancala", 6, 23_233), ("dots_and_boxes", 5, 95_040)]
+)
+def test_known_perft(name, depth, leaves):
+    assert mo.perft(spiel(name).start(), depth) == leaves
+
+
+@pytest.mark.parametrize("name", openspiel.playable())
+def test_a_random_game_is_openspiels_own(name):
+    game, dice = spiel(name), random.Random(1)
+    position, state = game.start(), pyspiel.load_game(name).new_initial_state()
+    while not state.is_terminal() and state.move_number() < 150:
+        moves = position.legal_moves()
+        assert [int(str(move)) for move in moves] == state.legal_actions()
+        assert (position.turn, position.is_over) == (state.current_player(), False)
+        if state.move_number() == 4 and len(moves) < 100:
+            assert mo.perft(position, 2) == their_perft(state, 2)
+        position = position.play(move := dice.choice(moves))
+        state.apply_action(int(str(move)))
+    if state.is_terminal():
+        returns = state.returns()
+        assert position.winner == (returns.index(max(returns)) if any(returns) else mo.DRAW)
+    assert pickle.loads(pickle.dumps(position)) == position
+    assert position.board() and position.svg()
+
+
+def test_about_thirty_games_are_playable():
+    assert len(openspiel.playable()) >= 30 and set(openspiel.TRANSPOSING) < {*openspiel.playable()}
+
+
+@pytest.mark.parametrize(
+    ("name", "depth"),
+    [("mancala", 4), ("dots_and_boxes", 4), ("amazons", 3), ("checkers", 3), ("connect_four", 3)],
+)
+def test_values_are_those_of_openspiels_alpha_beta(name, depth):
+    """Theirs knows no distance to a win, so ours is compared without it."""
+    game = spiel(name)
+    judge = build_evaluation("playouts(games=2, limit=40)", game)
+    played = playout(game, 2)
+    for position in played[len(played) // 2], played[-4]:
+        seat = position.turn
+
+        def value_of(state, seat=seat):
+            at = game.parse(" ".join(map(str, state.history())))
+            return judge.value(at.state, seat) / WIN
+
+        value, _ = alpha_beta_search(game.engine.rules, theirs(position), value_of, depth, seat)
+        for keys in {}, {"preset": "classic"}, {"algorithm": "mtd", "ordering": "best"}:
+            ours = mo.search(
+                position, depth, evaluation="playouts(games=2, limit=40)", **keys
+            ).value
+            assert (ours if abs(ours) <= 1000 else ours // abs(ours) * WIN) == round(value * WIN)
+
+
+def test_a_margin_is_kept():
+    game = spiel("dots_and_boxes", utility_margin=True)
+    for seed in range(4):
+        *_, end = played = playout(game, seed)
+        assert game.engine.margins(end.state) == theirs(end).returns()
+        value, _ = alpha_beta_search(game.engine.rules, theirs(played[5]), None, 12, played[5].turn)
+        ours = mo.search(played[5], 12, preset="classic", evaluation=CONSTANT).value
+        assert ours == value + WIN * ((value > 0) - (value < 0))
+
+
+def futures_of_alike_states(rules, games):
+    """For each print, turn and move number: what two more plies show after each history."""
+
+    def future(state, depth):
+        below = [future(state.child(a), depth - 1) for a in state.legal_actions()[:4] if depth]
+        return str(state), state.current_player(), *state.returns(), *state.legal_actions(), *below
+
+    dice, alike = random.Random(1), defaultdict(dict)
+    for _ in range(games):
+        state = rules.new_initial_state()
+        while not state.is_terminal() and state.move_number() < 10:
+            state = state.child(dice.choice(state.legal_actions()[:3]))
+            alike[str(state), state.current_player(), state.move_number()][state.history_str()] = (
+                state
+            )
+    groups = [list(group.values()) for group in alike.values() if len(group) > 1]
+    return [{future(state, 2) for state in group[:3]} for group in groups[:60]]
+
+
+@pytest.mark.parametrize("name", openspiel.TRANSPOSING)
+def test_states_that_count_as_one_have_one_future(name):
+    futures = futures_of_alike_states(pyspiel.load_game(name, SMALL.get(name, {})), 400)
+    assert futures and all(len(found) == 1 for found in futures)
+
+
+def test_only_those_games_transpose():
+    def keys(game, *lines):
+        return {game.engine.key(game.start().play(line).state) for line in lines}
+
+    assert len(keys(spiel("tic_tac_toe"), "0 1 2", "2 1 0")) == 1
+    # The same board, but only the first line has repeated a position.
+    lines = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6", "Nc3 Nc6 Nb1 Nb8 Nf3 Nf6"
+    chess = spiel("chess")
+    assert len({chess.start().play(line).board() for line in lines}) == 1
+    assert len(keys(chess, *lines)) == 2
+    assert [chess.start().play(line, "Ng5 Ng4 Nf3 Nf6").is_over for line in lines] == [True, False]
+
+
+def test_moves_go_by_number_or_by_name():
+    start = spiel("tic_tac_toe").start()
+    assert str(start.play("x(1,1), o(0,2)")) == str(start.play("4 2")) == "4 2"
+    for text in "4 4", "", "9", "x", "-1":
+        with pytest.raises(mo.InputError, match="is no openspiel"):
+            start.game.parse(text)
+
+
+def test_a_game_is_drawn_when_its_positions_are_full():
+    game = spiel("chinese_checkers", max_moves=10_000)
+    position = playout(game, 1, 2000)[-1]
+    assert len(str(position).split()) == 1600 and position.winner == mo.DRAW
+    assert game.parse(str(position)) == position
+
+
+def test_the_defaults_are_playouts_and_paranoid_search():
+    start = mo.game("openspiel(name=chinese_checkers, max_moves=6)", players=3).start()
+    usual, named = (
+        mo.search(start, 2),
+        mo.search(start, 2, evaluation="playouts", algorithm="paranoid"),
+    )
+    assert (usual.value, usual.nodes, usual.probes) == (named.value, named.nodes, named.probes)
+    assert usual.probes > usual.nodes
+
+
+def test_the_revision_has_openspiels_version(monkeypatch):
+    choice = spiel("nim").choice
+    assert choice.revision().endswith(pyspiel.__version__)
+    monkeypatch.setattr(pyspiel, "__version__", "9.9")
+    assert choice.revision().endswith("9.9")
+
+
+def test_a_parameter_at_its_listed_default_still_counts():
+    assert len(spiel("hex", board_size=3, num_cols=11).start().legal_moves()) == 33
+    assert spiel("misere", game="tic_tac_toe").start().play("0 3 1 4 2").winner == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "needs a value for name"),
+        ("name=brekthrough", "Did you mean 'breakthrough'"),
+        ("name=backgammon", "it has chance"),
+        ("name=chess, chess960=true", "it has chance"),
+        ("name=misere, game=pig", "it has chance"),
+        ("name=phantom_ttt", "hidden information"),
+        ("name=matrix_rps", "do not move one at a time"),
+        ("name=cliff_walking", "it has 1 player,"),
+        ("name=efg_game", "not zero-sum"),
+        ("name=add_noise, game=nim, epsilon=0.5, seed=1", "not whole numbers"),
+        ("name=hex, size=3", "no parameter 'size'"),
+        ("name=hex, board_size=big", "must be an integer"),
+        ("name=hex, board_size=9999999999", "must be from"),
+        ("name=clobber, rows=1", "fails with these parameters"),
+        ("name=y, board_size=-1", "fails with these parameters"),  # which kills OpenSpiel
+        ("name=gomoku, dims=4, size=17", "83,521 actions"),
+    ],
+)
+def test_a_refusal_gives_the_reason(arguments, cause):
+    with pytest.raises(mo.InputError, match=cause):
+        mo.game(f"openspiel({arguments})")
+
+
+def test_without_the_extra(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    registry._plain_stack.cache_clear()
+    for words, code in (["list", "games"], 0), (["search", "openspiel(name=oware)"], 2):
+        with pytest.raises(SystemExit, match=str(code)):
+            main(words)
+    printed = capsys.readouterr()
+    assert "openspiel" in printed.out and 'pip install "moveorder[openspiel]"' in printed.err
+
+
+def test_a_fault_of_openspiel_is_named_as_one():
+    class Broken:
+        def __getattr__(self, name):
+            return getattr(spiel("nim").engine.rules, name)
+
+        def num_distinct_actions(self):
+            return 20
+
+    engine = type(spiel("nim").engine)(Broken(), None, False)
+    with pytest.raises(mo.PluginError, match="failed: it lists the action 23 at: start"):
+        engine.legal_moves(engine.start())
+
+
+def test_an_experiment_on_workers_takes_the_game_as_the_sample(tmp_path):
+    cases = [{"game": f"openspiel(name={name})"} for name in ("mancala", "nim", "dots_and_boxes")]
+    config = {"sample": "cases", "metric": "nodes", "trials": 2, "depth": 3, "lead_in": 1}
+    config |= {"guide_depth": 1, "orderings": ["none", "history-ads"], "cases": cases}
+    results = mo.run(config, out=tmp_path, jobs=2, figures=False)
+    assert set(results.summary["evaluation"]) == {"playouts"}
+    ratios = results.summary.query("variant == 'history-ads'")["ratio"]
+    [row] = results.overall.to_dict("records")
+    tested = stats.ttest_1samp(np.log(ratios), 0)
+    interval = np.exp(tested.confidence_interval())
+    [claim] = results.report.analysis.verdicts_over_cases.to_dict("records")
+    assert claim["p_holm"] == pytest.approx(tested.pvalue)
+    assert [row["ratio_low"], row["ratio_high"]] == pytest.approx(interval)
+    assert row["cases_below_1"] == sum(ratios < 1)
+    assert "The case is the sample" in (tmp_path / "tables.md").read_text()
