@@ -33,14 +33,13 @@ def connect_four(
 
 @built_in("ordering", "threats", revision=1, games=CONNECT_FOUR, yields=True)
 def threats(
-    threat: Weight = 16,
-    own_row: Weight = 0,
-    forcing: Weight = 0,
-    spoiled: Weight = 0,
-    lines: Weight = 1,
-    own_cell: Weight = 0,
-    shadowed: Weight = 0,
-    height: Weight = 0,
+    threat: Weight = 32,
+    shadowed: Weight = 24,
+    forcing: Weight = 12,
+    spoiled: Weight = 32,
+    lines: Weight = 2,
+    even: Weight = 6,
+    top: Weight = 12,
 ) -> Any:
     """Wins and blocks first, and then moves by the cells where they would complete a four."""
     weights = dict(locals())

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from moveorder.errors import InputError, quote
 from moveorder.games.notation import Notation, OtherGameError
 from moveorder.games.position import Move, Position
 from moveorder.games.problem import Problem
 from moveorder.games.traits import Features, MoveLimit, Traits, Weight
+from moveorder.members.orderings import history_ads
+from moveorder.members.parameters import Between
 from moveorder.members.registry import built_in
 from moveorder_engines import load
 
 _ANSWER = re.compile(r"([a-z][a-z0-9]+)?\s*:?\s*([-+]?[0-9]{1,2})?", re.IGNORECASE)
+# Eighths of a disc: a least-squares fit to the exact margins of 8,000 generated endgames.
+_MARGIN = {"corners": 28, "a_squares": -5, "mobility": 12, "corner_moves": 46, "frontier": -5}
+_MARGIN |= {"stability": 10, "parity": 10, "tempo": 15}
 
 
 @built_in("game", "othello", revision=1)
@@ -24,22 +29,27 @@ def othello(move_limit: MoveLimit = 64) -> Any:
 @built_in("ordering", "mobility", revision=1, games=("othello",), yields=True)
 def mobility(
     replies: Weight = 32,
-    corner_replies: Weight = 32,
+    corner_replies: Weight = 56,
     potential: Weight = 4,
-    own_moves: Weight = 8,
-    anchored: Weight = 4,
-    parity: Weight = 4,
-    corner: Weight = 8,
-    edge: Weight = 0,
-    c_square: Weight = 4,
-    x_square: Weight = 16,
-    flips: Weight = 0,
-    own_depth: Weight = 10,
-    lone: Weight = 0,
+    stability: Weight = 6,
+    parity: Weight = 6,
+    c_square: Weight = 10,
+    x_square: Weight = 32,
+    flips: Weight = 4,
+    lookahead: Weight = 24,
+    min_depth: Annotated[int, Between(3, 64)] = 13,
+    spacing: Annotated[int, Between(2, 64)] = 3,
 ) -> Any:
-    """Moves by the replies that they leave, corners, parity and square value. One probe each."""
+    """Moves by the replies that they leave, corners, parity and, far from the end, a lookahead."""
     weights = dict(locals())
-    return load("games.othello_ordering").Mobility(weights)
+    features = load("evaluations.othello_features").OthelloFeatures()
+    margin = [_MARGIN.get(name, 0) for name in features.names]
+    inner = load("search.alpha_beta").AlphaBeta(), history_ads()
+    return load("games.othello_ordering").Mobility(
+        weights,
+        load("orderings.searching").Shallow(*inner, 2, min_depth, spacing),
+        load("evaluations.weighted").Weighted(features, [(0, margin, {})]),
+    )
 
 
 class OthelloText(Notation):

@@ -136,27 +136,12 @@ class MemoryEnhancedTest(_TwoSided):
 
     needs_table = True
 
-    start: Literal["guess", "high", "low"] = "guess"
+    start: Literal["guess", "high", "low", "quickest"] = "guess"
     step: Annotated[int, Between(1, 10_000)] = 1
     trend: bool = False
 
     def driver(self) -> Any:
         return load("search.drivers").MemoryEnhancedTest(self.start, self.step)
-
-
-@built_in("algorithm", "bisection", revision=1, yields=True)
-@dataclass(frozen=True, kw_only=True)
-class Bisection(_TwoSided):
-    """Null-window tests with a table, which bracket the value and then halve the bracket."""
-
-    needs_table = True
-
-    step: Annotated[int, Between(1, 10_000)] = 1
-    reach: int = 8
-    grow: int = 2
-
-    def driver(self) -> Any:
-        return load("search.solver").Bisection(self.step, self.reach, self.grow)
 
 
 @built_in("algorithm", "maxn", revision=1)

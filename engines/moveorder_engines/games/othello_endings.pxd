@@ -8,15 +8,14 @@ from libc.stdint cimport int64_t, uint64_t
 from moveorder_engines.bits cimport Lanes, count_bits, rarely
 from moveorder_engines.core cimport WIN
 from moveorder_engines.games.othello_board cimport (
-    C_SQUARES, CORNERS, X_SQUARES, find_exposed, flipped, playable, stable,
+    C_SQUARES, CORNERS, NOT_A, NOT_H, X_SQUARES, find_exposed, flipped, playable, stable,
 )
 
 
 cdef enum:
-    FEW_EMPTIES = 6
+    FEW_EMPTIES = 5
     NO_MARGIN = -66
-    # Stable discs are counted only where this many others could be turned without lifting the bound.
-    SPARE_DISCS = 6
+    UNSTABLE_DISCS = 6  # a seat seldom has fewer
 
 
 cdef inline int value_of(int margin) noexcept nogil:
@@ -39,7 +38,7 @@ cdef inline int final_margin(uint64_t own, uint64_t enemy) noexcept nogil:
 cdef inline int highest_margin(uint64_t own, uint64_t enemy, int wanted) noexcept nogil:
     """An upper bound, left at 64 where it is unlikely to be below `wanted`."""
     cdef Lanes exposed
-    if 64 - 2 * (count_bits(enemy) - SPARE_DISCS) >= wanted:
+    if 64 - 2 * (count_bits(enemy) - UNSTABLE_DISCS) >= wanted:
         return 64
     find_exposed(~(own | enemy), &exposed)
     return 64 - 2 * count_bits(stable(enemy, &exposed))
@@ -52,6 +51,15 @@ cdef inline uint64_t odd_quarters(uint64_t empty) noexcept nogil:
     empty ^= empty >> 2
     empty ^= empty >> 1
     return (empty & 0x0000001100000011ULL) * 0x0F0F0F0F
+
+
+cdef inline uint64_t without_neighbours(uint64_t squares) noexcept nogil:
+    cdef uint64_t beside = (squares << 1) & NOT_A | (squares >> 1) & NOT_H
+    return squares & ~(beside | (beside | squares) << 8 | (beside | squares) >> 8)
+
+
+cdef inline uint64_t preferring(uint64_t squares, uint64_t better) noexcept nogil:
+    return squares & better if squares & better else squares
 
 
 # Each function below gives a fail-soft margin, and counts the positions below its own.
@@ -102,31 +110,32 @@ cdef inline int solve_two(
 cdef inline int solve_few(
     uint64_t own, uint64_t enemy, int alpha, int beta, int64_t* nodes
 ) noexcept nogil:
-    """Squares in odd quarters go first. Among those alike corners lead, and their neighbours trail."""
-    cdef uint64_t empty = ~(own | enemy), left = playable(own, enemy), odd, square, turned
-    cdef int best = NO_MARGIN, empties = count_bits(empty)
+    cdef uint64_t empty = ~(own | enemy), left, odd, alone, square, turned, after
+    cdef int best = NO_MARGIN, empties = count_bits(empty), highest
+    if empties > 3:
+        highest = highest_margin(own, enemy, alpha + 1)
+        if highest <= alpha:
+            return highest
+    left = playable(own, enemy)
     if rarely(not left):
         if not playable(enemy, own):
             return final_margin(own, enemy)
         nodes[0] += 1
         return -solve_few(enemy, own, -beta, -alpha, nodes)
-    odd = odd_quarters(empty)
+    odd, alone = odd_quarters(empty), without_neighbours(empty)
     while left:
-        square = preferring(left, odd)
+        square = preferring(preferring(left, odd), alone)
         square = preferring(preferring(square, CORNERS), ~(X_SQUARES | C_SQUARES))
         square &= -square
         left ^= square
         turned = flipped(square, own, enemy)
+        after = own | turned | square
         nodes[0] += 1
         if empties == 3:
-            best = max(best, -solve_two(enemy ^ turned, own | turned | square, -beta, -alpha, nodes))
+            best = max(best, -solve_two(enemy ^ turned, after, -beta, -alpha, nodes))
         else:
-            best = max(best, -solve_few(enemy ^ turned, own | turned | square, -beta, -alpha, nodes))
+            best = max(best, -solve_few(enemy ^ turned, after, -beta, -alpha, nodes))
         if best >= beta:
             break
         alpha = max(alpha, best)
     return best
-
-
-cdef inline uint64_t preferring(uint64_t squares, uint64_t better) noexcept nogil:
-    return squares & better if squares & better else squares

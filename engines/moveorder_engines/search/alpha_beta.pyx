@@ -19,7 +19,8 @@ from moveorder_engines.search.last_ply cimport settle_last_ply
 from moveorder_engines.search.quiescence cimport QUIESCENCE_PLIES, quiesce
 from moveorder_engines.search.repetition cimport draw_if_repeated
 from moveorder_engines.search.solving cimport (
-    finish, follows_free_pass, in_image, iterate_to_end, value_at_horizon,
+    finish, follows_free_pass, in_image, is_forced, iterate_to_end, prefetch_entry,
+    value_at_horizon,
 )
 from moveorder_engines.search.steps cimport (
     count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
@@ -203,6 +204,8 @@ cdef inline int visit_to_end(
     node.depth, node.alpha, node.beta, node.table_move = depth, alpha, beta, NO_MOVE
     if rarely(depth == 0):
         return value_at_horizon(search, frame)
+    if depth >= search.table_depth:
+        prefetch_entry(search, node)
     if search.solving.aids.bounds and node.ply:
         known = search.game.bounds(node)
         if known.lower >= beta or known.lower == known.upper:
@@ -212,7 +215,7 @@ cdef inline int visit_to_end(
         node.alpha, node.beta = max(alpha, known.lower), min(beta, known.upper)
     if search.solving.aids.finish and depth <= search.game.finishes_within and node.ply:
         value = finish(search, node)
-    elif depth >= search.table_depth:
+    elif depth >= search.table_depth and not is_forced(search, frame):
         value = expand_with_table(mode, search, frame)
     else:
         value = try_moves(mode, search, frame)

@@ -5,11 +5,12 @@ A pass uses no depth there, so a depth of `Game.moves_left` reaches the end of e
 
 from libc.stdint cimport int64_t, uint64_t
 
+from moveorder_engines.bits cimport prefetch
 from moveorder_engines.core cimport INFINITE, NO_MOVE, WIN, Move, Node, is_real, side_of
 from moveorder_engines.game cimport PLAY_ON
 from moveorder_engines.search.base cimport DEPTH_LIMIT, Aids, Frame, Search
-from moveorder_engines.search.steps cimport count_nodes, note_nodes
-from moveorder_engines.search.table cimport empty_table, table_key
+from moveorder_engines.search.steps cimport count_nodes, generate_moves, note_nodes
+from moveorder_engines.search.table cimport bucket_for, empty_table, table_key
 
 
 cdef inline void iterate_to_end(Search search, int depth) noexcept nogil:
@@ -92,3 +93,13 @@ cdef inline uint64_t key_in_table(Search search, const Node* node, int* mirror) 
 
 cdef inline Move in_image(Search search, Move move, int mirror) noexcept nogil:
     return search.game.mirrored(move, mirror) if mirror and is_real(move) else move
+
+
+cdef inline void prefetch_entry(Search search, const Node* node) noexcept nogil:
+    cdef int mirror
+    prefetch(bucket_for(&search.table, key_in_table(search, node, &mirror)))
+
+
+cdef inline bint is_forced(Search search, Frame* frame) noexcept nogil:
+    """A node with one safe move needs no entry, since its child has one."""
+    return search.solving.aids.safe_moves and generate_moves(search, frame) == 1
