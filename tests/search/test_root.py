@@ -31,6 +31,7 @@ def values_of_moves(position, **keys):
         ("othello", 11, {"evaluation": "own-strength"}),
         ("othello", 57, {"depth": 5}),
         ("checkers", 8, {"preset": "classic"}),
+        ("othello", 20, {"preset": "fast", "depth": 5}),
         ("chess", 13, {"algorithm": "mtd(quiescence=true)", "ordering": "mvv-lva", "depth": 2}),
         ("virus(players=3)", 7, {}),
         ("virus(players=4)", 6, {"algorithm": "paranoid", "depth": 4}),

@@ -110,6 +110,26 @@ def test_select_follows_the_metric():
     assert run(config, reference={"depth": 3}, select=True).chosen()["d"] == "d, depth=3"
 
 
+def test_a_solver_judges_and_only_like_searches_must_agree():
+    variants = [
+        {"depth": "end", "algorithm": ["alpha-beta", "mtd", "mtd(wdl=true)"]},
+        {"depth": 2, "selectivity": ["none", "late-move-pruning"]},
+    ]
+    case = {"game": "connect-four(columns=5, rows=4)", "lead_in": 4, "lead_in_random": 1}
+    results = run({"cases": [case], "variants": variants}, trials=20, reference={"depth": "end"})
+    summary = results.summary
+    assert list(summary["tree"]) == [
+        *["minimax to the end"] * 2,
+        "outcome to the end",
+        "minimax",
+        "",
+    ]
+    assert list(summary["regret"] > 0) == [False] * 3 + [True] * 2
+    assert results.trials["regret"].equals(results.trials["blunders"])  # the cap is 1
+    assert "Under a selectivity the value" in str(results)
+    assert "Under alpha-beta" not in str(results)
+
+
 def test_a_reference_without_a_verdict_is_said_to_be():
     results = run(small(reference={"depth": 6, "node_limit": 10}, metric="regret"))
     assert "no verdict on 24 searches" in str(results)
@@ -183,6 +203,7 @@ def test_a_dry_run_counts_the_reference(tmp_path):
         ({"metric": "solved"}, "solved needs positions from a file"),
         ({"metric": "depth"}, "depth needs a budget"),
         ({"metric": "depth", "node_limit": 9, "paired": False}, "leave out paired = false"),
+        ({"variants": [{"depth": "end", "extra_depth": 1}]}, "extra_depth cannot be added"),
         ({"regret_cap": 5}, "regret_cap needs a reference"),
         ({"reference": "deep"}, "reference: must be a table"),
         ({"reference": {"dept": 5}}, "reference: unknown key 'dept'"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from moveorder.jobs.session import Series, Session
-from moveorder.search.subject import selectivities_of
+from moveorder.search.subject import END, selectivities_of
 from moveorder.studies.search.analysis import engines
 from moveorder.studies.search.cases import Case
 from moveorder.studies.search.pilot import pilot
@@ -106,6 +106,7 @@ def _describe_variant(variant: Variant, repeats: list[Series], share: slice) -> 
             for key in ("depth", "algorithm", "ordering", "evaluation")
         },
         "selectivity": "+".join(map(str, selectivities_of(variant.task.subject))),
+        **({"depth": None} if variant.task.subject.depth == END else {}),
         **engines.described(variant.task.subject),
         "series": [series.id for series in repeats],
         "share": [share.start, share.stop, share.step],

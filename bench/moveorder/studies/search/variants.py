@@ -9,6 +9,7 @@ from moveorder.games.position import Rules
 from moveorder.members import registry, spec
 from moveorder.search.fitting import fitted
 from moveorder.search.subject import (
+    END,
     MEMBERS,
     Subject,
     algorithm_of,
@@ -19,6 +20,7 @@ from moveorder.search.subject import (
     selectivities_of,
     spellings_of,
 )
+from moveorder.studies.search.analysis.rows import TO_THE_END
 from moveorder.studies.search.keys import VariantKeys
 from moveorder.studies.search.tasks import SearchTask
 from moveorder_engines.core import DEEPEST
@@ -45,18 +47,26 @@ def make_variants(
         task = SearchTask(str(game), subject, keys.reset, diagnostics, leaders)
         label = _label(single, swept)
         family = keys.family or (_family(table) if swept else label)
-        has_own_values = subject.engine or selectivities_of(subject)
-        tree = None if has_own_values else algorithm_of(subject).build().tree(game.players)
-        yield Variant(label, family, swept, task, keys.repeats, tree)
+        yield Variant(label, family, swept, task, keys.repeats, _tree(subject, game))
+
+
+def _tree(subject: Subject, game: Rules) -> str | None:
+    if subject.engine or selectivities_of(subject):
+        return None
+    tree: str | None = algorithm_of(subject).build().tree(game.players)
+    return tree + TO_THE_END if tree and subject.depth == END else tree
 
 
 def _subject(keys: VariantKeys, game: Rules) -> Subject:
     subject = Subject(**keys.model_dump(include=set(keys_of(Subject)), exclude_unset=True))
     subject = subject if subject.engine else fitted(subject, game)
     limits_of(subject)
-    depth = None if subject.depth is None else subject.depth + keys.extra_depth
-    if depth is not None and not 1 <= depth <= DEEPEST:
-        raise InputError(f"depth + extra_depth must be from 1 to {DEEPEST}, not {depth}")
+    if isinstance(depth := subject.depth, int):
+        depth += keys.extra_depth
+        if not 1 <= depth <= DEEPEST:
+            raise InputError(f"depth + extra_depth must be from 1 to {DEEPEST}, not {depth}")
+    elif depth == END and keys.extra_depth:
+        raise InputError(f'extra_depth cannot be added to depth = "{END}"')
     ordering = "+".join(filter(None, [subject.ordering, keys.tie_break]))
     subject = replace(subject, depth=depth, ordering=ordering, algorithm=str(algorithm_of(subject)))
     return changed(subject, spellings_of(subject))

@@ -12,7 +12,7 @@ import pandas as pd
 from moveorder.report import paired, rank_tests, statistics
 from moveorder.report.statistics import ALPHA, Estimate, Floats, floats
 from moveorder.report.tables import Row
-from moveorder.studies.search.analysis.rows import CASE
+from moveorder.studies.search.analysis.rows import CASE, TO_THE_END
 from moveorder.studies.search.analysis.samples import CaseSamples, Sample
 from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
 
@@ -252,7 +252,8 @@ def _applies(measure: str, case: CaseSamples) -> bool:
     """Depth and work say something new only where a budget, and no depth, ends the searches."""
     samples = case.samples.values()
     if measure in ("depth", WORK) and not any(
-        pd.isna(sample.facts["depth"]) and sample.stopped.any() for sample in samples
+        pd.isna(s.facts["depth"]) and not s.facts["tree"].endswith(TO_THE_END) and s.stopped.any()
+        for s in samples
     ):
         return False
     return any((sample.column(MEASURES[measure].searches) > 0).any() for sample in samples)

@@ -37,6 +37,7 @@ OUTCOME = [
 KNOWN = [*CASE, *CASE_FACTS, *VARIANT, *TRIAL, *OUTCOME, *JUDGED]
 TEXT = {*CASE, "game", *VARIANT[1:], "source", "key", "status", "values", "file"}
 TEXT |= {"nodes_by_ply", "cutoffs_by_rank", "position", "reference"}
+TO_THE_END = " to the end"  # closes the `tree` of such a search, whose `depth` is empty
 UNFINISHED = ("missing", "error")
 
 _DROPPED = ["ended", "repeated", "skipped", "unused", "shared"]

@@ -174,7 +174,10 @@ def cautions(analysis: Analysis) -> Iterator[str]:
     if analysis.selects and all(case.split == "tune" for case in analysis.cases):
         yield "No trials of test have been searched, and those of tune flatter the best variant."
     yield from engine_cautions(analysis)
-    ours = summary[~is_engine(summary)]
+    is_selective = ~summary["selectivity"].isin(["", "none"])
+    if is_selective.any():
+        yield "Under a selectivity the value depends on the ordering, so it is not checked."
+    ours = summary[~is_engine(summary) & ~is_selective]
     if unsure := list(filter(None, ours["algorithm"][ours["tree"] == ""].unique())):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
     if (

@@ -25,6 +25,8 @@ def beside_theory(rows: Rows, config: Mapping[str, Any]) -> pd.DataFrame:
         trials["game"].isin(TRAITS)
         & (trials["algorithm"] == "alpha-beta")
         & (trials["status"] == "ok")
+        & trials["selectivity"].isin(["", "none"])
+        & trials["depth"].notna()
     )
     found = []
     for first in records(trials[plain].dropna(subset="leaves").drop_duplicates([*CASE, "variant"])):
