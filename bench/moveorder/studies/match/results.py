@@ -23,8 +23,10 @@ from moveorder.studies.match.tasks import unpack_moves
 from moveorder.studies.playing.games import FINISHED
 
 LAYOUT = "layout"  # the store's document that lists the matches and the knowledge made
-_TEXT = ("group", "label", "game", "agent", "against", "accepted", "name", "kind", "teacher")
-_TEXT += ("engine",)
+_TEXT = (
+    *("group", "label", "game", "agent", "against", "accepted", "engine"),
+    *("name", "kind", "teacher"),
+)
 
 
 class MatchResults(Results):
