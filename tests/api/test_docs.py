@@ -12,24 +12,24 @@ from types import ModuleType
 
 import pytest
 
+import moveorder as mo
 from moveorder.cli import main
 from moveorder.report.figures import Picture
 from support import ROOT
 from support.engines import furnish
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ENGINES = ROOT / "docs" / "engines.md"
 BLOCK = re.compile(r"(?:<!-- (?:file: (\S+)|(not run)) -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-@every_page
+@pytest.mark.parametrize("page", sorted({*PAGES} - {ENGINES}), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Picture, "write", lambda self, folder: b"")  # drawing takes seconds
     monkeypatch.setitem(sys.modules, "__main__", script := ModuleType("__main__"))
-    if page.name == "engines.md":
-        furnish(tmp_path)
     for file, is_skipped, language, text in BLOCK.findall(page.read_text()):
         if file:
             (tmp_path / file).write_text(text)
@@ -41,6 +41,19 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
                     with pytest.raises(SystemExit) as stopped:
                         main(shlex.split(line, comments=True)[1:])
                     assert stopped.value.code == 0, line
+
+
+def test_two_builds_and_a_suite_lead_to_a_verdict(tmp_path, monkeypatch, capsys):
+    furnish(tmp_path)
+    test_the_examples_run(ENGINES, tmp_path, monkeypatch)
+    printed = " ".join(capsys.readouterr().out.split())
+    assert re.search("new saves search: it needs 0.* of old .*different units", printed)
+    (tmp_path / "results" / "compare" / "store.sqlite").unlink()
+    results = mo.load("results/compare")
+    assert results.summary[["variant", "trials"]].to_numpy().tolist() == [["old", 8], ["new", 8]]
+    assert results.summary["solved"].min() > 0.8
+    assert results.trials.groupby("trial")["values"].nunique().max() == 2  # and that is no fault
+    assert "different units" in " ".join(str(results).split())
 
 
 @every_page

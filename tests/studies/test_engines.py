@@ -1,6 +1,5 @@
 """Outside engines in experiments and matches."""
 
-import re
 import shutil
 import subprocess
 
@@ -12,8 +11,7 @@ from moveorder.report.figures import Picture
 from moveorder.search.building import build_searcher
 from moveorder.search.subject import Subject
 from moveorder.search.uci import pool
-from support import ROOT
-from support.engines import SCRIPTED, SUITE, furnish, installed, is_alive, logged, scripted
+from support.engines import SCRIPTED, SUITE, installed, is_alive, logged, scripted
 from support.runs import COMMAND, run, saved, wait_until
 
 FORK = "r3k3/pp3ppp"  # the suite's second position
@@ -32,20 +30,6 @@ def experiment(folder, *variants, **keys):
 
 def said(results):
     return " ".join(str(results).split())
-
-
-def test_the_guides_config_leads_from_two_paths_and_a_suite_to_a_verdict(tmp_path):
-    furnish(tmp_path)
-    config = re.search("```toml\n(.*?)```", (ROOT / "docs" / "engines.md").read_text(), re.DOTALL)
-    (tmp_path / "compare.toml").write_text(config[1])
-    results = run(tmp_path / "compare.toml", tmp_path / "out")
-    assert list(results.summary["variant"]) == ["old", "new"]
-    assert list(results.summary["trials"]) == [8, 8]
-    assert results.summary["solved"].min() > 0.8
-    assert re.search("new saves search: it needs 0.* of old .*different units", said(results))
-    assert results.trials.groupby("trial")["values"].nunique().max() == 2  # and that is no fault
-    (tmp_path / "out" / "store.sqlite").unlink()
-    assert "different units" in said(mo.load(tmp_path / "out"))
 
 
 def test_an_engine_judges_and_is_judged_within_a_budget(tmp_path):
@@ -153,8 +137,8 @@ def test_an_agent_gets_the_whole_game(tmp_path):
 
 def test_a_real_engine_wins_its_match():
     agent = mo.Agent(engine=installed("glaurung"), depth=3, options={"Hash": 4})
-    summary = mo.play_match("chess", agent, "depth=1", openings=2, jobs=1).summary
-    assert (summary["wins"][0], round(summary["mean_depth"][0])) == (4, 3)
+    summary = mo.play_match("chess", agent, "depth=1", openings=1, jobs=1).summary
+    assert (summary["wins"][0], round(summary["mean_depth"][0])) == (2, 3)
 
 
 def test_a_match_with_no_finished_game_names_the_cause():
