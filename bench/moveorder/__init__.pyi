@@ -25,6 +25,7 @@ from .search.plugin_bases import Evaluation, MoveList, Node, Ordering, Selectivi
 from .search.recording import TreeNode
 from .search.result import Diagnostics, SearchResult
 from .search.searcher import Searcher, perft, search
+from .search.solver import Solution, solve
 from .search.tree import SearchTree, search_tree
 from .studies.kinds import load, run
 from .studies.playing.agent import Agent
@@ -66,6 +67,7 @@ __all__ = [
     "Searcher",
     "Selectivity",
     "Situation",
+    "Solution",
     "SpecError",
     "StoreError",
     "TreeNode",
@@ -81,6 +83,7 @@ __all__ = [
     "run",
     "search",
     "search_tree",
+    "solve",
     "teach",
     "train",
     "write_games",

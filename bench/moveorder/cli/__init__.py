@@ -23,6 +23,7 @@ from moveorder.cli import (  # noqa: F401
     play,
     run,
     search,
+    solve,
 )
 from moveorder.cli.app import INTERRUPTED, app
 from moveorder.errors import InputError, MissingExtraError, PluginError, RunError

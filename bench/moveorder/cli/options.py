@@ -44,7 +44,9 @@ Recompute = Annotated[
 def with_subject_options(command: Function) -> Function:
     """Give a command a flag for each key of the subject. It gets None for those left out."""
     signature = inspect.signature(command)
-    first, *own, _ = signature.parameters.values()
+    *given, _ = signature.parameters.values()
+    own = [each for each in given if each.kind is each.KEYWORD_ONLY]
+    arguments = given[: -len(own)]
     flags = []
     for name, key in keys_of(Subject).items():
         default = "" if key.default in (None, "") else f"  [default: {key.default}]"
@@ -55,7 +57,7 @@ def with_subject_options(command: Function) -> Function:
         option = typer.Option(metavar=metavar, help=key.about + default, parser=parser)
         annotation = command.__annotations__[name] = Annotated[(key.kind or str) | None, option]
         flags.append(own[0].replace(name=name, annotation=annotation, default=None))
-    vars(command)["__signature__"] = signature.replace(parameters=[first, *flags, *own])
+    vars(command)["__signature__"] = signature.replace(parameters=[*arguments, *flags, *own])
     return command
 
 

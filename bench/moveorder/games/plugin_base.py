@@ -26,7 +26,8 @@ class Game(Plugin, base_of="game"):
     marks: str = "XOABCDEF"  #: Each seat's letter on the board.
     board_bytes: int = 120  #: The length of the longest board.
     move_limit: int = 200  #: The rounds after which a played game is drawn.
-    board_style: str = "squares"  #: Or "chequered" or "holes".
+    longest_game: int | None = None  #: In moves, if every game ends: solving then needs no limit.
+    board_style: str = "squares"  #: Or "chequered", "holes" or "columns".
     #: What orderings may see of a move, each as name: (lowest, highest, meaning).
     move_feature_ranges: Mapping[str, tuple[int, int, str]] = MappingProxyType({})
     #: The same for a position.

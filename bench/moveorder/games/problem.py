@@ -34,8 +34,10 @@ class Problem(Position):
     def solved_by(self, move: Move | str | None, value: int | None = None) -> bool | None:
         """Whether a search's move and value agree with the file, or None if it has no answer.
 
-        Without a value, the move alone is judged.
+        Without a value, the move alone is judged. A value that tells only who wins is judged alone.
         """
+        if self.score is not None and value in (WIN, -WIN):
+            return self.score * value > 0
         checks = []
         if self.best_moves or self.avoid_moves:
             played = None if move is None else self.move(move)

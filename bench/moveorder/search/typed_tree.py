@@ -129,7 +129,7 @@ def with_typed_tree(given: Position | Nested, subject: Subject) -> tuple[Positio
         return given, subject
     rules = TypedTree(given)
     height = _height(rules.subtree(rules.start()))
-    if subject.depth is not None and subject.depth < height:
+    if isinstance(subject.depth, int) and subject.depth < height:
         raise InputError(
             f"depth {subject.depth} does not reach this tree's leaves at depth {height}: "
             "leave the depth out"

@@ -95,6 +95,9 @@ def _legal_moves(position: Position, hops: Hops, flipped: bool) -> list[Json]:
     for move, path in paths.items():
         entry: Json = {"text": str(move), "path": path, "is_pass": move.is_pass}
         rivals = alike[path[:1], path[1:][-1:]]
+        if path and position.game.engine.board_style == "columns":
+            across = {name: x for name, x, _ in position.game.engine.cells()}
+            entry["column"] = [name for name, x in across.items() if x == across[path[-1]]]
         if hops:
             entry["route"] = _route(move, hops)
         if path and len(set(rivals)) > 1:

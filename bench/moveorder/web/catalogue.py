@@ -14,6 +14,7 @@ from moveorder.games.traits import traits_of
 from moveorder.members import registry, spec
 from moveorder.members.parameters import Between, Parameter
 from moveorder.search.subject import (
+    END,
     ENGINE_KEYS,
     MEMBERS,
     PRESETS,
@@ -52,6 +53,8 @@ class Catalogue:
         given = asked.model_dump(include=set(keys_of(Subject)), exclude_unset=True)
         if with_preset(given).keys() & ENGINE_KEYS:
             raise SpecError("the page runs no engine, as a request must never start a program")
+        if END in (with_preset({"preset": given.get("preset")}).get("depth"), given.get("depth")):
+            raise SpecError("the page does not solve positions: use `moveorder solve`")
         for name in given.keys() - allowed.keys():
             raise SpecError(f"the page cannot set {name}, which could name a file")
         for kind in MEMBERS:
@@ -143,6 +146,8 @@ def agent_keys(**highest: int) -> dict[str, Key]:
     ranges = {name: Between(1, most) for name, most in highest.items()}
     ranges["time_limit"] = Between(limits.LEAST_SECONDS, limits.SECONDS)
     keys = keys | {n: replace(keys[n], between=r, default=r.highest) for n, r in ranges.items()}
+    playing = tuple(name for name, preset in PRESETS.items() if preset.get("depth") != END)
+    keys["preset"] = replace(keys["preset"], choices=playing)
     plain = bool, int, float
     return {n: key for n, key in keys.items() if n in MEMBERS or key.choices or key.kind in plain}
 

@@ -65,6 +65,10 @@ cdef class PythonGame(Game):
     def board_style(self):
         return self.plugin.board_style
 
+    def moves_left(self, bytes state):
+        longest = self.plugin.longest_game
+        return longest and integer(longest, 1, 2**30, self.plugin, "longest_game")
+
     cdef str read(self, const State* state):
         return (<const char*>(state + 1)).decode("utf-8")
 

@@ -197,6 +197,9 @@ cdef class SpielGame(PlaysOut):
             moves_left -= 1
         return own.player_return(playout.seat) / self.highest_return
 
+    def moves_left(self, bytes state):
+        return self.longest - (<const History*>self.view(state)).length
+
     def start(self):
         cdef bytearray state = bytearray(self.state_size)
         self.settle(<History*><char*>state)

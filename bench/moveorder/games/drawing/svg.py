@@ -28,7 +28,9 @@ class Layout:
     def __init__(self, game: Game, flipped: bool = False, state: bytes | None = None) -> None:
         cells = game.cells() if state is None else cells_of(game, state)
         sign = -1 if flipped else 1
-        self.centres = {name: (sign * CELL * x, sign * CELL * y) for name, x, y in cells}
+        self.drops = game.board_style == "columns"
+        down = 1 if self.drops else sign  # stones fall downwards for both seats
+        self.centres = {name: (sign * CELL * x, down * CELL * y) for name, x, y in cells}
         self.round = game.board_style == "holes"
         self.dark = {name for name, x, y in cells if round(x + y) % 2}
         # A game on the dark squares alone is played on a chequered board too.
@@ -144,6 +146,11 @@ def _board(layout: Layout, plain: str) -> Iterator[str]:
         yield element("path", d=_links(layout), stroke="#d8ccb2", stroke_width=3)
         for name in layout.centres:
             yield layout.patch(name, 18, fill="#e4dac4", stroke="#c5b797")
+    elif layout.drops:
+        x, y, width, height = layout.left, layout.top, layout.width, layout.height
+        yield element("rect", x=x, y=y, width=width, height=height, rx=8, fill=_LIGHT, stroke=_DARK)
+        for x, y in layout.centres.values():
+            yield element("circle", cx=x, cy=y, r=24, fill=_PAPER, stroke=_DARK)
     elif layout.chequered and layout.centres:
         x, y, width, height = layout.left, layout.top, layout.width, layout.height
         yield element("rect", x=x, y=y, width=width, height=height, fill=_LIGHT, stroke=_DARK)
@@ -166,7 +173,12 @@ def _links(layout: Layout) -> str:
 
 
 def _names(layout: Layout, stacks: Stacks) -> Iterator[str]:
-    """Cells such as d3 are named along the edges, and others in place."""
+    """Cells such as d3 are named along the edges, and others in place. Columns have numbers."""
+    if layout.drops:
+        for x in sorted({x for x, _ in layout.centres.values()}):
+            number = str(round(abs(x) / CELL) + 1)
+            yield text(number, x, layout.top - _MARGIN / 2 - 1, 14, fill=_MUTED)
+        return
     if layout.lettered and not layout.round:
         for x, letter in {x: name[0] for name, (x, _) in layout.centres.items()}.items():
             yield text(letter, x, layout.top - _MARGIN / 2 - 1, 14, fill=_MUTED)

@@ -44,6 +44,8 @@ def _grid(game: Game, state: bytes) -> list[str]:
     lettered = all(re.fullmatch("[a-z][0-9]+", name) for name, _, _ in cells)
     margins = [row[0][1][1:] if lettered else row[0][1] for row in ordered]
     lines = [_place([(column, mark) for column, _, mark in row]) for row in ordered]
+    if game.board_style == "columns":
+        return [_place([(at, str(at // pitch + 1)) for at, _, _ in ordered[0]]), *lines]
     if lettered:
         margins.insert(0, "")
         lines.insert(0, _place(sorted({(at, name[0]) for row in ordered for at, name, _ in row})))

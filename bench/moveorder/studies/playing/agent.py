@@ -9,7 +9,7 @@ from moveorder.errors import SpecError, quote
 from moveorder.members import spec
 from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.registering import label_of
-from moveorder.search.subject import MEMBERS, Subject, settings_of, takes_subject
+from moveorder.search.subject import END, MEMBERS, Subject, settings_of, takes_subject
 from moveorder_engines.core import DEEPEST
 
 KNOWLEDGE = ("library", "book", "memory", "endgame")
@@ -41,6 +41,8 @@ class Agent(Subject):
         if self.random:
             for key in sorted(settings_of(self).keys() - {"random", "library", "book", "endgame"}):
                 raise SpecError(f"a random agent does not search, so it has no use for {key}")
+        elif self.depth == END:
+            raise SpecError(f"an agent must always have a move, so its depth cannot be {END!r}")
         elif self.depth is not None:
             whole_number("depth", self.depth, 1, DEEPEST)
         elif not (self.node_limit or self.time_limit):

@@ -96,6 +96,7 @@ def _answer(problem: Problem) -> dict[str, Any] | None:
     if problem.solved_by(None, 0) is None:
         return None
     values = [(problem.score or 0) + win for win in (0, WIN_VALUE, -WIN_VALUE)]
+    values += [WIN_VALUE, -WIN_VALUE] * bool(problem.score)  # of a search for who wins
     return {
         "best": [*map(str, problem.best_moves)],
         "avoid": [*map(str, problem.avoid_moves)],

@@ -43,7 +43,7 @@ const settle = (moves) => (moves.length === 1 ? make(moves[0]) : update({ rivals
 function pick(cell) {
   const { trail } = picking;
   const { here, ahead, onward } = sorted();
-  const arriving = ahead.filter((move) => last(move) === cell);
+  const arriving = ahead.filter((move) => last(move) === cell || move.column?.includes(cell));
   if (onward.includes(cell)) {
     const further = sorted([...trail, cell]);
     if (further.onward.length) update({ ...NOTHING, trail: [...trail, cell] });

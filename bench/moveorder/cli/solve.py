@@ -1,0 +1,133 @@
+"""`moveorder solve`."""
+
+import json
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from moveorder.cli import options
+from moveorder.cli.app import app
+from moveorder.errors import InputError
+from moveorder.formats import Problem, read_positions
+from moveorder.members.plugins.loading import load_plugins
+from moveorder.search.solver import Progress, Solution, Solver, in_words
+
+WRONG = 1
+_ROW = "{:>5}  {:<18} {:<6} {:>15} {:>9}  {:<6} {}"
+_VERDICTS = {True: "right", False: "WRONG", None: ""}
+_LOG_SECONDS = 30
+
+
+@app.command()
+@options.with_subject_options
+def solve(
+    game: options.GameName,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Positions, with or without answers.")
+    ] = None,
+    *,
+    position: options.PositionText = None,
+    moves: options.Moves = "",
+    wdl: Annotated[bool, typer.Option("--wdl", help="Find only win, draw or loss.")] = False,
+    first: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only the file's first N positions.")
+    ] = None,
+    ply: Annotated[
+        int | None, typer.Option(metavar="N", help="Of each game, the position after N moves.")
+    ] = None,
+    file_format: Annotated[
+        str | None, typer.Option("--format", metavar="NAME", help="The file's format.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each position.")
+    ] = False,
+    plugins: options.Plugins = None,
+    **keys: Any,
+) -> None:
+    """Solve a file's positions, or one position, with the preset solver.
+
+    Limits hold for each position. The exit status is 1 if the file has another answer.
+    """
+    load_plugins(*plugins or ())
+    root = options.read_position(game, None, position, moves)
+    problems = [Problem(root)]
+    if file is None and (first, ply, file_format) != (None, None, None):
+        raise InputError("--first, --ply and --format are for a file")
+    if file is not None:
+        if position is not None or moves:
+            raise InputError("give a file, or --position and --moves, but not both")
+        problems = list(read_positions(root.game, file, ply=ply, format=file_format))[:first]
+    given = {key: value for key, value in keys.items() if value is not None}
+    solver, tally = Solver(root.game, given, wdl=wdl), Counter[str]()
+    if not as_json:
+        print(_ROW.format("", "Result", "Move", "Nodes + probes", "Seconds", "Answer", "Line"))
+    for number, problem in enumerate(problems, start=1):
+        found = solver.solve(problem, progress=partial(_show_progress, number))
+        is_right = None if found.value is None else problem.solved_by(found.move, found.value)
+        _clear_progress()
+        describe = _as_json if as_json else _as_row
+        print(describe(number, problem, found, is_right), flush=True)
+        tally.update(["unsolved" if found.value is None else "solved", _VERDICTS[is_right]])
+        tally.update(work=found.nodes + found.probes, microseconds=round(1e6 * found.seconds))
+    if not as_json:
+        print(f"\n{_summary(tally)}")
+    if tally["WRONG"]:
+        raise typer.Exit(WRONG)
+
+
+def _known(lower: int | None, upper: int | None) -> str:
+    if lower is not None and lower == upper:
+        return in_words(lower)
+    bounds = (("at worst a", lower), ("at best a", upper))
+    return ", ".join(f"{side} {in_words(bound)}" for side, bound in bounds if bound is not None)
+
+
+def _as_row(number: int, _: Problem, found: Solution, is_right: bool | None) -> str:
+    known, line = _known(found.lower, found.upper), " ".join(map(str, found.line))
+    result, rest = (found.status, known) if found.value is None else (known, line)
+    work, seconds = f"{found.nodes + found.probes:,}", f"{found.seconds:.3f}"
+    move = str(found.move or "")
+    return _ROW.format(number, result, move, work, seconds, _VERDICTS[is_right], rest).rstrip()
+
+
+def _as_json(number: int, problem: Problem, found: Solution, is_right: bool | None) -> str:
+    plain = "status value outcome lower upper nodes probes seconds line_work"
+    return json.dumps(
+        {
+            "number": number,
+            "name": problem.name,
+            "position": str(problem),
+            **{name: getattr(found, name) for name in plain.split()},
+            "move": found.move and str(found.move),
+            "line": [*map(str, found.line)],
+            "is_right": is_right,
+        }
+    )
+
+
+def _summary(tally: Counter[str]) -> str:
+    checked = tally["right"] + tally["WRONG"]
+    return (
+        f"Solved {tally['solved']:,} of {tally['solved'] + tally['unsolved']:,} with "
+        f"{tally['work']:,} nodes + probes in {tally['microseconds'] / 1e6:.3f} CPU seconds."
+    ) + f" {tally['right']:,} of {checked:,} agree with the file." * bool(checked)
+
+
+def _show_progress(number: int, progress: Progress) -> None:
+    """A line that is rewritten on a terminal, and now and then one in a log."""
+    known = _known(progress.lower, progress.upper) or "nothing proven yet"
+    text = f"{number}: {progress.seconds:.0f} s, {progress.work:,} nodes + probes, {known}"
+    if sys.stderr.isatty():
+        _clear_progress()
+        print(text, end="", file=sys.stderr, flush=True)
+    elif int(progress.seconds) % _LOG_SECONDS == 0:
+        print(text, file=sys.stderr, flush=True)
+
+
+def _clear_progress() -> None:
+    if sys.stderr.isatty():
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)

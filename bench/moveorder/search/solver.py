@@ -1,0 +1,173 @@
+"""Solving positions from Python: the value under best play, its line, and progress meanwhile."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from moveorder.errors import SpecError, quote
+from moveorder.games.position import Move, Position, Rules
+from moveorder.members import registry
+from moveorder.search.building import BuiltInSearcher
+from moveorder.search.result import SearchResult
+from moveorder.search.searcher import game_of
+from moveorder.search.subject import END, Subject, changed, limits_of, takes_subject
+from moveorder_engines import load
+from moveorder_engines.core import WIN_VALUE
+
+PROGRESS_SECONDS = 1.0
+
+
+class Progress(NamedTuple):
+    """What a search has proven so far. None is not yet known."""
+
+    work: int  # nodes + probes
+    seconds: float  # on the clock
+    lower: int | None
+    upper: int | None
+    move: Move | None  # one that is worth at least `lower`
+
+
+@dataclass(frozen=True)
+class Solution(SearchResult):
+    """After a limit there is no `value`, but `lower` and `upper` may still bound it."""
+
+    lower: int | None = None
+    upper: int | None = None
+    line: tuple[Move, ...] = ()  # best play for both sides
+    line_work: int = 0  # the nodes + probes that the line took, after the value was found
+
+    @property
+    def outcome(self) -> Literal["win", "draw", "loss"] | None:
+        """For the seat to move. It can be known before the value is."""
+        if self.lower is not None and self.lower > 0:
+            return "win"
+        if self.upper is not None and self.upper < 0:
+            return "loss"
+        return "draw" if self.lower == self.upper == 0 else None
+
+
+def in_words(value: int) -> str:
+    """A final value, as in "win in 7 plies" or "loss by 12"."""
+    if value == 0:
+        return "draw"
+    outcome, beyond = "win" if value > 0 else "loss", abs(value) - WIN_VALUE
+    if beyond < 0:
+        return f"{outcome} in {-beyond} {'ply' if beyond == -1 else 'plies'}"
+    return f"{outcome} by {beyond}" if beyond else outcome
+
+
+class Solver:
+    """Solves positions one after another, each from empty tables in the same memory."""
+
+    def __init__(
+        self, rules: Rules, keys: dict[str, Any], *, wdl: bool = False, diagnostics: bool = False
+    ) -> None:
+        if keys.get("depth") not in (None, END):
+            raise SpecError(f"solving goes to the end, not to depth {quote(keys['depth'])}")
+        if keys.get("engine"):
+            raise SpecError("an engine cannot solve: it does not say what it has proven")
+        subject = Subject(**keys | {"preset": keys.get("preset") or "solver", "depth": END})
+        algorithm = registry.resolve("algorithm", subject.algorithm, **{"wdl": True} if wdl else {})
+        self._rules, self._limits = rules, limits_of(subject)
+        self._is_exact = not algorithm.value("wdl")
+        subject = changed(subject, {"algorithm": str(algorithm)})
+        self.searcher = BuiltInSearcher(subject, rules, diagnostics=diagnostics)
+
+    def solve(
+        self,
+        position: Position,
+        *,
+        line: bool = True,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Solution:
+        started = time.monotonic()
+        self.searcher.reset()
+        with self._watched(progress, started):
+            found = self.searcher.search(position, self._limits)
+        lower, upper, move = self._proven()
+        if found.value is None:
+            return Solution(**vars(found) | {"move": move}, lower=lower, upper=upper)
+        moves, work = [found.move] if found.move else [], 0
+        if line and self._is_exact:
+            moves, work = self._line(position, found, started)
+        return Solution(
+            **vars(found), lower=found.value, upper=found.value, line=tuple(moves), line_work=work
+        )
+
+    def _line(
+        self, position: Position, first: SearchResult, started: float
+    ) -> tuple[list[Move], int]:
+        """Each position in turn is solved again, which the table makes cheap. A limit ends it."""
+        moves, work, move, whole = [], 0, first.move, self._limits
+        while move:
+            moves.append(move)
+            position = position.play(move)
+            left = whole._replace(
+                nodes=whole.nodes and whole.nodes - first.nodes - first.probes - work,
+                seconds=whole.seconds and whole.seconds - (time.monotonic() - started),
+            )
+            is_spent = (whole.nodes and left.nodes <= 0) or (whole.seconds and left.seconds <= 0)
+            if position.is_over or is_spent:
+                break
+            found = self.searcher.search(position, left)
+            work += found.nodes + found.probes
+            move = None if found.value is None else found.move
+        return moves, work
+
+    def _proven(self) -> tuple[int | None, int | None, Move | None]:
+        lower, upper, code = load("search.solver").proven_so_far(self.searcher.core)
+        if not self._is_exact:
+            lower, upper = (
+                bound and WIN_VALUE * (1 if bound > 0 else -1) for bound in (lower, upper)
+            )
+        return lower, upper, None if code is None else Move(self._rules, code)
+
+    @contextmanager
+    def _watched(
+        self, progress: Callable[[Progress], object] | None, started: float
+    ) -> Iterator[None]:
+        """The search keeps this thread, where Ctrl-C reaches it. An error of `progress` ends it."""
+        if progress is None:
+            yield
+            return
+        core, is_done = self.searcher.core, threading.Event()
+
+        def watch() -> None:
+            try:
+                while not is_done.wait(PROGRESS_SECONDS):
+                    seconds = time.monotonic() - started
+                    progress(Progress(core.nodes + core.probes, seconds, *self._proven()))
+            except BaseException:
+                core.stop()
+                raise
+
+        with ThreadPoolExecutor(1) as pool:
+            watching = pool.submit(watch)
+            try:
+                yield
+            finally:
+                is_done.set()
+        core.cancel_stop()
+        watching.result()
+
+
+@takes_subject
+def solve(
+    position: Position,
+    *,
+    wdl: bool = False,
+    line: bool = True,
+    progress: Callable[[Progress], object] | None = None,
+    diagnostics: bool = False,
+    **keys: Any,
+) -> Solution:
+    """Search to the end of the game, with the preset `solver` unless the keys say otherwise.
+
+    With `wdl` it finds only who wins. `progress` is called every second, on another thread.
+    """
+    solver = Solver(game_of(position), keys, wdl=wdl, diagnostics=diagnostics)
+    return solver.solve(position, line=line, progress=progress)
