@@ -11,7 +11,7 @@ from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec, member_of
 from moveorder.search import plugin_bases
-from moveorder.search.fitting import evaluation_for, fitted
+from moveorder.search.fitting import evaluation_for, refuse_best_reply
 from moveorder.search.result import Diagnostics, Iteration, SearchResult
 from moveorder.search.selective import build_selector
 from moveorder.search.solving import prepare_solving
@@ -62,7 +62,7 @@ class BuiltInSearcher:
         """An attached `evaluation` takes the place of the subject's."""
         if subject.engine:
             raise SpecError("this looks inside a search, which an engine does not let it do")
-        subject = fitted(subject, rules)
+        refuse_best_reply(subject.algorithm, rules)
         ordering = around_ordering(build_ordering(subject.ordering, rules))
         evaluation = evaluation or build_evaluation(subject.evaluation, rules)
         algorithm = algorithm_of(subject).build()

@@ -24,15 +24,20 @@ def evaluation_for(given: object, rules: Rules) -> object:
     return own if own and isinstance(given, str) and given == Subject.evaluation else given
 
 
-def _algorithm_for(text: str, rules: Rules) -> str:
-    if not rules.engine.has_own_turns:
-        return text
-    for call in spec.parse(text):
+def refuse_best_reply(algorithm: str, rules: Rules) -> None:
+    """Where it is asked for by name. Left to itself, the core is paranoid in such a game."""
+    for call in spec.parse(algorithm) if rules.engine.has_own_turns else ():
         if call.name in _BEST_REPLY or call.arguments.get("opponents") == "best-reply":
             raise SpecError(
-                f"algorithm {text}: Best-Reply Search moves out of turn, and {rules} keeps its own "
-                "turn order. Use alpha-beta, which is paranoid here, or maxn"
+                f"algorithm {algorithm}: Best-Reply Search moves out of turn, and {rules} keeps "
+                "its own turn order. Use alpha-beta, which is paranoid here, or maxn"
             )
-    if rules.players > 2 and registry.resolve("algorithm", text).value("opponents"):
+
+
+def _algorithm_for(text: str, rules: Rules) -> str:
+    refuse_best_reply(text, rules)
+    is_paranoid = rules.engine.has_own_turns and rules.players > 2
+    if is_paranoid and registry.resolve("algorithm", text).value("opponents"):
+        [call] = spec.parse(text)
         return str(spec.Call(call.name, {**call.arguments, "opponents": "paranoid"}))
     return text

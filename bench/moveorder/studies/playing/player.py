@@ -92,7 +92,8 @@ class Player:
         self._engine = build_engine(agent, rules) if agent.engine else None
         self._answered = Status(False, "", None, 0, None, ())  # by the engine, last
         own = dict.fromkeys(ENGINE_KEYS) | dict(specs_of(agent))  # players share no plug-in object
-        subject = fitted(changed(agent, own), rules)
+        subject = changed(agent, own)
+        subject = subject if agent.random else fitted(subject, rules)
         if agent.node_limit or agent.time_limit:
             deepening = registry.resolve("algorithm", agent.algorithm, deepening=True)
             subject = replace(subject, algorithm=str(deepening))
