@@ -82,3 +82,22 @@ def test_an_agent_that_is_ahead_avoids_the_draw():
 def test_values_that_depend_on_the_past_are_not_remembered():
     with pytest.raises(mo.SpecError, match="sees_repetition"):
         Player(mo.Agent(depth=2, sees_repetition=True), CHESS).remember_in(mo.PositionMemory(CHESS))
+
+
+@pytest.mark.parametrize("keys", [{}, {"selectivity": "null-move+forcing"}])
+def test_the_switch_draws_a_position_that_returns_along_the_line(keys):
+    def value(switch):
+        algorithm = f"alpha-beta(repetition={switch})"
+        return mo.search(PERPETUAL[0], 4, ordering="mvv-lva", algorithm=algorithm, **keys).value
+
+    assert value("false") < -300
+    assert value("true") == 0
+
+
+def test_with_the_switch_an_agent_of_any_game_knows_its_history():
+    start = mo.game("checkers").parse("B:WK32,K31:BK1")
+    positions = line(start, ["1-5", "32-28", "5-1", "28-32"])
+    agent = mo.Agent(depth=1, algorithm="alpha-beta(repetition=true)")
+    assert Player(agent, start.game).choose(start).value == -3
+    decision = Player(agent, start.game).choose(positions[-1], positions[:-1])
+    assert (str(decision.move), decision.value) == ("1-5", 0)

@@ -185,7 +185,7 @@ def test_a_trial_that_crashes_its_worker_becomes_an_error_row(tmp_path):
     assert "1 of 18 rows are errors" in str(results)
 
 
-@pytest.mark.parametrize("kind", ["ordering", "game"])
+@pytest.mark.parametrize("kind", ["ordering", "selectivity", "game"])
 @pytest.mark.parametrize("cython", [False, True])
 def test_a_new_plugin_works_and_passes_its_tests(tmp_path, monkeypatch, kind, cython):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
@@ -200,6 +200,8 @@ def test_a_new_plugin_works_and_passes_its_tests(tmp_path, monkeypatch, kind, cy
     results = run(config, tmp_path / "out", trials=3)
     if kind == "ordering":
         assert nodes(results, f"{name}(min_depth=1)") == nodes(results, "history-ads")
+    elif kind == "selectivity":
+        assert sum(nodes(results, f"{name}(full_moves=1)")) < sum(nodes(results, "none"))
     else:
         assert mo.perft(mo.game(name).start(), 2) == 25 * 24
         assert set(results.trials["status"]) == {"ok"}
