@@ -10,12 +10,10 @@ from moveorder.report.statistics import ALPHA, Estimate, Floats, floats, t_quant
 
 def sign_test(differences: Floats) -> float:
     """Exact and two-sided, with zeros dropped. On solved or not, it is McNemar's exact test."""
-    from scipy import stats
-
     if not differences.any():
         return 1.0 if len(differences) else math.nan
-    unequal = differences[differences != 0]
-    return float(stats.binomtest(int((unequal > 0).sum()), len(unequal)).pvalue)
+    fewer, more = sorted([int((differences < 0).sum()), int((differences > 0).sum())])
+    return min(1.0, 2 * float(special.bdtr(fewer, fewer + more, 0.5)))
 
 
 def share_interval(shares: Floats) -> Estimate:

@@ -8,6 +8,7 @@ import pytest
 
 import moveorder as mo
 from moveorder.cli import main
+from moveorder.studies.search.analysis.files import read_trials
 from support import ROOT
 
 NODES = [1000, 25_000, 1_200_000, 80, 4500, 61_000, 900, 7000]
@@ -70,14 +71,15 @@ def test_a_metric_and_a_baseline_can_be_chosen():
 
 
 @pytest.mark.parametrize(("separator", "thousands", "point"), [",,.", ";.,", "; ,", "\t'."])
-def test_a_spreadsheets_file_is_read_as_a_clean_one(analysed, separator, thousands, point):
+def test_a_spreadsheets_file_is_read_as_a_clean_one(tmp_path, separator, thousands, point):
     saved = TABLE.assign(
         nodes=[f"{n:,}".replace(",", thousands) for n in TABLE["nodes"]],
         solved=TABLE["solved"].map({True: "YES", False: "no"}),
     ).rename(columns=str.title)
     rows = saved.to_csv(sep=separator, decimal=point, index=False)
-    found = analysed(f"\N{BYTE ORDER MARK}Nodes of my engine\n{separator * 4}\n{rows}\n\n")
-    assert found.trials.equals(mo.analyse(TABLE).trials)
+    path = tmp_path / "saved.csv"
+    path.write_text(f"Nodes of my engine\n{separator * 4}\n{rows}\n\n", encoding="utf-8-sig")
+    assert read_trials(path, "case")[0].equals(read_trials(TABLE, "case")[0])
 
 
 def test_a_count_that_is_left_out_leaves_its_pair(analysed):
@@ -87,9 +89,8 @@ def test_a_count_that_is_left_out_leaves_its_pair(analysed):
     assert str(mo.load(results.folder)) == str(results)
 
 
-def test_variants_with_trials_of_their_own_are_unpaired(analysed):
-    results = analysed("variant,trial,nodes\na,1,10\na,2,20\nb,3,5\nb,4,6\n")
-    assert "Mann-Whitney" in str(results)
+def test_variants_with_trials_of_their_own_are_unpaired():
+    assert "Mann-Whitney" in str(mo.analyse(TABLE.assign(trial=range(len(TABLE)))))
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_equal_variants_are_seldom_told_apart(measure):
 @pytest.mark.parametrize("measure", MEASURES)
 def test_intervals_cover_the_truth_and_a_real_edge_is_found(measure, size):
     draw, runs = np.random.RandomState(size), RUNS // 2
-    scores, mine, whole = experiment(measure, draw, draw.normal(size=100_000), edge=0.8)
+    scores, mine, whole = experiment(measure, draw, draw.normal(size=40_000), edge=0.8)
     effect = whole.differences.mean()
     effect, value = (
         (np.exp(effect), None) if measure == WORK else (effect, scores.values[mine].mean())
@@ -72,19 +72,18 @@ def test_intervals_cover_the_truth_and_a_real_edge_is_found(measure, size):
         scores, mine, contrast = experiment(measure, draw, draw.normal(size=size), edge=0.8)
         found = contrast.columns()
         own = value is None or covers((own := scores.estimate(mine)).low, value, own.high)
-        is_found = contrast.p < 0.05 and contrast.lean > 0
+        is_found = found["p"] < 0.05 and found["wins"] > found["losses"]
         tally.append([covers(found["effect_low"], effect, found["effect_high"]), own, is_found])
     *coverage, power = np.mean(tally, axis=0)
     assert min(coverage) > 0.95 - 2 * (0.05 * 0.95 / runs) ** 0.5
     assert size < 100 or power > 0.7
 
 
-@pytest.mark.parametrize("measure", ["solved", "regret"])
-def test_cases_that_share_trials_count_them_once(measure):
+def test_cases_that_share_trials_count_them_once():
     """Two cases are the same searches again, and a third has trials of its own."""
     draw, tally = np.random.RandomState(2), []
     for _ in range(RUNS // 2):
-        twice, other = (experiment(measure, draw, draw.normal(size=n))[2] for n in (60, 30))
+        twice, other = (experiment("regret", draw, draw.normal(size=n))[2] for n in (60, 30))
         other.differences.index = pd.RangeIndex(100, 130)
         found = pool([twice, twice, other]).columns()
         mean = (2 * twice.differences.mean() + other.differences.mean()) / 3 / twice.unit

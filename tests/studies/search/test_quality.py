@@ -45,7 +45,7 @@ def suite(tmp_path_factory):
     variants = [{"label": "small", "node_limit": 120}, {"label": "large", "node_limit": 5000}]
     case = {"label": "suite", "game": "chess", "positions": folder / "suite.epd", **KEYS}
     config = {"metric": "solved", "variants": variants, "cases": [case]}
-    return run(config, folder / "out", figures=False)
+    return run(config, folder / "out", figures=False, reference={"depth": 6, "node_limit": 10})
 
 
 @pytest.mark.parametrize(
@@ -130,10 +130,9 @@ def test_a_solver_judges_and_only_like_searches_must_agree():
     assert "Under alpha-beta" not in str(results)
 
 
-def test_a_reference_without_a_verdict_is_said_to_be():
-    results = run(small(reference={"depth": 6, "node_limit": 10}, metric="regret"))
-    assert "no verdict on 24 searches" in str(results)
-    assert results.quality.empty
+def test_a_reference_without_a_verdict_is_said_to_be(suite):
+    assert "no verdict on 8 searches" in str(suite)
+    assert {*suite.quality["measure"]} == {"solved", "depth", "work-to-solution"}
 
 
 def test_names_reach_the_rows_and_the_report(suite):
@@ -191,7 +190,7 @@ def test_the_files_alone_give_the_same_report_with_its_figures(name, request, tm
 
 
 def test_a_dry_run_counts_the_reference(tmp_path):
-    config = prepare(small(trials=50_000, reference={"depth": 6}), [], {})
+    config = prepare(small(trials=500_000, reference={"depth": 5}), [], {})
     estimate = " ".join(SEARCH.estimate(config, RunOptions(tmp_path, jobs=1)).split())
     assert re.search(r"Of that, the reference takes about [1-9]", estimate)
 

@@ -87,7 +87,7 @@ class Scores:
     def __init__(self, case: CaseSamples, measure: str, regret_cap: float) -> None:
         self.case, self.measure = case, measure
         self.cap = regret_cap if measure == "regret" else 1
-        self.reach = {"regret": regret_cap / 2, WORK: math.log(2)}.get(measure, 1)
+        self.reach = {"regret": regret_cap / 2, WORK: math.log(10)}.get(measure, 1)
         self.values = {sample: self._read(sample) for sample in case.samples.values()}
         if measure == "depth":
             ended = {key for sample in self.values for key in _saw_the_end(sample)}
