@@ -72,3 +72,34 @@ def test_its_value_is_that_of_the_forcing_lines(game, algorithm):
             break
         position = position.play([mo.search(position, 1, ordering=f"random(seed={ply})").move])
     assert checked == 3
+
+
+class Grab(mo.Game):
+    """Each move takes the next digit for its points, or leaves it and ends all taking."""
+
+    name = "grab-the-digits"
+    actions = ("leave", "take")
+
+    def start(self):
+        return "29:0:0"
+
+    def moves(self, board, seat):
+        return self.actions[: 1 + board[0].isdigit()]
+
+    def play(self, board, seat, move):
+        digits, *points = board.split(":")
+        points[seat] = str(int(points[seat]) + self.tactical_gain(board, seat, move))
+        return ":".join([digits[1:] * (move == "take"), *points])
+
+    def strength(self, board, seat):
+        return int(board.split(":")[1 + seat])
+
+    def tactical_gain(self, board, seat, move):
+        return int(board[0]) if move == "take" else 0
+
+
+def test_a_game_in_python_has_quiescence_if_it_names_its_gains():
+    start = mo.game(Grab).start()
+    assert str(mo.search(start, 1).move) == "take"
+    found = mo.search(start, 1, algorithm="alpha-beta(quiescence=true)")
+    assert (str(found.move), found.value, found.quiescence_nodes) == ("leave", 0, 1)

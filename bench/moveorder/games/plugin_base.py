@@ -53,6 +53,10 @@ class Game(Plugin, base_of="game"):
         """How well a seat stands. The default evaluation compares these."""
         return 0
 
+    def tactical_gain(self, board: str, seat: int, move: str) -> int:
+        """The points that a move captures, or 0. A game that says so has quiescence search."""
+        return 0
+
     def move_feature_values(self, board: str, seat: int, move: str) -> Mapping[str, int]:
         """A value for each name in `move_feature_ranges`, found without playing the move."""
         raise NotImplementedError(

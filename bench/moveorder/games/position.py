@@ -362,7 +362,8 @@ def game(name: Any, /, *, players: int | None = None, **parameters: object) -> R
         with PluginGuard():
             built = choice.build()
             if isinstance(built, plugin_base.Game):
-                built = load("adapters.game").PythonGame(checked(built))
+                has_tactics = type(built).tactical_gain is not plugin_base.Game.tactical_gain
+                built = load("adapters.game").PythonGame(checked(built), has_tactics)
         _built[key] = Rules(choice, built)
     rules = _built[key]
     if players is not None and players != rules.players:

@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from moveorder_engines.core cimport (
     DRAW, MAX_EVALUATION, MAX_SEATS, NOBODY, Move, State, seat_bits, seat_of,
 )
-from moveorder_engines.game cimport PLAY_ON, Game
+from moveorder_engines.game cimport PLAY_ON, Game, Tactics
 
 from moveorder_engines.adapters.answers import (
     PluginError, board_and_turn, check_board, feature_ranges, feature_values, integer, move_list,
@@ -39,8 +39,8 @@ cdef class PythonGame(Game):
     cdef int64_t lists  # how many the plug-in has given
     cdef int64_t* last_lists  # the last that had each action
 
-    def __init__(self, plugin):
-        self.plugin = plugin
+    def __init__(self, plugin, bint has_tactics=False):
+        self.plugin, self.has_forcing_moves = plugin, has_tactics
         self.name = type(plugin).__name__
         self.actions = list(plugin.actions)
         if not 1 <= len(self.actions) <= MAX_ACTIONS:
@@ -168,6 +168,24 @@ cdef class PythonGame(Game):
             except BaseException as error:
                 self.error = error
         return 0
+
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
+        cdef int gain = 0
+        if self.has_forcing_moves:
+            with gil:
+                gain = self.ask_gain(state, move)
+        return Tactics(gain, gain, False)
+
+    cdef int ask_gain(self, const State* state, Move move) noexcept:
+        if self.error is not None:
+            return 0
+        try:
+            board, action = self.read(state), self.move_text(move)
+            answer = self.plugin.tactical_gain(board, seat_of(move), action)
+            return self.number(answer, 0, MAX_EVALUATION, "tactical_gain")
+        except BaseException as error:
+            self.error = error
+            return 0
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows
