@@ -1,13 +1,14 @@
 """What a game pays for being a plug-in in Python: python bench/speed/plugin_games.py
 
-The floor is the time of the game's own methods: the calls that a search made, repeated bare.
+Our share is too small to find by subtracting from a slow game's time. So the search is repeated in
+a game that only recites the answers, and the same calls are then made bare.
 """
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from racing import race, timed
+from racing import Entrant, race, timed
 
 import moveorder as mo
 from moveorder.report.tables import Table, number, terminal
@@ -22,7 +23,7 @@ LINES = [
     if y + 3 * down < 6 and 0 <= x + 3 * right < 7
 ]
 
-Call = tuple[Callable[..., Any], tuple[Any, ...]]
+Call = tuple[str, tuple[Any, ...], Any]  # a method, its arguments and its answer
 
 
 class PlainFour(mo.Game):
@@ -71,8 +72,17 @@ class QuickFour(PlainFour):
 BITS = str.maketrans("XO./", "1000"), str.maketrans("XO./", "0100")
 
 
-def search(game: mo.Rules, depth: int) -> tuple[int, float]:
-    found = mo.search(game.start().play("4 4"), depth, ordering="history-ads")
+class Reciting(PlainFour):
+    answers: ClassVar[list[Any]] = []  # the next one last
+
+    def recite(self, board: str, seat: int = 0, move: str = "") -> Any:
+        return self.answers.pop()
+
+    moves = play = winner = strength = recite
+
+
+def search(plugin: type[mo.Game], depth: int) -> tuple[int, float]:
+    found = mo.search(mo.game(plugin).start(), depth, ordering="history-ads")
     return found.nodes, found.seconds
 
 
@@ -81,35 +91,42 @@ def calls_of(plugin: type[mo.Game], depth: int) -> list[Call]:
 
     def noting(name: str) -> Callable[..., Any]:
         def method(_: mo.Game, *arguments: Any) -> Any:
-            calls.append((getattr(bare, name), arguments))
-            return getattr(bare, name)(*arguments)
+            calls.append((name, arguments, getattr(bare, name)(*arguments)))
+            return calls[-1][2]
 
         return method
 
-    search(mo.game(type("Noting", (plugin,), {name: noting(name) for name in METHODS})), depth)
+    search(type("Noting", (plugin,), {name: noting(name) for name in METHODS}), depth)
     return calls
 
 
-def repeat(calls: list[Call], nodes: int) -> int:
-    for method, arguments in calls:
-        method(*arguments)
-    return nodes
-
-
 def row(plugin: type[mo.Game], depth: int) -> list[str]:
-    whole = partial(search, mo.game(plugin), depth)
-    nodes = whole()[0]
-    floor = timed(partial(repeat, calls_of(plugin, depth), nodes))
-    took, own = race({"search": whole, "floor": floor}, REPEATS).values()
-    each = [number(1e6 * seconds / nodes, 2) for seconds in (took, own, took - own)]
-    return [plugin.__name__, f"{nodes / took:,.0f}", *each]
+    calls, nodes = calls_of(plugin, depth), search(plugin, depth)[0]
+
+    def recited(entrant: Entrant) -> tuple[object, float]:
+        Reciting.answers[:] = [answer for _, _, answer in reversed(calls)]
+        return entrant()
+
+    def call_bare() -> int:
+        recite = Reciting().recite
+        for _, arguments, _ in calls:
+            recite(*arguments)
+        return nodes
+
+    entrants: dict[str, Entrant] = {
+        "whole": partial(search, plugin, depth),
+        "recited": partial(recited, partial(search, Reciting, depth)),
+        "bare": partial(recited, timed(call_bare)),
+    }
+    whole, through_us, bare = race(entrants, REPEATS).values()
+    each = [number(1e6 * seconds / nodes, 2) for seconds in (whole, through_us - bare)]
+    return [plugin.__name__, f"{nodes / whole:,.0f}", *each, f"{(through_us - bare) / whole:.1%}"]
 
 
 def main() -> None:
-    heads = ["Game", "Nodes a second", "Microseconds a node", "In its own methods", "In ours"]
-    print(
-        terminal([Table("Connect Four in Python", heads, [row(PlainFour, 4), row(QuickFour, 8)])])
-    )
+    heads = ["Game", "Nodes a second", "Microseconds a node", "Of those, ours", "Our share"]
+    rows = [row(PlainFour, 5), row(QuickFour, 8)]
+    print(terminal([Table("Connect Four in Python", heads, rows)]))
 
 
 if __name__ == "__main__":
