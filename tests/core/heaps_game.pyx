@@ -61,6 +61,10 @@ cdef class Core(Game):
         for seat in range(self.players):
             strengths[seat] = (<const Board*>state).scores[seat]
 
+    def moves_left(self, bytes state):
+        cdef const Board* board = <const Board*>self.view(state)
+        return board.heaps[0] + board.heaps[1] + board.heaps[2]
+
     def start(self):
         cdef Board board = Board(State(0, NOBODY), [4, 5, 6], [0, 0, 0])
         return self.pack(&board)

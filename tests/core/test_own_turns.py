@@ -8,7 +8,6 @@ import pytest
 
 import moveorder as mo
 from moveorder.members import registry
-from moveorder.search.subject import PRESETS
 from moveorder.studies.playing.player import Player
 from support import all_specs, playout
 
@@ -91,11 +90,36 @@ def test_every_ordering(heaps):
                 check(position, 5, ordering=ordering, algorithm="pvs(deepening=true)")
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if "selectivity" not in PRESETS[name]])
-def test_every_preset_of_full_width(heaps, preset):
-    depth = PRESETS[preset].get("depth", 5)
-    for position in positions_of(heaps)[::3] if depth == 5 else []:
-        check(position, depth, preset=preset)
+@pytest.mark.parametrize("preset", ["classic", "fast"])
+def test_the_presets_of_full_width(heaps, preset):
+    for position in positions_of(heaps)[::3]:
+        check(position, 5, preset=preset)
+
+
+@pytest.mark.parametrize(
+    "selectivity",
+    [
+        "lmr(min_depth=1, base=-8, scale=0)",
+        "futility(base=10000, reverse=10000, exchange=10000)",
+        "forcing(lone_replies=false)+late-move-pruning(moves=100)",
+        "probcut(min_depth=2, reduction=1, margin=10000)",
+    ],
+)
+def test_selectivities_that_are_set_to_overlook_nothing(heaps, selectivity):
+    for position in positions_of(heaps):
+        if abs(paranoid(position, position.turn, 4)) < WIN // 2:
+            check(position, 4, selectivity=selectivity, algorithm="pvs(deepening=true)")
+
+
+@pytest.mark.parametrize("heaps", [2], indirect=True)
+def test_a_search_to_the_end(heaps):
+    for position in (at for seed in range(4) for at in playout(heaps, seed)[-6:-1]):
+        value = paranoid(position, position.turn, 30)
+        for keys in {}, {"preset": "classic"}, {"preset": "fast"}, {"preset": "solver"}:
+            assert mo.search(position, "end", **keys).value == value, keys
+        solution = mo.solve(position)
+        end = position.play(*solution.line)
+        assert solution.value == value == worth(end, position.turn, len(solution.line))
 
 
 def test_the_oracle_and_the_worst_order_see_extra_turns(heaps):

@@ -16,6 +16,8 @@ from moveorder.cli import main
 from moveorder.games import openspiel
 from moveorder.members import registry
 from moveorder.search.building import build_evaluation
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.player import Player
 from support import playout
 
 WIN = 10_000
@@ -112,7 +114,7 @@ def test_a_margin_is_kept():
         assert game.engine.margins(end.state) == theirs(end).returns()
         value, _ = alpha_beta_search(game.engine.rules, theirs(played[5]), None, 12, played[5].turn)
         ours = mo.search(played[5], 12, preset="classic", evaluation=CONSTANT).value
-        assert ours == value + WIN * ((value > 0) - (value < 0))
+        assert ours == value + WIN * ((value > 0) - (value < 0)) == mo.solve(played[5]).value
 
 
 def futures_of_alike_states(rules, games):
@@ -214,6 +216,18 @@ def test_a_parameter_at_its_listed_default_still_counts():
 def test_a_refusal_gives_the_reason(arguments, cause):
     with pytest.raises(mo.InputError, match=cause):
         mo.game(f"openspiel({arguments})")
+
+
+def test_a_match_seats_whoever_is_to_move():
+    game = spiel("dots_and_boxes")
+    played = play_game([Player(mo.Agent(depth=2), game), Player(mo.Agent(random=True), game)])
+    seats = [move.seat for move in played.moves]
+    assert seats != [0, 1] * 6 and played.positions[-1].is_over
+    assert all(
+        seat == (source == "random")
+        for seat, source in zip(seats, played.sources, strict=True)
+        if source != "forced"
+    )
 
 
 def test_without_the_extra(monkeypatch, capsys):

@@ -7,7 +7,6 @@ import json
 import random
 import sys
 from contextlib import suppress
-from importlib import import_module
 
 MEMORY = 2 << 30
 MOST_ACTIONS = 1 << 16  # a game with more is refused before it makes a state
@@ -15,7 +14,8 @@ MOVES = 2000  # in all, so that every machine plays the same games
 
 
 def main() -> None:
-    pyspiel = import_module("pyspiel")
+    import pyspiel
+
     with suppress(ImportError, ValueError, OSError):  # not every system has these limits
         import resource
 
