@@ -73,6 +73,7 @@ def member_searches(kind, spec):
             yield from searches(game, depth - (first.name == "oracle"), ordering=spec)
             yield from searches(game, depth - 2, ordering=spec, algorithm=DEEPENING)
         elif kind == "evaluation":
+            depth -= 2 * (first.name == "playouts")
             yield from searches(game, depth - 1, evaluation=spec, ordering="static+killer")
         else:
             depth -= 1 + (first.name in ("minimax", "maxn")) + ("quiescence" in spec)
@@ -124,6 +125,9 @@ def signatures(folder):
         depth = DEPTHS.get(game.name, 4) - (game.players > 3)
         found = [*searches(game, depth, ordering="history"), *searches(game, 3, algorithm="mtd")]
         yield label("game", str(game)), found
+    for game in "openspiel(name=mancala)", "openspiel(name=amazons, board_size=6)":
+        found = searches(mo.game(game), 3, preset="classic", evaluation="playouts(games=1)")
+        yield label("game", game).partition("-openspiel-")[0], [*found]  # in any version of theirs
     for kind in "evaluation", "ordering", "algorithm":
         for spec in specs_of(kind):
             yield label(kind, spec), [*member_searches(kind, spec)]

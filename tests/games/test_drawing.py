@@ -6,9 +6,9 @@ import pytest
 import moveorder as mo
 from moveorder.errors import InputError
 from moveorder.games.drawing import svg
-from support import built_in
+from support import ready_games
 
-GAMES = list(built_in("game"))
+GAMES = ready_games()
 
 
 def draw(position, **options):

@@ -20,6 +20,11 @@ def built_in(kind):
     return {name: found for name, found in registry.members(kind).items() if found.plugin is None}
 
 
+def ready_games():
+    """The names of the built-in games that need no argument."""
+    return [name for name, member in built_in("game").items() if not member.needs_argument]
+
+
 def all_games():
     """Every built-in game that needs no argument, with every number of players."""
     return [

@@ -9,7 +9,7 @@ import moveorder as mo
 from moveorder.formats import read_games
 from moveorder.knowledge.library import MoveLibrary
 from moveorder.web import limits
-from support import built_in
+from support import ready_games
 
 SHORTEST_OTHELLO = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]
 MARKUP = "<img src=x onerror=alert(1)> & {more}"
@@ -37,7 +37,7 @@ class Row(mo.Game):
 
 
 def test_clicks_make_moves_in_every_game(tab):
-    for name in built_in("game"):
+    for name in ready_games():
         tab.choose_game(name)
         move = mo.game(name).start().legal_moves()[-1]
         if len(move.path) > 1:

@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 import moveorder as mo
-from support import built_in
+from support import ready_games
 
 
 def test_each_game_states_its_goal_and_rules(tab):
-    for name in built_in("game"):
+    for name in ready_games():
         tab.choose_game(name)
         goal, *rules = mo.game(name).description.split("\n\n")
         expect(tab.page.locator("#goal")).to_have_text(goal)
