@@ -12,6 +12,7 @@ every_game = pytest.mark.parametrize("game", all_games(), ids=str)
 SWITCHES = [
     "table_ways=4",
     "table_depth=2",
+    "narrow=12",
     "keep_deeper=true",
     "ageing=true",
     "prefetch=true",

@@ -34,6 +34,7 @@ class _TwoSided(Algorithm):
     quiescence: bool = False
     table_ways: Literal[2, 4] = 2
     table_depth: Annotated[int, Between(1, 64)] = 1
+    narrow: Annotated[int, Between(0, 10_000)] = 0
     keep_deeper: bool = False
     ageing: bool = False
     prefetch: bool = False
@@ -63,6 +64,7 @@ class _TwoSided(Algorithm):
             reuse_deeper=self.reuse == "deeper",
             table_ways=self.table_ways,
             table_depth=self.table_depth,
+            narrow=self.narrow,
             keep_deeper=self.keep_deeper,
             ageing=self.ageing,
             prefetch=self.prefetch,

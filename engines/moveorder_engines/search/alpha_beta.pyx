@@ -23,7 +23,8 @@ from moveorder_engines.search.solving cimport (
     value_at_horizon,
 )
 from moveorder_engines.search.steps cimport (
-    count_nodes, descend, list_moves, move_at, note_cutoff, note_nodes, tell_ordering,
+    count_nodes, descend, generate_moves, list_moves, move_at, note_cutoff, note_nodes,
+    tell_ordering,
 )
 from moveorder_engines.search.table cimport (
     DETAILED, Entry, answers_for, find_entry, move_of, move_win, store_entry,
@@ -83,21 +84,22 @@ cdef class AlphaBeta(Search):
     cdef int early_ply  # the first at which a move may be early
     # The least depths at which a node uses the table, looks for its children there, and deepens.
     cdef int table_depth, etc_depth, internal_depth
+    cdef int given_table_depth, narrow
+    cdef bint prefetches
 
     def __init__(
         self, str windows="alpha-beta", *, bint quiescence=False, bint tests_last_plies=False,
         str early="none", int table_depth=1, int etc_depth=0, int internal_depth=0,
-        bint prefetch=False, **options,
+        bint prefetch=False, int narrow=0, **options,
     ):
         Search.__init__(self, **options)
         self.windows = WINDOWS[windows]
         self.quiescence = quiescence
         self.tests_last_plies = tests_last_plies
         self.allows_shortcut = not quiescence and not tests_last_plies
-        self.early = EARLY[early]
-        self.table_depth = NEVER if self.table.entries == NULL else table_depth
+        self.early, self.narrow, self.prefetches = EARLY[early], narrow, prefetch
+        self.given_table_depth = NEVER if self.table.entries == NULL else table_depth
         self.etc_depth = max(etc_depth or NEVER, table_depth + 1)
-        self.ahead.depth = self.table_depth if prefetch else NEVER
         self.internal_depth = max(internal_depth or NEVER, table_depth + 2)
 
     def start_trial(self):
@@ -112,7 +114,7 @@ cdef class AlphaBeta(Search):
 
     cpdef prepare(self, int root, int plies):
         Search.prepare(self, root, plies)
-        if self.ahead.depth != NEVER:
+        if self.prefetches:
             allocate_spares(self, &self.ahead)
 
     cdef int plies_for(self, int depth) noexcept nogil:
@@ -129,6 +131,8 @@ cdef class AlphaBeta(Search):
 
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
         self.first_ply = frame.node.ply
+        self.table_depth = table_depth_for(self, frame, depth)
+        self.ahead.depth = self.table_depth if self.prefetches else NEVER
         self.takes_shortcut = (
             self.allows_shortcut and self.game.scores_leaves and self.evaluation.is_default
             and self.ordering.is_pure_at_last_ply and self.ordering.hears < TRIED_MOVES
@@ -147,6 +151,16 @@ cdef class AlphaBeta(Search):
                 return visit(<Plain*>NULL, self, frame, depth, alpha, beta)
             return visit(<Lean*>NULL, self, frame, depth, alpha, beta)
         return visit_in_full(self, frame, depth, alpha, beta)
+
+
+cdef inline int table_depth_for(AlphaBeta search, Frame* root, int depth) noexcept nogil:
+    """A narrow tree has small subtrees, which cost less than to look them up."""
+    cdef int least = search.given_table_depth
+    if least == NEVER or search.solving.is_on:
+        return least
+    if search.narrow and root.node.state.winner == NOBODY:
+        least += generate_moves(search, root) < search.narrow
+    return min(least, max(depth, 1))  # the next iteration needs the root's move
 
 
 cdef inline int visit_in_full(
