@@ -5,6 +5,8 @@ import random
 import pytest
 
 import moveorder as mo
+from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.player import Player
 from support import all_games, all_specs, playout, sample_positions
 from support.twin import Twin
 
@@ -40,6 +42,8 @@ def drawn_algorithm(chance):
         *chosen.values(),
     ]
     name = chance.choice(["alpha-beta", "scout", "pvs", "aspiration", "mtd"])
+    if name == "pvs":
+        options.append(f"width={chance.randrange(3)}, trend=true")
     return f"{name}({', '.join(options)})"
 
 
@@ -129,3 +133,21 @@ def test_a_table_is_empty_when_the_numbers_of_its_trials_come_round(bits):
         for _ in range(resets):
             searcher.reset()
         assert counts(searcher.search(position, 4)) == first
+
+
+@every_game
+def test_the_preset_fast_finds_the_value_of_alpha_beta(game):
+    searcher, depth = mo.Searcher(game, preset="fast"), depth_for(game) + (game.players == 2)
+    for position in sample_positions(game, [1]):
+        plain = mo.search(position, depth, ordering="history-ads")
+        assert searcher.search(position, depth).value == plain.value
+
+
+def test_an_agent_breaks_its_ties_alike_with_the_preset_fast():
+    """So the table's move must not come first at the root."""
+
+    def played(**keys):
+        agent = mo.Agent(depth=4, ties="random", **keys)
+        return play_game([Player(agent, mo.game("othello")) for _ in "12"], seed=[1]).codes
+
+    assert played(preset="fast") == played()

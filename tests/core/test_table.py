@@ -69,3 +69,13 @@ mo.search(start, 1, {})
 def test_a_table_too_large_for_the_memory_is_named(keys, message):
     done = subprocess.run([sys.executable, "-c", CAPPED.format(keys)], capture_output=True)
     assert f"MemoryError: no memory for the {message}" in done.stderr.decode().splitlines()[-1]
+
+
+@pytest.mark.slow  # the sanitizers touch memory of their own
+def test_a_full_table_takes_its_stated_size():
+    fast = BuiltInSearcher(Subject(preset="fast"), POSITIONS[0].game)
+    before = psutil.Process().memory_info().rss
+    assert fast.search(POSITIONS[0], Limits(64, 10**7, 0)).status == "node-limit"
+    entries, packed_start, stack_and_code = 16 * 2**18, 2.25 * 2**20, 2**20
+    assert entries < psutil.Process().memory_info().rss - before
+    assert psutil.Process().memory_info().rss - before < entries + packed_start + stack_and_code

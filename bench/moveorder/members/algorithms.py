@@ -112,10 +112,17 @@ class Scout(_Testing):
 
 
 @built_in("algorithm", "pvs", revision=1)
+@dataclass(frozen=True, kw_only=True)
 class PrincipalVariation(_Testing):
     """Principal variation search: as Scout, but a re-search keeps the bounds already known."""
 
     windows = "pvs"
+
+    width: Annotated[int, Between(0, 10_000)] = 0  # of an aspiration window, if there is one
+    trend: bool = False
+
+    def driver(self) -> Any:
+        return load("search.drivers").Aspiration(self.width) if self.width else None
 
 
 @built_in("algorithm", "aspiration", revision=1)
