@@ -64,12 +64,14 @@ cdef inline uint64_t preferring(uint64_t squares, uint64_t better) noexcept nogi
 
 # Each function below gives a fail-soft margin, and counts the positions below its own.
 
-cdef inline int solve_one(uint64_t own, uint64_t square, int64_t* nodes) noexcept nogil:
+cdef inline int solve_one(uint64_t own, uint64_t square, int alpha, int64_t* nodes) noexcept nogil:
     cdef uint64_t enemy = ~(own | square)
     cdef int margin = 2 * count_bits(own) - 64, flips = count_bits(flipped(square, own, enemy))
     if flips:
         nodes[0] += 1
         return margin + 2 * flips + 2
+    if margin + 2 * (margin >= 0) <= alpha:  # a move by the enemy could only lower it
+        return margin + 2 * (margin >= 0)
     flips = count_bits(flipped(square, enemy, own))
     if flips:
         nodes[0] += 2
@@ -84,13 +86,13 @@ cdef inline int try_two(uint64_t own, uint64_t enemy, int beta, int64_t* nodes) 
     cdef int best = NO_MARGIN
     if turned:
         nodes[0] += 1
-        best = -solve_one(enemy ^ turned, second, nodes)
+        best = -solve_one(enemy ^ turned, second, -beta, nodes)
         if best >= beta:
             return best
     turned = flipped(second, own, enemy)
     if turned:
         nodes[0] += 1
-        best = max(best, -solve_one(enemy ^ turned, first, nodes))
+        best = max(best, -solve_one(enemy ^ turned, first, -beta, nodes))
     return best
 
 
@@ -112,10 +114,9 @@ cdef inline int solve_few(
 ) noexcept nogil:
     cdef uint64_t empty = ~(own | enemy), left, odd, alone, square, turned, after
     cdef int best = NO_MARGIN, empties = count_bits(empty), highest
-    if empties > 3:
-        highest = highest_margin(own, enemy, alpha + 1)
-        if highest <= alpha:
-            return highest
+    highest = highest_margin(own, enemy, alpha + 1)
+    if highest <= alpha:
+        return highest
     left = playable(own, enemy)
     if rarely(not left):
         if not playable(enemy, own):

@@ -62,12 +62,12 @@ cdef class Mobility(Ordering):
         if count == 1:
             return
         node.probes[0] += count
+        find_exposed(empty, &exposed)  # once for all moves, so a line that one fills is missed
         for index in range(count):
             placed = bit(moves[index] & 63)
             turned = flipped(placed, own, enemy)
             after = own | turned | placed
             replies = playable(enemy ^ turned, after)
-            find_exposed(empty ^ placed, &exposed)
             scores[index] = weights.lookahead * scores[index] // 16 + (
                 weights.stability * count_bits(stable(after, &exposed))
                 + weights.parity * (placed & odd != 0)

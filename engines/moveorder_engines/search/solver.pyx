@@ -27,12 +27,12 @@ cdef class Outcome(Driver):
     """Only who wins: a win is worth WIN, whenever it comes and by whatever margin."""
 
     cdef int solve(self, Search search, int depth, int guess) noexcept nogil:
-        cdef int value = search.window(depth, 0, 1)
-        if -MAX_EVALUATION <= value <= 0 and not search.stopped:
-            search.researches += 1
-            value = search.window(depth, -1, 0)
-        if search.candidate == NO_MOVE and not search.stopped:  # every move loses
-            search.candidate = search.frames[0].node.best
-        if -MAX_EVALUATION <= value <= MAX_EVALUATION:
-            return value
-        return WIN if value > 0 else -WIN
+        if search.window(depth, MAX_EVALUATION, MAX_EVALUATION + 1) > MAX_EVALUATION:
+            return WIN
+        if search.stopped:
+            return 0
+        search.researches += 1
+        if search.window(depth, -MAX_EVALUATION - 1, -MAX_EVALUATION) >= -MAX_EVALUATION:
+            return 0
+        search.candidate = search.frames[0].node.best  # every move loses
+        return -WIN
