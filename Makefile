@@ -6,6 +6,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 # Python compiles the few modules that it imports, which is quicker than compiling them all.
 INSTALL := $(PIP) install -qq --no-compile
 EXTRAS := dev
+BIOME_VERSION := 2.6.11
 
 CORE := setup.py $(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 # The install links to each file, so it must be repeated when one is added or removed.
@@ -18,7 +19,7 @@ requirements = $(BIN)/python -c 'import tomllib; \
 PLATFORM_TESTS := test-arm64 test-clang test-newest-python test-windows
 
 .DEFAULT_GOAL := help
-.PHONY: help build paper paper-fitted quick run play test lint sanitize notebooks speed wheel \
+.PHONY: help build paper paper-fitted quick run play test lint docs sanitize notebooks speed wheel \
 	test-install test-lowest $(PLATFORM_TESTS) clean
 
 help: ## List the targets
@@ -45,11 +46,15 @@ play: $(VENV)/.with-chess,web ## Serve the page for playing games and inspecting
 test: build ## Run the tests
 	$(BIN)/pytest $(ARGS)
 
-lint: build ## Run ruff, cython-lint and mypy
+lint: build ## Run ruff, cython-lint, mypy and Biome, which needs npm
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter %.pyx %.pxd,$(CORE))
 	$(BIN)/mypy
+	npx --yes @biomejs/biome@$(BIOME_VERSION) lint --error-on-warnings
+
+docs: $(VENV)/.with-docs ## Build the manual as a site with search: build/site/index.html
+	$(BIN)/sphinx-build -q --fail-on-warning --fresh-env -c docs -d build/doctrees . build/site
 
 # Python is not built with AddressSanitizer, so its runtime is preloaded, and Python's own
 # leaks are not reported.
