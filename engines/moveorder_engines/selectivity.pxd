@@ -35,6 +35,8 @@ cdef class Selectivity(Member):
     # Quiescence skips a move whose gain, with this much more, would not lift the evaluation
     # above alpha. The default, INFINITE, skips none.
     cdef int quiescence_margin
+    # It is not asked about shallower nodes. Above the default, 1, they keep the search's shortcuts.
+    cdef int least_depth
 
     # Called once, before anything else: allocate tables here.
     cpdef attach(self, Game game, Evaluation evaluation)

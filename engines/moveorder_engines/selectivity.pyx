@@ -12,7 +12,7 @@ PRUNED = PRUNE
 
 cdef class Selectivity(Member):
     def __cinit__(self):
-        self.quiescence_margin = INFINITE
+        self.quiescence_margin, self.least_depth = INFINITE, 1
 
     cpdef attach(self, Game game, Evaluation evaluation):
         self.game, self.piece_worth = game, game.piece_worth

@@ -12,7 +12,7 @@ CHESS = mo.game("chess")
 KIWIPETE = CHESS.parse("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1")
 SPANISH = CHESS.start().play("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7")
 ENGINE = {"ordering": "tt+killer+history", "algorithm": "pvs(deepening=true)"}
-IDLE = "lmr(min_depth=64)"
+IDLE = "lmr(min_depth=1, full_moves=10000)"
 EAGER = (
     "futility+null-move(when_cramped=true)+probcut(min_depth=3, reduction=2)"
     "+singular(min_depth=3)+lmr+late-move-pruning+forcing"
@@ -86,6 +86,16 @@ def test_all_members_together_repeat_themselves_and_are_all_counted(game, plies,
     for limit in 1, first.nodes // 3 + 1:
         stopped = mo.search(position, depth + 1, node_limit=limit, **keys)
         assert stopped.nodes + stopped.quiescence_nodes == limit
+
+
+@pytest.mark.parametrize("game", ["othello", "focus(players=3)", "chess"])
+def test_the_shortcuts_below_its_least_depth_change_no_count(game):
+    member = "futility(min_depth=2)+null-move+lmr"
+    quick, plain = (
+        mo.search(midgame(game), 5, selectivity=stack, **ENGINE)
+        for stack in (member, f"{member}+{IDLE}")
+    )
+    assert quick.iterations == plain.iterations
 
 
 class Erratic(mo.Selectivity):

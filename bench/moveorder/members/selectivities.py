@@ -41,6 +41,7 @@ def lmr(
 
 @built_in("selectivity", "late-move-pruning", revision=1, yields=True)
 def late_move_pruning(
+    min_depth: Depth = 1,
     max_depth: Depth = 4,
     moves: Count = 3,
     growth: Annotated[float, Between(0, 1000)] = 2.0,
@@ -48,7 +49,9 @@ def late_move_pruning(
 ) -> Any:
     """Near the horizon, late quiet moves are not searched. Unsound where the ordering puts the
     only good move late."""
-    return load("selectivities.late_moves").LateMovePruning(max_depth, moves, growth, when_worse)
+    return load("selectivities.late_moves").LateMovePruning(
+        min_depth, max_depth, moves, growth, when_worse
+    )
 
 
 @built_in("selectivity", "null-move", revision=1, yields=True)
@@ -68,6 +71,7 @@ def null_move(
 
 @built_in("selectivity", "futility", revision=1, yields=True)
 def futility(
+    min_depth: Depth = 1,
     max_depth: Depth = 6,
     base: Margin = 0.5,
     margin: Margin = 1.0,
@@ -78,7 +82,7 @@ def futility(
     """Near the horizon, an evaluation far above beta ends a node, and one far below alpha prunes
     its moves. Unsound where the value swings by more than the margin, as after a sacrifice."""
     return load("selectivities.margins").Futility(
-        max_depth, base, margin, reverse, exchange, quiescence
+        min_depth, max_depth, base, margin, reverse, exchange, quiescence
     )
 
 

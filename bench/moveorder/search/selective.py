@@ -6,8 +6,6 @@ from typing import Any
 
 from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
-from moveorder.members import registry
-from moveorder.members.plugins.registering import as_spec
 from moveorder.search import plugin_bases
 from moveorder.search.subject import Subject, algorithm_of, selectivities_of
 from moveorder_engines import load
@@ -20,7 +18,7 @@ def build_selector(subject: Subject, rules: Rules, evaluation: Evaluation) -> Se
     choices = selectivities_of(subject)
     if not choices:
         return None
-    _check_algorithm(algorithm_of(subject), as_spec("selectivity", subject.selectivity))
+    _check_search(subject, "+".join(map(str, choices)))
     for choice in choices:
         choice.member.check_game(rules)
     parts = [_adapted(choice.build, rules) for choice in choices]
@@ -29,7 +27,8 @@ def build_selector(subject: Subject, rules: Rules, evaluation: Evaluation) -> Se
     return selector
 
 
-def _check_algorithm(algorithm: registry.Choice, selectivity: str) -> None:
+def _check_search(subject: Subject, selectivity: str) -> None:
+    algorithm = algorithm_of(subject)
     if "quiescence" not in algorithm.member.parameters:
         raise SpecError(f"selectivity {selectivity} is for the alpha-beta family, not {algorithm}")
     if algorithm.value("early", "none") != "none":

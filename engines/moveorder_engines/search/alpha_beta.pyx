@@ -86,6 +86,8 @@ cdef class AlphaBeta(Search):
     cdef int table_depth, etc_depth, internal_depth
     cdef int given_table_depth, narrow
     cdef bint prefetches
+    cdef int selective_depth  # the least at which the selector searches a node
+    cdef bint is_lean  # wherever it does not
 
     def __init__(
         self, str windows="alpha-beta", *, bint quiescence=False, bint tests_last_plies=False,
@@ -104,6 +106,7 @@ cdef class AlphaBeta(Search):
 
     def start_trial(self):
         self.early_ply = hasattr(self.ordering, "orders_whole_root")
+        self.selective_depth = NEVER if self.selector is None else self.selector.least_depth
         Search.start_trial(self)
 
     cdef void iterate(self, int depth) noexcept nogil:
@@ -127,6 +130,8 @@ cdef class AlphaBeta(Search):
     cdef int search_made_move(
         self, Frame* child, int depth, int alpha, int beta, bint first
     ) noexcept nogil:
+        if self.is_lean and depth < self.selective_depth:
+            return search_move(<Lean*>NULL, self, child, depth, alpha, beta, first)
         return search_move(<Full*>NULL, self, child, depth, alpha, beta, first)
 
     cdef int visit(self, Frame* frame, int depth, int alpha, int beta) noexcept nogil:
@@ -136,14 +141,15 @@ cdef class AlphaBeta(Search):
         self.takes_shortcut = (
             self.allows_shortcut and self.game.scores_leaves and self.evaluation.is_default
             and self.ordering.is_pure_at_last_ply and self.ordering.hears < TRIED_MOVES
-            and self.observer is None and not self.past.repetitions and self.selector is None
+            and self.observer is None and not self.past.repetitions and self.selective_depth > 1
             and not self.solving.is_on
         )
-        if (
+        self.is_lean = (
             self.windows != MINIMAX and (frame.node.best_reply or self.game.players == 2)
             and self.observer is None and not self.quiescence and not self.past.repetitions
-            and self.selector is None and not self.game.has_own_turns
-        ):
+            and not self.game.has_own_turns
+        )
+        if self.is_lean and self.selector is None:
             if (
                 self.windows == ALPHA_BETA and self.table.entries == NULL
                 and self.diagnostics == NULL and not self.early and not self.solving.is_on
@@ -289,7 +295,7 @@ cdef inline int expand(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogi
     if frame.node.depth == 1 and search.takes_shortcut:
         return expand_last_ply(mode, search, frame)
     if Mode is Full:
-        if search.selector is not None:
+        if frame.node.depth >= search.selective_depth:
             return search.selector.expand(search, frame)
     return try_moves(mode, search, frame)
 

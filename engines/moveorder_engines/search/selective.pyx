@@ -22,6 +22,10 @@ cdef class Selective(Selector):
         self.selectivity = selectivity
         selectivity.attach(game, evaluation)
 
+    @property
+    def least_depth(self):
+        return self.selectivity.least_depth
+
     cpdef start_trial(self):
         self.selectivity.start_trial()
 

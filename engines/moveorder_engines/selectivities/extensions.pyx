@@ -9,15 +9,15 @@ from moveorder_engines.selectivity cimport (
 
 
 cdef class Singular(Selectivity):
-    cdef int min_depth, staleness
+    cdef int staleness
     cdef double margin
 
     def __init__(self, int min_depth, double margin, int staleness):
-        self.min_depth, self.margin, self.staleness = min_depth, margin, staleness
+        self.least_depth, self.margin, self.staleness = min_depth, margin, staleness
 
     cdef int adjust(self, const Situation* at, Move move) noexcept nogil:
         cdef int depth = at.node.depth
-        if depth < self.min_depth or <uint32_t>move != <uint32_t>at.node.table_move:
+        if <uint32_t>move != <uint32_t>at.node.table_move:
             return 0
         cdef int known = known_lower_bound(at, depth - self.staleness)
         if not at.node.ply or is_decisive(known):

@@ -12,7 +12,7 @@ cdef enum:
 
 
 cdef class LateMoveReductions(Selectivity):
-    cdef int min_depth, full_moves, step, keep
+    cdef int full_moves, step, keep
     cdef double base, scale, in_open_window, when_worse
     cdef double logarithms[LAST_RANK + MAX_DEPTH]
 
@@ -21,7 +21,7 @@ cdef class LateMoveReductions(Selectivity):
         double in_open_window, double when_worse, int keep,
     ):
         cdef int number
-        self.min_depth, self.full_moves, self.step, self.keep = min_depth, full_moves, step, keep
+        self.least_depth, self.full_moves, self.step, self.keep = min_depth, full_moves, step, keep
         self.base, self.scale = base, scale
         self.in_open_window, self.when_worse = in_open_window, when_worse
         for number in range(1, LAST_RANK + MAX_DEPTH):
@@ -29,7 +29,7 @@ cdef class LateMoveReductions(Selectivity):
 
     cdef int adjust(self, const Situation* at, Move move) noexcept nogil:
         cdef int depth = at.node.depth
-        if depth < self.min_depth or at.rank < self.full_moves or at.stance == OBLIGED:
+        if at.rank < self.full_moves or at.stance == OBLIGED:
             return 0
         if not is_quiet(at) and at.tactics.exchange >= 0:
             return 0
@@ -47,8 +47,8 @@ cdef class LateMovePruning(Selectivity):
     cdef int max_depth, moves
     cdef double growth, when_worse
 
-    def __init__(self, int max_depth, int moves, double growth, double when_worse):
-        self.max_depth, self.moves = max_depth, moves
+    def __init__(self, int min_depth, int max_depth, int moves, double growth, double when_worse):
+        self.least_depth, self.max_depth, self.moves = min_depth, max_depth, moves
         self.growth, self.when_worse = growth, when_worse
 
     cdef int adjust(self, const Situation* at, Move move) noexcept nogil:

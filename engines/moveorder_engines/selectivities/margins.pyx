@@ -9,19 +9,19 @@ from moveorder_engines.selectivity cimport (
 
 
 cdef class NullMove(Selectivity):
-    cdef int min_depth, reduction, verify_depth
+    cdef int reduction, verify_depth
     cdef double per_depth
     cdef bint when_cramped
 
     def __init__(
         self, int min_depth, int reduction, double per_depth, int verify_depth, bint when_cramped
     ):
-        self.min_depth, self.reduction, self.per_depth = min_depth, reduction, per_depth
+        self.least_depth, self.reduction, self.per_depth = min_depth, reduction, per_depth
         self.verify_depth, self.when_cramped = verify_depth, when_cramped
 
     cdef int settle(self, const Situation* at) noexcept nogil:
         cdef int depth = at.node.depth, beta = at.node.beta
-        if depth < self.min_depth or at.evaluation < beta or is_decisive(beta):
+        if at.evaluation < beta or is_decisive(beta):
             return SEARCH_ON
         if at.stance != AT_EASE and not self.when_cramped:
             return SEARCH_ON
@@ -39,9 +39,10 @@ cdef class Futility(Selectivity):
     cdef double base, margin, reverse, exchange, quiescence
 
     def __init__(
-        self, int max_depth, double base, double margin, double reverse, double exchange,
-        double quiescence,
+        self, int min_depth, int max_depth, double base, double margin, double reverse,
+        double exchange, double quiescence,
     ):
+        self.least_depth = min_depth
         self.max_depth, self.base, self.margin = max_depth, base, margin
         self.reverse, self.exchange, self.quiescence = reverse, exchange, quiescence
 
@@ -68,21 +69,19 @@ cdef class Futility(Selectivity):
 
 
 cdef class ProbCut(Selectivity):
-    cdef int min_depth, reduction
+    cdef int reduction
     cdef double margin
     cdef bint only_gains, both_ways
 
     def __init__(
         self, int min_depth, int reduction, double margin, bint only_gains, bint both_ways
     ):
-        self.min_depth, self.reduction, self.margin = min_depth, reduction, margin
+        self.least_depth, self.reduction, self.margin = min_depth, reduction, margin
         self.only_gains, self.both_ways = only_gains, both_ways
 
     cdef int settle(self, const Situation* at) noexcept nogil:
         cdef int depth = at.node.depth - self.reduction, alpha = at.node.alpha, beta = at.node.beta
         cdef int margin = <int>(self.margin * self.piece_worth)
-        if at.node.depth < self.min_depth:
-            return SEARCH_ON
         if not is_decisive(beta) and (self.only_gains or at.evaluation >= alpha - margin):
             if test_moves(at, depth, beta + margin, NO_MOVE, self.only_gains) >= beta + margin:
                 return beta

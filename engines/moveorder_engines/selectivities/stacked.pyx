@@ -10,6 +10,14 @@ cdef class FullWidth(Selectivity):
     pass
 
 
+cdef inline int settle_by(Selectivity part, const Situation* at) noexcept nogil:
+    return part.settle(at) if at.node.depth >= part.least_depth else SEARCH_ON
+
+
+cdef inline int adjust_by(Selectivity part, const Situation* at, Move move) noexcept nogil:
+    return part.adjust(at, move) if at.node.depth >= part.least_depth else 0
+
+
 cdef class Stacked(Selectivity):
     cdef Selectivity first, second
 
@@ -21,6 +29,7 @@ cdef class Stacked(Selectivity):
         self.first.attach(game, evaluation)
         self.second.attach(game, evaluation)
         self.quiescence_margin = min(self.first.quiescence_margin, self.second.quiescence_margin)
+        self.least_depth = min(self.first.least_depth, self.second.least_depth)
 
     cpdef start_trial(self):
         self.first.start_trial()
@@ -31,14 +40,14 @@ cdef class Stacked(Selectivity):
         self.second.start_search(root, plies)
 
     cdef int settle(self, const Situation* at) noexcept nogil:
-        cdef int value = self.first.settle(at)
-        return self.second.settle(at) if value == SEARCH_ON else value
+        cdef int value = settle_by(self.first, at)
+        return settle_by(self.second, at) if value == SEARCH_ON else value
 
     cdef int adjust(self, const Situation* at, Move move) noexcept nogil:
-        cdef int plies = self.first.adjust(at, move)
+        cdef int plies = adjust_by(self.first, at, move)
         if plies == PRUNE:
             return PRUNE
-        cdef int more = self.second.adjust(at, move)
+        cdef int more = adjust_by(self.second, at, move)
         return PRUNE if more == PRUNE else plies + more
 
     cdef int raise_error(self) except -1:
