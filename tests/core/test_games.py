@@ -41,6 +41,8 @@ def test_moves_come_in_natural_order(game):
         numbers = [int(str(move)) for move in game.start().legal_moves()]
         assert numbers == [1, 2, 3, 4]
         return
+    if game.engine.board_style == "columns":
+        cells.sort()
     for position in playout(game, 5, plies=80)[::4]:
         paths = [move.path for move in position.legal_moves() if not move.is_pass]
         is_drop = [game.name == "focus" and len(path) == 1 for path in paths]

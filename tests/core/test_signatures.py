@@ -23,6 +23,7 @@ from support import ROOT, all_games, all_specs, built_in, playout
 
 PINS = Path(__file__).with_name("signatures.json")
 DEPTHS = {"othello": 6, "checkers": 7, "relaxed-checkers": 6, "virus": 6, "chess": 4}
+DEPTHS["connect-four"] = 7
 GAMES = ("othello", "virus(players=4)")
 WIDE_GAMES = {"probe-recall": ("othello", "virus(players=2)")}  # where it looks ahead
 DEEPENING = "alpha-beta(deepening=true, table_bits=12)"
@@ -83,6 +84,14 @@ def member_searches(kind, spec):
                 yield from searches(game, depth, algorithm=algorithm, ordering="tt+killer")
 
 
+def solutions(**keys):
+    for game, left in ("othello", 14), ("connect-four(columns=5, rows=5)", 18):
+        for position in (playout(mo.game(game), seed) for seed in (1, 2)):
+            root = next(at for at in position if at.game.engine.moves_left(at.state) <= left)
+            found = mo.solve(root, **keys)
+            yield found.nodes + found.probes, found.probes, found.value, [*map(str, found.line)]
+
+
 def specs_of(kind):
     specs = all_specs(kind)
     for name, member in sorted(built_in(kind).items()):
@@ -131,6 +140,10 @@ def signatures(folder):
     for kind in "evaluation", "ordering", "algorithm":
         for spec in specs_of(kind):
             yield label(kind, spec), [*member_searches(kind, spec)]
+    for switch in "start=quickest", "bounds=true", "safe_moves=true", "mirrors=true", "finish=true":
+        spec = f"mtd(table_bits=14, {switch})"
+        yield f"{label('algorithm', spec)}, to the end", [*solutions(algorithm=spec)]
+    yield "preset solver", [*solutions(), *solutions(wdl=True)]
     yield from signatures_of_files(folder)
     yield "agent ties=random", agents_game(ties="random")
     yield "agent sees_repetition=true", agents_game(sees_repetition=True)

@@ -280,8 +280,6 @@ def test_what_cannot_be_solved_is_refused(game, keys, message):
 
 def test_the_end_is_no_depth_for_others():
     start = mo.game("othello").start()
-    with pytest.raises(mo.SpecError, match="wdl needs"):
-        mo.search(start, 3, algorithm="pvs(wdl=true)")
     with pytest.raises(mo.SpecError, match="an integer or 'end'"):
         mo.search(start, "End")
     with pytest.raises(mo.SpecError, match="always have a move"):

@@ -19,8 +19,10 @@ class Twin:
         return max(-9000, min(9000, self.players * strengths[seat] - sum(strengths)))
 
     def decided(self, state, seat, ply):
-        if self.name in ("focus", "chinese-checkers", "virus"):
+        if self.name in ("focus", "chinese-checkers", "virus", "connect-four"):
             winner = self.game.winner(state)
+            if winner == DRAWN and self.name == "connect-four":
+                return 0
             if winner is not None:
                 return WIN - ply if winner == seat else ply - WIN
         return None

@@ -41,7 +41,7 @@ class _TwoSided(Algorithm):
     early: Literal["none", "table", "favourite"] = "none"
     etc_depth: Annotated[int, Between(0, 64)] = 0
     internal_depth: Annotated[int, Between(0, 64)] = 0
-    # For a search to the end: the game's aids, and whether to find only who wins.
+    # Only a search to the end reads these: the game's aids, and whether to find only who wins.
     bounds: bool = False
     safe_moves: bool = False
     mirrors: bool = False
@@ -71,7 +71,7 @@ class _TwoSided(Algorithm):
             early=self.early,
             etc_depth=self.etc_depth,
             internal_depth=self.internal_depth,
-            driver=load("search.solver").Outcome() if self.wdl else self.driver(),
+            driver=self.driver(),
             trend=getattr(self, "trend", False),
             quiescence=self.quiescence,
             tests_last_plies=getattr(self, "tests", None) == "all",

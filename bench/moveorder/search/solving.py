@@ -10,11 +10,9 @@ _AIDS = ("bounds", "safe_moves", "mirrors", "finish")
 
 
 def prepare_solving(core: Search, subject: Subject, rules: Rules) -> None:
-    algorithm = algorithm_of(subject)
     if subject.depth != END:
-        if algorithm.value("wdl", False):
-            raise SpecError(f'algorithm {algorithm}: wdl needs depth = "{END}"')
         return
+    algorithm = algorithm_of(subject)
     if rules.players != 2:
         raise SpecError(f"only a game of two players can be solved, and not {rules}")
     if "wdl" not in algorithm.member.parameters:
@@ -29,4 +27,5 @@ def prepare_solving(core: Search, subject: Subject, rules: Rules) -> None:
         raise SpecError(
             f"a game of {rules.name} need not end: to solve it, give a node_limit or a time_limit"
         )
-    load("search.solver").search_to_end(core, {name: algorithm.value(name) for name in _AIDS})
+    aids = {name: algorithm.value(name) for name in _AIDS}
+    load("search.solver").search_to_end(core, aids, algorithm.value("wdl"))

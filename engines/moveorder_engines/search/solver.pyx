@@ -4,8 +4,10 @@ from moveorder_engines.core cimport INFINITE, MAX_EVALUATION, NO_MOVE, WIN
 from moveorder_engines.search.base cimport Aids, Driver, Search
 
 
-def search_to_end(Search search not None, Aids aids):
+def search_to_end(Search search not None, Aids aids, bint finds_only_outcome):
     search.solving.is_on, search.solving.wanted = True, aids
+    if finds_only_outcome:
+        search.driver = Outcome()
 
 
 def proven_so_far(Search search not None):
