@@ -74,7 +74,7 @@ def member_searches(kind, spec):
             yield from searches(game, depth - (first.name == "oracle"), ordering=spec)
             yield from searches(game, depth - 2, ordering=spec, algorithm=DEEPENING)
         elif kind == "evaluation":
-            depth -= 2 * (first.name == "playouts")
+            depth -= 3 * (first.name == "playouts")
             yield from searches(game, depth - 1, evaluation=spec, ordering="static+killer")
         else:
             depth -= 1 + (first.name in ("minimax", "maxn")) + ("quiescence" in spec)

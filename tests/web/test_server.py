@@ -241,3 +241,13 @@ def test_a_foreign_library_is_refused_and_left_alone(tmp_path):
     with pytest.raises(FileError, match="chess"):
         Knowledge(mo.game("checkers"), library=path)
     assert path.read_bytes() == before
+
+
+def test_the_page_follows_extra_turns_in_a_game_that_the_command_named(serve):
+    mancala = "openspiel(name=mancala)"
+    with serve(Catalogue(mancala)) as address, connect(address) as client:
+        assert client.ask("view", game=mancala, moves=["3", "5"])["turns"] == [0, 0, 1]
+        answer = client.ask("think", game=mancala, moves=["3"], agents=[AGENT, None])
+        assert answer["turns"][0] == 0 and len(answer["turns"]) == len(answer["played"]) + 1
+        for other in "openspiel(name=nim)", "openspiel(name=hex, board_size=99)":
+            assert "the page cannot set name" in client.refusal("view", game=other)
