@@ -13,7 +13,7 @@ project = "moveorder"
 copyright = "2026 The moveorder authors"
 
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "notebooks/*.ipynb", "results/**/*.md"]
+include_patterns = ["README.md", "docs/*.md", "notebooks/*.ipynb", "results/*/*.md"]
 extensions = ["myst_nb", "sphinx.ext.autodoc"]
 myst_heading_anchors = 4
 nb_execution_mode = "off"  # the notebooks hold their outputs
@@ -22,7 +22,6 @@ smartquotes = False  # or --flag would get a dash
 default_role = "literal"  # docstrings quote names as Markdown does
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-autodoc_preserve_defaults = True
 python_maximum_signature_line_length = 200
 toc_object_entries_show_parents = "hide"
 
