@@ -364,6 +364,7 @@ cdef inline bint starts_early(AlphaBeta search, Frame* frame) noexcept nogil:
     cdef int count = 1
     if frame.node.ply < search.early_ply:
         return False
+    asks_game &= not search.solving.aids.safe_moves  # the shortcut knows all legal moves
     if wanted[0] != NO_MOVE:
         asks_game &= search.table_move_is_whole
     else:
