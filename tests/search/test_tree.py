@@ -36,7 +36,13 @@ def last_passes(tree):
 @pytest.mark.parametrize("game", all_games(), ids=str)
 @pytest.mark.parametrize(
     "algorithm",
-    ["alpha-beta", "paranoid", "pvs(deepening=true, table_bits=10)", "mtd(table_bits=10)"],
+    [
+        "alpha-beta",
+        "paranoid",
+        "pvs(deepening=true, table_bits=10)",
+        "mtd(table_bits=10)",
+        "pvs(deepening=true, table_bits=10, width=1, early=favourite, etc_depth=2, prefetch=true)",
+    ],
 )
 def test_the_tree_is_that_of_the_search(game, algorithm):
     for position in sample_positions(game, seeds=[1]):
