@@ -50,6 +50,14 @@ def test_a_peg_goes_hop_by_hop(tab):
     tab.has_moves(*TWO_HOPS, "2-31")
 
 
+def test_a_stone_drops_from_anywhere_in_its_column(tab):
+    tab.begin("connect-four")
+    tab.click("d6")
+    tab.has_moves("4")
+    tab.click("d1")
+    tab.has_moves("4", "4")
+
+
 def test_jumps_can_be_made_one_by_one(tab):
     tab.begin("checkers", "B:W6,7,14,15,32:B2")
     tab.click("2", "11")

@@ -14,7 +14,7 @@ from moveorder.members import registry
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.result import SearchResult
 from moveorder.search.searcher import game_of
-from moveorder.search.subject import END, Subject, changed, limits_of, takes_subject
+from moveorder.search.subject import END, Limits, Subject, changed, limits_of, takes_subject
 from moveorder_engines import load
 from moveorder_engines.core import WIN_VALUE
 
@@ -101,22 +101,27 @@ class Solver:
     def _line(
         self, position: Position, first: SearchResult, started: float
     ) -> tuple[list[Move], int]:
-        """Each position in turn is solved again, which the table makes cheap. A limit ends it."""
-        moves, work, move, whole = [], 0, first.move, self._limits
-        while move:
-            moves.append(move)
-            position = position.play(move)
-            left = whole._replace(
-                nodes=whole.nodes and whole.nodes - first.nodes - first.probes - work,
-                seconds=whole.seconds and whole.seconds - (time.monotonic() - started),
-            )
-            is_spent = (whole.nodes and left.nodes <= 0) or (whole.seconds and left.seconds <= 0)
-            if position.is_over or is_spent:
-                break
-            found = self.searcher.search(position, left)
-            work += found.nodes + found.probes
-            move = None if found.value is None else found.move
+        """Each position in turn is searched for a move that keeps the value. A limit ends it."""
+        moves, work, move = [], 0, first.move
+        with load("search.solver").Following(self.searcher.core, first.value) as following:
+            while move:
+                moves.append(move)
+                position = position.play(move)
+                left = self._limits_left(first.nodes + first.probes + work, started)
+                if position.is_over or left is None:
+                    break
+                following.advance(position.turn != move.seat)
+                found = self.searcher.search(position, left)
+                work += found.nodes + found.probes
+                move = None if found.value is None else found.move
         return moves, work
+
+    def _limits_left(self, work: int, started: float) -> Limits | None:
+        depth, nodes, seconds = self._limits
+        elapsed = time.monotonic() - started
+        if 0 < nodes <= work or 0 < seconds <= elapsed:
+            return None
+        return Limits(depth, nodes and nodes - work, seconds and seconds - elapsed)
 
     def _proven(self) -> tuple[int | None, int | None, Move | None]:
         lower, upper, code = load("search.solver").proven_so_far(self.searcher.core)

@@ -2,6 +2,7 @@
 
 from moveorder_engines.core cimport INFINITE, MAX_EVALUATION, NO_MOVE, WIN
 from moveorder_engines.search.base cimport Aids, Driver, Search
+from moveorder_engines.search.table cimport move_win
 
 
 def search_to_end(Search search not None, Aids aids, bint finds_only_outcome):
@@ -38,3 +39,32 @@ cdef class Outcome(Driver):
             return 0
         search.candidate = search.frames[0].node.best  # every move loses
         return -WIN
+
+
+cdef class Following(Driver):
+    """Within `with`, each search is of the next position of a line, so its value is known.
+
+    One null window then finds a move, and the table already holds most of its proof.
+    """
+
+    cdef Search search
+    cdef Driver inner
+    cdef int value
+
+    def __init__(self, Search search not None, int value):
+        self.search, self.inner, self.value = search, search.driver, value
+
+    def __enter__(self):
+        self.search.driver = self
+        return self
+
+    def __exit__(self, *_):
+        self.search.driver = self.inner
+
+    def advance(self, bint changes_side):
+        self.value = move_win(-self.value if changes_side else self.value, 1)
+
+    cdef int solve(self, Search search, int depth, int guess) noexcept nogil:
+        if search.solving.sees_end:
+            return search.window(depth, self.value - 1, self.value)
+        return self.inner.solve(search, depth, guess)
