@@ -24,11 +24,11 @@ def counts(result):
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_is_its_keys_in_every_game(name):
-    keys = with_preset({"preset": name})
-    assert mo.Agent(preset=name, depth=3) == mo.Agent(**keys, depth=3)
+    keys = with_preset({"preset": name, "depth": 3})
+    assert mo.Agent(preset=name, depth=3) == mo.Agent(**keys)
     for game in all_games():
         found = mo.search(game.start(), 3, preset=name)
-        assert counts(found) == counts(mo.search(game.start(), 3, **keys))
+        assert counts(found) == counts(mo.search(game.start(), **keys))
 
 
 def test_a_key_overrides_the_preset_even_with_its_default_value():

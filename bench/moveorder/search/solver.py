@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from moveorder.errors import SpecError, quote
@@ -90,7 +90,7 @@ class Solver:
             found = self.searcher.search(position, self._limits)
         lower, upper, move = self._proven()
         if found.value is None:
-            return Solution(**vars(found) | {"move": move}, lower=lower, upper=upper)
+            return Solution(**vars(replace(found, move=move)), lower=lower, upper=upper)
         moves, work = [found.move] if found.move else [], 0
         if line and self._is_exact:
             moves, work = self._line(position, found, started)
