@@ -121,7 +121,7 @@ def measure(file: Path, given: argparse.Namespace) -> dict[str, str]:
     work, seconds = peers[0] if peers else (None, None)
     checked = [verdict for verdict in verdicts.values() if verdict is not None]
     return {
-        "Set": file.name,
+        "Set": file.stem.replace("_", " "),
         "Right": f"{sum(checked):,} of {len(checked):,}",
         "Our work": number((ours.work or 0) / len(problems)),
         "Peer's nodes": number(work and work / len(problems)),
