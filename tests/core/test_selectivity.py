@@ -316,7 +316,6 @@ def test_a_node_is_closed_while_its_trial_search_runs_and_after_its_call():
         ({"algorithm": "maxn", "selectivity": "lmr"}, "for the alpha-beta family, not maxn"),
         ({"preset": "fast", "selectivity": "lmr"}, "leave out `early`"),
         ({"selectivity": "lrm"}, "unknown selectivity 'lrm'"),
-        ({"selectivity": "probcut(reduction=5)"}, "reduction must be below min_depth=5"),
     ],
 )
 def test_what_cannot_work_is_refused(keys, message):
@@ -350,3 +349,13 @@ def test_a_typed_tree_is_reduced_and_searched_again():
     surprising = mo.search_tree([[[-5], [-2]], [[3], [4]]], selectivity="lmr(full_moves=1, base=2)")
     assert [node.is_repeat for node in surprising.root.children] == [False, False, True]
     assert all(f"“{word}”" in surprising.svg() for word in ("reduced", "again"))
+
+
+def test_a_stalemate_ends_its_node_though_a_pass_was_tried_first():
+    class Passing(mo.Selectivity):
+        def settle(self, node):
+            node.test_pass(1, 0)
+
+    tree = mo.search_tree(CHESS.parse("7k/8/5K2/6Q1/8/8/8/8 w - - 0 1"), 2, selectivity=Passing)
+    node = tree.node("g5g6")
+    assert (node.ending, node.value, len(node.children)) == ("game-over", 0, 1)

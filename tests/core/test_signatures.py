@@ -73,6 +73,9 @@ def member_searches(kind, spec):
         if kind == "ordering":
             yield from searches(game, depth - (first.name == "oracle"), ordering=spec)
             yield from searches(game, depth - 2, ordering=spec, algorithm=DEEPENING)
+        elif kind == "selectivity":
+            keys = {"ordering": "tt+killer", "algorithm": DEEPENING, "selectivity": spec}
+            yield from searches(game, depth, **keys)
         elif kind == "evaluation":
             depth -= 3 * (first.name == "playouts")
             yield from searches(game, depth - 1, evaluation=spec, ordering="static+killer")
@@ -137,13 +140,17 @@ def signatures(folder):
     for game in "openspiel(name=mancala)", "openspiel(name=amazons, board_size=6)":
         found = searches(mo.game(game), 3, preset="classic", evaluation="playouts(games=1)")
         yield label("game", game).partition("-openspiel-")[0], [*found]  # in any version of theirs
-    for kind in "evaluation", "ordering", "algorithm":
+    for kind in "evaluation", "ordering", "algorithm", "selectivity":
         for spec in specs_of(kind):
             yield label(kind, spec), [*member_searches(kind, spec)]
     for switch in "start=quickest", "bounds=true", "safe_moves=true", "mirrors=true", "finish=true":
         spec = f"mtd(table_bits=14, {switch})"
         yield f"{label('algorithm', spec)}, to the end", [*solutions(algorithm=spec)]
     yield "preset solver", [*solutions(), *solutions(wdl=True)]
+    yield "preset selective", [*searches(mo.game("chess"), 7, preset="selective")]
+    for game in "checkers", "focus(players=3)":
+        found = searches(mo.game(game), 2, algorithm="paranoid(quiescence=true)")
+        yield f"{label('game', game)}, with quiescence", [*found]
     yield from signatures_of_files(folder)
     yield "agent ties=random", agents_game(ties="random")
     yield "agent sees_repetition=true", agents_game(sees_repetition=True)

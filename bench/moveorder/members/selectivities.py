@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-from moveorder.errors import SpecError
 from moveorder.members.orderings import Depth
 from moveorder.members.parameters import Between
 from moveorder.members.registry import built_in
@@ -96,8 +95,6 @@ def probcut(
 ) -> Any:
     """A node ends if a shallow search lies a margin outside its window. Unsound where shallow
     values predict deep ones badly."""
-    if reduction >= min_depth:
-        raise SpecError(f"selectivity probcut: reduction must be below min_depth={min_depth}")
     return load("selectivities.margins").ProbCut(
         min_depth, reduction, margin, moves == "gains", both_ways
     )

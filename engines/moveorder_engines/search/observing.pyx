@@ -52,6 +52,7 @@ cdef struct Visit:
     int64_t last_nodes  # of the latest child
     int64_t last_wasted
     int pruned
+    int trials  # among its children
     bint is_settled
     bint tries_out  # its next child
 
@@ -90,6 +91,7 @@ cdef class Recorder(Observer):
     ) noexcept nogil:
         cdef int ply = frame.node.ply
         cdef Visit* visit = self.visits + ply
+        cdef Visit* parent
         cdef int* siblings = &self.visits[ply - 1].children if ply else &self.passes
         if self.matched == ply < self.address_length and self.address[ply] == siblings[0]:
             self.matched += 1
@@ -99,8 +101,11 @@ cdef class Recorder(Observer):
         visit.record = unsearched(frame.node.previous, ply, SEARCHED)
         visit.record.depth, visit.record.alpha, visit.record.beta = depth, alpha, beta
         if ply:
-            visit.record.is_trial, (visit - 1).tries_out = (visit - 1).tries_out, False
-        visit.pruned = visit.is_settled = visit.tries_out = 0
+            parent = visit - 1
+            visit.record.is_trial = parent.tries_out
+            parent.trials += parent.tries_out
+            parent.tries_out = parent.is_settled = False  # internal deepening may have settled it
+        visit.pruned = visit.trials = visit.is_settled = visit.tries_out = 0
         visit.nodes_before, visit.first_record, visit.children = search.nodes, self.count, 0
 
     cdef void note(self, Frame* frame, Decision decision, Move move) noexcept nogil:
@@ -191,7 +196,7 @@ cdef Ending ending_of(Search search, const Frame* frame, const Visit* visit) noe
         return STOPPED
     if visit.is_settled:
         return SETTLED
-    if visit.children:
+    if visit.children > visit.trials:
         return CUTOFF if frame.node.cutoff else SEARCHED
     if frame.node.state.winner != NOBODY or frame.count:
         return GAME_OVER
