@@ -9,7 +9,7 @@ def test_the_outline_marks_repeated_moves_and_lists_pruned_ones(tab):
     tab.page.locator("#comparison [name=preset]").select_option("selective")
     tab.page.locator("#comparison [name=depth]").fill("3")
     tab.press("Compare")
-    tree = tab.page.locator("#tree-1")
+    tree = tab.page.locator("#tree-0")
     expect(tree.locator(".chart")).to_contain_text("searched again")
     expect(tree.locator(".name small").first).to_have_text("again")
     tree.locator("[role=group] .line").first.click()

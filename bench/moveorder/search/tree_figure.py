@@ -30,7 +30,7 @@ _ENDINGS = {
     "horizon": "leaf",
     "game-over": "game over",
     "table": "from the table",
-    "settled": "ended by the selectivity",
+    "settled": "ended early",
     "stopped": "stopped by the limit",
 }
 
