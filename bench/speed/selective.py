@@ -5,13 +5,14 @@ python bench/speed/selective.py --growth bratko-kopec.epd --solve wacnew.epd
 
 import argparse
 from statistics import geometric_mean
+from typing import Any
 
 import moveorder as mo
 
 SHALLOW, DEEP, NODES = 6, 10, 100_000
 
 
-def growth(file: str, selectivity: dict[str, str], deep: int) -> str:
+def growth(file: str, selectivity: dict[str, Any], deep: int) -> str:
     searcher = mo.Searcher(mo.game("chess"), preset="selective", **selectivity)
     pairs = []
     for problem in mo.read_positions("chess", file):
@@ -27,7 +28,7 @@ def growth(file: str, selectivity: dict[str, str], deep: int) -> str:
     )
 
 
-def solved(file: str, selectivity: dict[str, str]) -> str:
+def solved(file: str, selectivity: dict[str, Any]) -> str:
     searcher = mo.Searcher(mo.game("chess"), preset="selective", **selectivity)
     marks = []
     for problem in mo.read_positions("chess", file):
