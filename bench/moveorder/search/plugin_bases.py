@@ -64,7 +64,7 @@ class Ordering(Plugin, base_of="ordering"):
     new object, so its tables start empty.
     """
 
-    only_for_games: Sequence[str] = ()  #: The names of the games that it suits. None means all.
+    only_for_games: Sequence[str] = ()  #: The names of the games that it suits. Empty means all.
     #: The features that it reads, and "board" if it reads that.
     needs_game_features: Sequence[str] = ()
     #: A promise that lets the search skip calls. At depth 1, scoring changes nothing, probes
