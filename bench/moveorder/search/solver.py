@@ -33,12 +33,15 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class Solution(SearchResult):
-    """After a limit there is no `value`, but `lower` and `upper` may still bound it."""
+    """What `solve` has proven. It is a `SearchResult` with bounds and a line.
 
-    lower: int | None = None
-    upper: int | None = None
-    line: tuple[Move, ...] = ()  # best play for both sides
-    line_work: int = 0  # the nodes + probes that the line took, after the value was found
+    After a limit there is no `value`, but `lower` and `upper` may still bound it.
+    """
+
+    lower: int | None = None  #: The value is at least this.
+    upper: int | None = None  #: The value is at most this.
+    line: tuple[Move, ...] = ()  #: Best play for both sides.
+    line_work: int = 0  #: The nodes + probes that the line took, after the value was found.
 
     @property
     def outcome(self) -> Literal["win", "draw", "loss"] | None:
