@@ -1,9 +1,9 @@
 """The docs' examples run, and their links lead somewhere.
 
 A block after `<!-- file: NAME -->` is first saved under that name, and one after
-`<!-- append: NAME -->` is added to that file. One after `<!-- prints -->` must be part of what the
-last example printed, and one after `<!-- not run -->` is skipped. Of shell blocks, the `moveorder`
-lines are run.
+`<!-- append: NAME -->` is added to that file. The lines of one after `<!-- prints -->` must occur,
+in order, in what the last example printed. One after `<!-- not run -->` is skipped. Of shell
+blocks, the `moveorder` lines are run.
 """
 
 import re
@@ -45,7 +45,8 @@ def follow(tmp_path, monkeypatch, capsys):
                 with (tmp_path / file).open("a" if mark == "append" else "w") as saved:
                     saved.write(text)
             if mark == "prints":
-                assert on_one_line(text) in printed[-1]
+                lines = (re.escape(on_one_line(line)) for line in text.splitlines())
+                assert re.search(r"(?!\w).*".join([*lines, ""]), printed[-1]), text
             elif language in ("python", "sh") and mark != "not run":
                 if language == "python":
                     exec(compile(text, page.name, "exec"), vars(script))

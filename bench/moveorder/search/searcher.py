@@ -40,8 +40,9 @@ class Searcher:
     ) -> SearchResult:
         """Search to `depth`, within `node_limit` nodes + probes and `time_limit` seconds.
 
-        What is left out is as the searcher was made. A limit without a depth turns on deepening,
-        and turning that or solving on or off starts the tables afresh.
+        An argument that you leave out has the value that the searcher was made with. A limit
+        without a depth turns on deepening. If a search turns deepening or solving on or off, it
+        starts from empty tables.
         """
         if game_of(position) != self.game:
             raise InputError(f"this searcher plays {self.game}, not {position.game}")
