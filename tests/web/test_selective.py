@@ -14,3 +14,10 @@ def test_the_outline_marks_repeated_moves_and_lists_pruned_ones(tab):
     expect(tree.locator(".name small").first).to_have_text("again")
     tree.locator("[role=group] .line").first.click()
     expect(tree.locator(".skipped", has_text="pruned").first).to_be_visible()
+
+
+def test_a_preset_is_offered_only_in_the_games_that_it_fits(tab):
+    tab.choose_game("othello")
+    tab.press("Inspect")
+    offered = tab.page.locator("#comparison [name=preset] option")
+    expect(offered).to_have_text(["none", "classic", "fast"])

@@ -249,5 +249,6 @@ def test_the_page_follows_extra_turns_in_a_game_that_the_command_named(serve):
         assert client.ask("view", game=mancala, moves=["3", "5"])["turns"] == [0, 0, 1]
         answer = client.ask("think", game=mancala, moves=["3"], agents=[AGENT, None])
         assert answer["turns"][0] == 0 and len(answer["turns"]) == len(answer["played"]) + 1
-        for other in "openspiel(name=nim)", "openspiel(name=hex, board_size=99)":
+        assert client.ask("game", game="openspiel(name=nim)")["name"] == "openspiel(name=nim)"
+        for other in "openspiel(name=nim, is_misere=false)", "openspiel(name=hex, board_size=99)":
             assert "the page cannot set name" in client.refusal("view", game=other)

@@ -17,7 +17,7 @@ from moveorder.errors import (
     shorten,
     suggest,
 )
-from moveorder.games.position import DRAW, Position
+from moveorder.games.position import DRAW, Move, Position
 from moveorder.games.traits import MoveLimit, Traits
 from moveorder.members import registry
 from moveorder.members.parameters import Between, Parameter
@@ -155,6 +155,10 @@ class OpenSpiel(Traits, of=("openspiel",)):
 
     def without_history(self, position: Position) -> Hashable:
         return position.game.engine.key(position.state)
+
+    def button(self, position: Position, move: Move) -> str:
+        name: str = position.game.engine.spellings(position.state, move.code)[0]
+        return name
 
     def why_over(self, position: Position) -> str:
         return ""

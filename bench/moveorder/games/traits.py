@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Annotated, NamedTuple
 
 from moveorder.games.notation import Notation
-from moveorder.games.position import DRAW, Position, Rules
+from moveorder.games.position import DRAW, Move, Position, Rules
 from moveorder.members.parameters import Between
 
 MoveLimit = Annotated[int, Between(1, 100_000)]  # rounds; it ends played games, never a search
@@ -71,6 +71,10 @@ class Traits:
     def remark(self, position: Position) -> str:
         """What follows the name of a seat that has a move, as in "must jump"."""
         return ""
+
+    def button(self, position: Position, move: Move) -> str:
+        """What the page calls a move that has no cells to click."""
+        return str(move)
 
     def hidden_fields(self, rules: Rules) -> dict[str, str]:
         """The last words of a position's text, which no board shows, as on an empty board."""

@@ -98,6 +98,8 @@ def _legal_moves(position: Position, hops: Hops, flipped: bool) -> list[Json]:
         if path and position.game.engine.board_style == "columns":
             across = {name: x for name, x, _ in position.game.engine.cells()}
             entry["column"] = [name for name, x in across.items() if x == across[path[-1]]]
+        if not path:
+            entry["button"] = traits_of(position.game).button(position, move)
         if hops:
             entry["route"] = _route(move, hops)
         if path and len(set(rivals)) > 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from itertools import chain
 from typing import Any
 
@@ -9,6 +10,7 @@ from moveorder.config.sections import Section
 from moveorder.errors import SpecError
 from moveorder.games.drawing import svg
 from moveorder.games.drawing.pieces import Piece, describe
+from moveorder.games.openspiel import playable
 from moveorder.games.position import Rules, game
 from moveorder.games.traits import traits_of
 from moveorder.members import registry, spec
@@ -21,6 +23,7 @@ from moveorder.search.subject import (
     Key,
     Subject,
     keys_of,
+    specs_of,
     with_preset,
 )
 from moveorder.web import limits
@@ -41,7 +44,7 @@ class Catalogue:
         plugged = [member.name for member in _ready("game") if member.plugin is not None]
         self.first_game = game(first_game or [*plugged, "checkers"][0], players=players)
         self._trusted: dict[registry.Kind, list[registry.Choice]] = {
-            "game": [self.first_game.choice],
+            "game": [self.first_game.choice, *_of_openspiel()],
             "ordering": [c for text in orderings for c in registry.resolve_stack("ordering", text)],
             "evaluation": [registry.resolve("evaluation", text) for text in evaluations],
         }
@@ -76,11 +79,11 @@ class Catalogue:
         return game(self._check("game", text))
 
     def overview(self) -> Json:
-        games = {member.name: member for member in _ready("game")}
-        games[self.first_game.name] = self.first_game.choice.member
+        choices = [*(member.choose({}) for member in _ready("game")), *self._trusted["game"]]
+        names = {_listed_name(choice) for choice in choices}
         return {
             "first_game": str(self.first_game),
-            "games": [{"name": name, "summary": games[name].summary} for name in sorted(games)],
+            "games": sorted(names),
             "keys": {
                 use: [_describe_parameter(key, key.default) for key in keys.values()]
                 for use, keys in (("agent", agent_keys()), ("tree", tree_keys()))
@@ -101,7 +104,7 @@ class Catalogue:
         arranges = engine.arranged(start, engine.pieces(start), 0) is not None
         return {
             "spec": str(rules),
-            "name": rules.name,
+            "name": _listed_name(choice),
             "summary": choice.member.summary,
             "description": rules.description,
             "move_limit": rules.move_limit,
@@ -124,6 +127,7 @@ class Catalogue:
             ],
             "tallest_stack": engine.tallest_stack,
             "has_overlays": hasattr(engine, "overlays"),
+            "presets": [name for name in PRESETS if _preset_fits(name, rules)],
             "offers": {kind: self._offers(kind, rules) for kind in MEMBERS},
         }
 
@@ -171,6 +175,24 @@ def piece_kinds(engine: Game) -> list[Piece]:
 def _ready(kind: registry.Kind) -> list[registry.Member]:
     """The members that need no argument."""
     return [member for member in registry.members(kind).values() if not member.needs_argument]
+
+
+def _of_openspiel() -> list[registry.Choice]:
+    """Its games with their own defaults, if it is installed."""
+    if not (find_spec("pyspiel") and registry.is_built_in("game", "openspiel")):
+        return []
+    return [registry.resolve("game", "openspiel", name=name) for name in playable()]
+
+
+def _listed_name(choice: registry.Choice) -> str:
+    """A member that stands for many games is listed once for each."""
+    return str(choice) if choice.member.more else choice.member.name
+
+
+def _preset_fits(name: str, rules: Rules) -> bool:
+    specs = specs_of(Subject(preset=name))
+    choices = chain(*(registry.resolve_stack(kind, text) for kind, text in specs))
+    return not any(choice.member.objection(rules) for choice in choices)
 
 
 def _uses(kind: registry.Kind, text: str) -> list[str]:

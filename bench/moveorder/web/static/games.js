@@ -41,9 +41,18 @@ function field(parameter) {
   return html("label", { title: about || session.rules.summary }, words, input, unit);
 }
 
+// OpenSpiel's many games stand in a group of their own, under their short names.
+function gameList(names) {
+  const listed = names.map((name) => [name, name.replace(/^openspiel\(name=(.*)\)$/, "$1")]);
+  const own = listed.filter(([name, label]) => name === label);
+  const others = listed.filter(([name, label]) => name !== label);
+  const group = html("optgroup", { label: "OpenSpiel" }, options(others));
+  return others.length ? [...options(own), group] : options(own);
+}
+
 const layOut = whenChanged(() => {
   const { overview, rules } = session;
-  if (!$("game").length) put($("game"), options(overview.games.map(({ name }) => [name, name])));
+  if (!$("game").length) put($("game"), gameList(overview.games));
   put($("parameters"), rules.parameters.map(field));
   $("game").title = rules.summary;
   document.title = `${rules.name} · moveorder`;

@@ -68,7 +68,8 @@ function field(key, use, label, onChange) {
   const offers = session.rules.offers[key.name]?.filter(({ uses }) => uses.includes(use));
   if (offers)
     return specField(label, key.name, "", offers, (spec) => onChange(spec.trim() || null));
-  const { input, read } = control(key);
+  const fits = (choice) => key.name !== "preset" || session.rules.presets.includes(choice);
+  const { input, read } = control({ ...key, choices: key.choices.filter(fits) });
   input.onchange = () => onChange(read());
   return html("label", { class: "field" }, label, input);
 }

@@ -94,7 +94,7 @@ export function showHint(text) {
 
 const showOffBoard = whenChanged((moves) => {
   const button = (move) =>
-    html("button", { type: "button", class: "primary", onclick: () => make(move) }, move.text);
+    html("button", { type: "button", class: "primary", onclick: () => make(move) }, move.button);
   put($("off-board"), moves.map(button));
 });
 
