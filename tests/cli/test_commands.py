@@ -54,6 +54,9 @@ def test_perft_divides(cli):
 def test_list_shows_parameters_and_experiments(cli):
     assert all(text in cli("list")[1] for text in ("slots=2", "= probe-recall", "six tables"))
     assert "killer" not in cli("list", "games")[1]
+    algorithms = " ".join(cli("list", "algorithms")[1].split())
+    assert algorithms.count("table_bits=") == 1
+    assert "the parameters of alpha-beta tests=deep deep | all width=0" in algorithms
 
 
 @pytest.mark.parametrize(
@@ -66,6 +69,13 @@ def test_list_shows_parameters_and_experiments(cli):
         ("search focus --depth 1 --players 5", "players cannot be 5"),
         ("search othello --depth 1 --plugin absent.py", "cannot read the plug-in"),
         ("search othello --depth 1 --algorithm pvs(quiescence=true)", "no quiescence"),
+        ("search othello --depth 1 --ordering lmr", "Give it as the selectivity"),
+        ("search othello --depth 1 --preset selective", "preset selective: give another ordering"),
+        ("search virus --depth 1 --preset selective --ordering tt", "give another algorithm"),
+        ("search chess --depth 1 --preset fast --selectivity lmr", "comes with the preset fast"),
+        ("search chess --depth 1 --preset fast --engine any", "cannot honour preset = 'fast'"),
+        ("solve othello --selectivity lmr", "a selective search proves nothing"),
+        ("solve chess --preset selective", "a selective search proves nothing"),
         ("run absent.toml", "neither a file nor a shipped experiment"),
         ("run quick --jobs 0", "jobs must be"),
         ("run quick --trials 0", "trials: must be greater"),

@@ -19,6 +19,12 @@ def solve(capsys, tmp_path, monkeypatch):
     return call
 
 
+def test_the_help_offers_what_solving_takes(solve):
+    shown = " ".join(solve("--help")[1].split())
+    assert "[default: solver]" in shown and "How to search. [default: the preset's]" in shown
+    assert "--engine" not in shown and "--selectivity" not in shown
+
+
 def test_a_file_is_solved_and_its_answers_are_checked(solve, tmp_path):
     (tmp_path / "set").write_text("4455 18\n44556 -17\n4 -1\n")
     code, out, _ = solve("connect-four", "set", "--node-limit", "500")

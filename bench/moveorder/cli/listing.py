@@ -14,6 +14,8 @@ from moveorder.members.parameters import REQUIRED
 from moveorder.members.plugins.loading import load_plugins
 from moveorder.search.subject import PRESETS, with_preset
 
+_LONG_LIST = 10  # parameters; more are not repeated for a member that has them all
+
 
 @app.command("list")
 def list_members(
@@ -44,11 +46,18 @@ def _plural(word: str) -> str:
 
 
 def _members(kind: registry.Kind) -> Iterator[str]:
-    for name, member in sorted(registry.members(kind).items()):
+    listed = sorted(registry.members(kind).items())
+    for place, (name, member) in enumerate(listed):
         only = f" ({', '.join(member.games)} only)" if member.games else ""
         needs = f" (needs {', '.join(member.features)})" if member.features else ""
         yield f"  {name:<19} {member.summary}{only}{needs}"
-        for key, parameter in member.parameters.items():
+        own = dict(member.parameters)
+        for earlier, model in listed[:place]:
+            shared = model.parameters
+            if len(shared) > _LONG_LIST and all(own.get(key) == shared[key] for key in shared):
+                yield f"  {'':<19}   the parameters of {earlier}"
+                own = {key: own[key] for key in own if key not in shared}
+        for key, parameter in own.items():
             has_default = parameter.default is not REQUIRED and parameter.default is not None
             shown = f"{key}={spec.write_value(parameter.default)}" if has_default else key
             yield f"  {'':<19}   {shown:<24} {parameter.describe()}"

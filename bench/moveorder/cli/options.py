@@ -1,13 +1,14 @@
 """The arguments and options that mean the same in every command."""
 
 import inspect
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from moveorder.games.position import Position, game
-from moveorder.search.subject import MEMBERS, Function, Subject, keys_of
+from moveorder.search.subject import MEMBERS, PRESETS, Function, Subject, keys_of
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name or spec.")]
 Players = Annotated[int | None, typer.Option(metavar="N", help="The number of players.")]
@@ -41,20 +42,29 @@ Recompute = Annotated[
 ]
 
 
-def with_subject_options(command: Function) -> Function:
-    """Give a command a flag for each key of the subject. It gets None for those left out."""
+def with_subject_options(
+    command: Function, preset: str | None = None, hidden: Collection[str] = ()
+) -> Function:
+    """Give a command a flag for each key of the subject. It gets None for those left out.
+
+    The help shows the defaults under the command's `preset`, and leaves out the `hidden` keys.
+    """
+    usual = dict.fromkeys(PRESETS.get(preset or "", ()), "the preset's") | {"preset": preset}
     signature = inspect.signature(command)
     *given, _ = signature.parameters.values()
     own = [each for each in given if each.kind is each.KEYWORD_ONLY]
     arguments = given[: -len(own)]
     flags = []
     for name, key in keys_of(Subject).items():
-        default = "" if key.default in (None, "") else f"  [default: {key.default}]"
+        shown = usual.get(name, key.default)
+        default = "" if shown in (None, "") else f"  [default: {shown}]"
         metavar = "SPEC" if name in MEMBERS else "|".join(map(str, key.choices)) or "N"
         metavar = {"engine": "PROGRAM", "options": "TEXT"}.get(name, metavar)
         parser = _number_or_word if key.words else None
         metavar = "|".join([metavar, *key.words])
-        option = typer.Option(metavar=metavar, help=key.about + default, parser=parser)
+        option = typer.Option(
+            metavar=metavar, help=key.about + default, parser=parser, hidden=name in hidden
+        )
         annotation = command.__annotations__[name] = Annotated[(key.kind or str) | None, option]
         flags.append(own[0].replace(name=name, annotation=annotation, default=None))
     vars(command)["__signature__"] = signature.replace(parameters=[*arguments, *flags, *own])

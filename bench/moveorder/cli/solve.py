@@ -15,15 +15,17 @@ from moveorder.errors import InputError
 from moveorder.formats import Problem, read_positions
 from moveorder.members.plugins.loading import load_plugins
 from moveorder.search.solver import Progress, Solution, Solver, in_words
+from moveorder.search.subject import ENGINE_KEYS
 
 WRONG = 1
 _ROW = "{:>5}  {:<18} {:<6} {:>15} {:>9}  {:<6} {}"
 _VERDICTS = {True: "right", False: "WRONG", None: ""}
 _LOG_SECONDS = 30
+_REFUSED = ("depth", "selectivity", *ENGINE_KEYS)  # still parsed, so that the solver can say why
 
 
 @app.command()
-@options.with_subject_options
+@partial(options.with_subject_options, preset="solver", hidden=_REFUSED)
 def solve(
     game: options.GameName,
     file: Annotated[

@@ -265,5 +265,8 @@ def find(kind: Kind, name: str) -> Member:
     if name not in _members[kind] and name not in members(kind):
         hint = suggest(name, [*_members[kind], *_aliases[kind]])
         own = "" if kind == "algorithm" else ". One of your own needs its plug-in to be loaded"
+        for other in KINDS:
+            if name in _members[other] or name in _aliases[other]:
+                hint, own = f"Give it as the {other}", ""
         raise SpecError(f"unknown {kind} {quote(name)}. {hint}{own}")
     return _members[kind][name]

@@ -15,7 +15,7 @@ from moveorder.search.fitting import evaluation_for, refuse_best_reply
 from moveorder.search.result import Diagnostics, Iteration, SearchResult
 from moveorder.search.selective import build_selector
 from moveorder.search.solving import prepare_solving
-from moveorder.search.subject import Limits, Subject, algorithm_of
+from moveorder.search.subject import Limits, Subject, algorithm_of, preset_hint
 from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
 from moveorder_engines.ordering import Ordering
@@ -63,16 +63,24 @@ class BuiltInSearcher:
         if subject.engine:
             raise SpecError("this looks inside a search, which an engine does not let it do")
         refuse_best_reply(subject.algorithm, rules)
-        ordering = around_ordering(build_ordering(subject.ordering, rules))
+        try:
+            ordering = around_ordering(build_ordering(subject.ordering, rules))
+        except SpecError as error:
+            if hint := preset_hint(subject, "ordering"):
+                raise SpecError(f"{error}{hint}") from None
+            raise
         evaluation = evaluation or build_evaluation(subject.evaluation, rules)
         algorithm = algorithm_of(subject).build()
         if getattr(algorithm, "quiescence", False) and not rules.engine.has_forcing_moves:
-            raise SpecError(f"algorithm {subject.algorithm}: {rules.name} has no quiescence search")
+            raise SpecError(
+                f"algorithm {subject.algorithm}: {rules.name} has no quiescence search"
+                + preset_hint(subject, "algorithm")
+            )
         self._rules = rules
         self.core: Search = algorithm.engine()
+        prepare_solving(self.core, subject, rules)
         self.core.selector = build_selector(subject, rules, evaluation)
         self.core.draws_repeats = algorithm.repetition
-        prepare_solving(self.core, subject, rules)
         self.core.attach(rules.engine, evaluation, ordering, diagnostics)
         self._root = load("search.root").Root(self.core)
 

@@ -7,7 +7,7 @@ from typing import Any
 from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
 from moveorder.search import plugin_bases
-from moveorder.search.subject import Subject, algorithm_of, selectivities_of
+from moveorder.search.subject import Subject, algorithm_of, preset_hint, selectivities_of
 from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
 from moveorder_engines.search.base import Selector
@@ -34,7 +34,7 @@ def _check_search(subject: Subject, selectivity: str) -> None:
     if algorithm.value("early", "none") != "none":
         raise SpecError(
             f"algorithm {algorithm}: a selectivity needs the whole order of a node's moves, "
-            "so leave out `early`"
+            f"so leave out `early`{preset_hint(subject, 'algorithm')}"
         )
 
 

@@ -17,11 +17,11 @@ def prepare_solving(core: Search, subject: Subject, rules: Rules) -> None:
         raise SpecError(f"only a game of two players can be solved, and not {rules}")
     if "wdl" not in algorithm.member.parameters:
         raise SpecError(f"solving is for the alpha-beta family, not {algorithm}")
+    if selectivities_of(subject):
+        raise SpecError("a selective search proves nothing: leave out the selectivity to solve")
     for name in ("quiescence", "repetition", "internal_depth"):
         if algorithm.value(name):
             raise SpecError(f"algorithm {algorithm}: a search to the end has no use for {name}")
-    if selectivities_of(subject):
-        raise SpecError("a selective search proves nothing: leave out the selectivity to solve")
     is_limited = subject.node_limit or subject.time_limit
     if not is_limited and rules.engine.moves_left(rules.start().state) is None:
         raise SpecError(

@@ -58,14 +58,14 @@ class Subject:
             if name not in keys:
                 raise SpecError(f"unknown key {quote(name)}. {suggest(str(name), keys)}")
             object.__setattr__(self, name, keys[name].check(value))
-        _check_engine(self, self._WITH_ENGINE)
+        _check_engine(self, self._WITH_ENGINE, given.get("preset"))
 
 
 ENGINE_KEYS = ("engine", "options", "engine_timeout")
 
 
-def _check_engine(subject: Subject, honoured: tuple[str, ...]) -> None:
-    given = settings_of(subject)
+def _check_engine(subject: Subject, honoured: tuple[str, ...], preset: str | None) -> None:
+    given = ({"preset": preset} if preset else {}) | settings_of(subject)
     if subject.engine is None:
         for name in (name for name in ENGINE_KEYS if name in given):
             raise SpecError(f"{name} is for an engine, and none is named")
@@ -127,6 +127,14 @@ def with_preset(keys: Mapping[str, Any]) -> dict[str, Any]:
     own = dict(keys)
     preset = PRESETS.get(keys_of(Subject)["preset"].check(own.pop("preset", None)), {})
     return {key: value for key, value in preset.items() if key != "about"} | own
+
+
+def preset_hint(subject: Subject, key: str) -> str:
+    """For the end of a message about a member that its user may never have written."""
+    for name, preset in PRESETS.items():
+        if preset.get(key) == getattr(subject, key):
+            return f". It comes with the preset {name}: give another {key} beside that"
+    return ""
 
 
 def overlay(defaults: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
