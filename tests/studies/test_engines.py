@@ -57,6 +57,9 @@ def test_a_worker_has_one_process_a_trial_is_a_new_game_and_a_build_is_a_revisio
     results = run(config, out)
     assert list(results.summary["variant"]) == ["Null Move=true", "Null Move=false"]
     assert "different units" not in said(results)
+    page = (out / "report.html").read_text() + (out / "timings.md").read_text()
+    assert "Overall ratio of time" in page and "CPU time" not in page
+    assert "at its best" in page and "in trial" not in page  # positions go by their names
     games = [pid for pid, line in logged(folder / "log") if line == "ucinewgame"]
     assert (len(games), len(set(games))) == (16, 2)
     assert not any(is_alive(pid) for pid, _ in logged(folder / "log"))

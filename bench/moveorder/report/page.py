@@ -47,6 +47,7 @@ class Report:
 
     blocks: list[Block]  # the verdict, then the tables; nothing here depends on the machine
     timings: Sequence[Block] = ()
+    clock = "CPU time"  # what they measure
     brief: list[Block]  # for a terminal or a notebook
     sections: list[Section]  # of report.html
     optional_files = ""  # a pattern for the CSV files and figures that only some configs get

@@ -97,11 +97,11 @@ def ratio_ticks(axis: "Axis", most: int = 9) -> None:
     axis.set_major_formatter("{x:g}")
 
 
-def count_ticks(axis: "Axis") -> None:
+def count_ticks(axis: "Axis", unit: str = "") -> None:
     from matplotlib.ticker import EngFormatter
 
     _log_ticks(axis, 4)
-    axis.set_major_formatter(EngFormatter(sep=""))
+    axis.set_major_formatter(EngFormatter(unit, sep=" " if unit else ""))
 
 
 def percent_ticks(axis: "Axis") -> None:

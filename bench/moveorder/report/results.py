@@ -79,7 +79,9 @@ class Results:
         write_file(out / "tables.tex", latex.document(self.title, report.blocks))
         _write_table_files(out / "latex", latex.table_files(report.blocks))
         if timings := report.timings:
-            write_file(out / "timings.md", tables.markdown(f"{self.title}: CPU time", timings))
+            write_file(
+                out / "timings.md", tables.markdown(f"{self.title}: {report.clock}", timings)
+            )
         # What an earlier config wrote, and this one has no use for, goes. The store still has it.
         for path in [*out.glob("*.csv"), *out.glob("figures/*.p*")] if has_record else []:
             if re.fullmatch(report.optional_files, path.stem) and path.stem not in frames:

@@ -60,7 +60,7 @@ def test_the_command_writes_a_folder_that_opens_again(tmp_path, capsys):
     assert " ".join(str(loaded).split()) == printed
     assert list(loaded.trials["seconds"]) == pytest.approx(list(TABLE["seconds"]))
     page = (tmp_path / "out" / "report.html").read_text()
-    assert not re.search("could not be drawn|Generated trials|CPU clock", page)
+    assert not re.search("could not be drawn|Generated trials|CPU (clock|time)", page)
 
 
 def test_a_metric_and_a_baseline_can_be_chosen():

@@ -66,6 +66,31 @@ def test_regret(best, chosen, regret):
     assert regret_of(best, chosen) == regret
 
 
+def test_the_solver_as_a_reference_gives_the_discs_that_a_move_throws_away(tmp_path):
+    reference = {"preset": "solver", "algorithm": "mtd(table_bits=12, finish=true)"}
+    case = {"game": "othello", "lead_in": 25, "depth": 1, "regret_cap": 200}
+    config = {"trials": 8, "reference": reference, "orderings": ["none"], "cases": [case]}
+    results = run(config, tmp_path, figures=False)
+    [path] = (tmp_path / "positions").iterdir()
+    regrets = []
+    for position in mo.read_positions("othello", path):
+        after = position.play(mo.search(position, 1).move)
+        best, chosen = mo.search(position, "end").value, -mo.search(after, "end").value
+        keeps_result = (best > 0, best < 0) == (chosen > 0, chosen < 0)
+        regrets.append(best - chosen if keeps_result else 200)
+    assert list(results.trials["regret"]) == regrets and 0 < sorted(regrets)[4] < 200
+
+
+def test_a_selectivity_whose_moves_nothing_judges_is_cautioned_against(tmp_path):
+    variants = [{"selectivity": ["none", "lmr"]}]
+    case = {"game": "othello", "depth": 2, "lead_in": 3}
+    config = {"trials": 2, "variants": variants, "cases": [case]}
+    caution = "name a reference"
+    assert caution in " ".join(str(run(config, tmp_path, figures=False)).split())
+    judged = " ".join(str(run(config, tmp_path, figures=False, reference={"depth": 3})).split())
+    assert caution not in judged and "lmr and none have the same regrets" in judged
+
+
 def test_regret_is_what_separate_searches_give(judged):
     [path] = (judged.folder / "positions").iterdir()
     keys, regrets, agreed = {"evaluation": "othello-features"}, [], []

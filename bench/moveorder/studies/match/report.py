@@ -40,12 +40,14 @@ class MatchReport(Report):
         if len(timed):
             self.blocks.append(HAS_TIMINGS)
         self.blocks += _knowledge_blocks(knowledge)
-        timings = _match_blocks(timed) + _time_blocks(summary)
+        self.clock = "time" if "engine" in summary else "CPU time"
+        title = self.clock[0].upper() + self.clock[1:]
+        timings = _match_blocks(timed) + _time_blocks(summary, title)
         self.timings = [*_cautions(summary), *timings] if timings else []
         self.brief = [*self.blocks, *timings]
         self.sections = [
             Section("", [*self.blocks, *_pictures(repeatable, "scores")]),
-            Section("CPU time", [*timings, *_pictures(timed, "timings")]),
+            Section(title, [*timings, *_pictures(timed, "timings")]),
         ]
 
 
@@ -148,13 +150,13 @@ def _effort_table(summary: pd.DataFrame) -> Table:
     return _side_by_side("Effort", summary, columns, note)
 
 
-def _time_blocks(summary: pd.DataFrame) -> list[Block]:
+def _time_blocks(summary: pd.DataFrame, title: str) -> list[Block]:
     if "seconds_per_move" not in summary:
         return []
     column = {"Microseconds a move": lambda row: number(1e6 * row.seconds_per_move, 1)}
     note = "Searching, and consulting knowledge."
     note += " For an engine, it is the time that elapsed." * ("engine" in summary)
-    return [_side_by_side("CPU time", summary, column, note)]
+    return [_side_by_side(title, summary, column, note)]
 
 
 def _side_by_side(

@@ -18,16 +18,24 @@ from moveorder.report.tables import (
     percent,
     records,
 )
+from moveorder.studies.search.analysis.engines import is_engine
 from moveorder.studies.search.analysis.rows import CASE, LEADERS
 from moveorder.studies.search.analysis.summary import FAILS, HOLDS, UNDECIDED, Analysis, reported
 
 LONGEST_TABLE = 160  # rows; past that, the CSV files have the detail
-METRICS = {"nodes+probes": "nodes + probes", "nodes": "nodes", "seconds": "CPU time"}
 RATIO = "Ratio [95% interval]"
 _OVERALL = (
     "The geometric mean of the cases' ratios. Its interval allows for shared trials and skew."
 )
 _OVER_CASES = "The case is the sample: the interval is Student's, over the cases' log ratios."
+
+
+def metric_name(analysis: Analysis, metric: str = "") -> str:
+    """Only our own searches are known to be timed by the CPU's clock."""
+    is_ours = not (analysis.is_foreign or is_engine(analysis.summary).any())
+    time = "CPU time" if is_ours else "time"
+    names = {"nodes+probes": "nodes + probes", "nodes": "nodes", "seconds": time}
+    return names[metric or analysis.metric]
 
 
 def title_of(row: Row, names: Sequence[str] = CASE) -> str:
@@ -61,11 +69,11 @@ def main_tables(analysis: Analysis) -> Iterator[Block]:
         yield selection_table(analysis)
     if shows_costs(analysis):
         if len(analysis.cases) > 1:
-            yield from overall_tables(analysis.overall, analysis.metric)
+            yield from overall_tables(analysis.overall, metric_name(analysis))
         yield from case_tables(analysis)
 
 
-def overall_tables(overall: pd.DataFrame, metric: str, note: str = "") -> Iterator[Table]:
+def overall_tables(overall: pd.DataFrame, measured: str, note: str = "") -> Iterator[Table]:
     samples_cases = "cases_below_1" in overall
     note = f"{note} {_OVER_CASES}".strip() if samples_cases else note or _OVERALL
     for split, rows in sorted(overall.groupby("split"), key=lambda part: part[0] == "tune"):
@@ -82,7 +90,7 @@ def overall_tables(overall: pd.DataFrame, metric: str, note: str = "") -> Iterat
             }
             for row in records(rows)
         ]
-        title = f"Overall ratio of {METRICS[metric]}{f', on {split!s}' if split else ''}"
+        title = f"Overall ratio of {measured}{f', on {split!s}' if split else ''}"
         yield Table.of(title, cells, 3, note, without=["Group"] * (not any(rows["group"])))
 
 
@@ -123,7 +131,7 @@ def case_tables(analysis: Analysis) -> Iterator[Block]:
         cells.append(measured | (blank if is_baseline else compared))
     unused = [heading for heading, used in is_used.items() if not used]
     note = (
-        f"The ratio is the geometric mean of the paired ratios of {METRICS[analysis.metric]} to "
+        f"The ratio is the geometric mean of the paired ratios of {metric_name(analysis)} to "
         "the baseline, and below 1 is a saving. W-T-L counts the trials won, tied and lost. "
         "Wilcoxon's signed-rank test is exact up to 50 unequal pairs. "
         "Cliff's delta is of nodes alone, and is negative where they are fewer."

@@ -12,7 +12,12 @@ from moveorder.studies.search.analysis.quality import MEASURES
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import quality
-from moveorder.studies.search.report.blocks import METRICS, shows_costs, title_of, variants_using
+from moveorder.studies.search.report.blocks import (
+    metric_name,
+    shows_costs,
+    title_of,
+    variants_using,
+)
 from moveorder.studies.search.report.engines import engine_cautions
 
 _KINDS: tuple[registry.Kind, ...] = ("ordering", "evaluation", "algorithm", "selectivity")
@@ -117,7 +122,7 @@ def _outcome(analysis: Analysis, rivals: list[Row], among: str) -> str:
     opening = _opening(analysis, best, best["highest_in"], among, len(rivals))
     return (
         f"{opening} {outcome}: it needs {_ratio(best)} times the "
-        f"{METRICS[analysis.metric]} of {best['against']} ({spread})."
+        f"{metric_name(analysis)} of {best['against']} ({spread})."
     )
 
 
@@ -177,6 +182,8 @@ def cautions(analysis: Analysis) -> Iterator[str]:
     is_selective = ~summary["selectivity"].isin(["", "none"])
     if is_selective.any():
         yield "Under a selectivity the value depends on the ordering, so it is not checked."
+        if not {"regret", "solved"} & {*analysis.quality.measures}:
+            yield "A selectivity can save search by choosing worse moves: name a reference to see."
     ours = summary[~is_engine(summary) & ~is_selective]
     if unsure := list(filter(None, ours["algorithm"][ours["tree"] == ""].unique())):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."

@@ -14,7 +14,7 @@ from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples, Sample
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import plots
-from moveorder.studies.search.report.blocks import METRICS, title_of
+from moveorder.studies.search.report.blocks import metric_name, title_of
 from moveorder.studies.search.report.plots import Curves
 
 MOST_CASES = 16
@@ -47,7 +47,7 @@ class Pictures:
         self._baseline = _baselines(baselines)
         for label in [*baselines, *(sweep.baseline for sweep in analysis.sweeps)]:
             self._styles[label]["label"] = f"{short(label)} (baseline)"
-        self._metric = METRICS[analysis.metric]
+        self._metric, self._time = metric_name(analysis), metric_name(analysis, "seconds")
 
     def samples(self, case: CaseSamples) -> list[Sample]:
         return [s for label, s in case.samples.items() if label in self.variants and len(s)]
@@ -194,7 +194,11 @@ class Pictures:
             caption = "A point for each case and variant. "
             caption += "On the dotted line, time falls as work does."
             draw = partial(
-                plots.work_and_time, timings=shown, styles=self._styles, baseline=self._baseline
+                plots.work_and_time,
+                timings=shown,
+                styles=self._styles,
+                baseline=self._baseline,
+                time=self._time,
             )
             yield Picture("timings", caption, (WIDTH, 4.2), draw)
 

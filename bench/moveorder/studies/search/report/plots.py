@@ -97,19 +97,23 @@ def ratios_by_depth(figure: "Figure", points: pd.DataFrame, styles: Styles, labe
         ratio_ticks(axes.yaxis, 6)
 
 
-def work_and_time(figure: "Figure", timings: pd.DataFrame, styles: Styles, baseline: str) -> None:
+def work_and_time(
+    figure: "Figure", timings: pd.DataFrame, styles: Styles, baseline: str, time: str
+) -> None:
     absolute, relative = figure.subplots(1, 2, subplot_kw={"xscale": "log", "yscale": "log"})
     for variant, rows in timings.groupby("variant", sort=False):
         style = {"linestyle": "", "markersize": 4.5, "alpha": 0.85, **styles[str(variant)]}
         absolute.plot(rows["mean_work"], rows["mean_seconds"], **style)
         relative.plot(rows["work_ratio"], rows["time_ratio"], **style)
-    absolute.set(xlabel="Nodes + probes", ylabel="CPU seconds")
-    relative.set(xlabel=f"Ratio of nodes + probes to {baseline}", ylabel="Ratio of CPU time")
+    absolute.set(xlabel="Nodes + probes", ylabel=f"Mean {time}")
+    relative.set(xlabel=f"Ratio of nodes + probes to {baseline}", ylabel=f"Ratio of {time}")
     relative.axline((0.99, 0.99), (1.01, 1.01), color="#999999", linewidth=1, linestyle=":")
-    for axes, mark in (absolute, count_ticks), (relative, ratio_ticks):
-        axes.grid()
-        mark(axes.xaxis)
-        mark(axes.yaxis)
+    count_ticks(absolute.xaxis)
+    count_ticks(absolute.yaxis, unit="s")
+    ratio_ticks(relative.xaxis)
+    ratio_ticks(relative.yaxis)
+    absolute.grid()
+    relative.grid()
     legend(figure, styles, timings["variant"])
 
 

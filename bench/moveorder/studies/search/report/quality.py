@@ -231,6 +231,9 @@ def differing(analysis: Analysis) -> Iterator[Block]:
 
 def _differing(scores: Scores, first: Sample, second: Sample) -> str:
     gains = scores.contrast(first, second).differences * MEASURES[scores.measure].sign
+    if not gains.any():
+        alike = "have the same regrets" if scores.measure == "regret" else "solve the same trials"
+        return f"In {scores.case.title}, {first.label} and {second.label} {alike}."
     names = pd.Series(_names(first), first.keys)
     parts = []
     for sample, own in (first, gains), (second, -gains):

@@ -18,7 +18,7 @@ from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import blocks, headline, quality
-from moveorder.studies.search.report.blocks import METRICS, title_of, variants_using
+from moveorder.studies.search.report.blocks import metric_name, title_of, variants_using
 from moveorder.studies.search.report.depths import depth_tables, depth_verdict
 from moveorder.studies.search.report.paper import beside_published, paper_tables
 from moveorder.studies.search.report.pictures import MOST_CASES, MOST_VARIANTS, Pictures
@@ -76,7 +76,7 @@ class SearchReport(Report):
             *self._leaders,
         ]
         self.blocks = [*self._headline, *tables, *self._differing, *self._pairs]
-        self.timings = list(timing_tables(analysis))
+        self.timings, self.clock = list(timing_tables(analysis)), metric_name(analysis, "seconds")
         differing = self._differing if len(self._differing) <= MOST_IN_BRIEF else []
         self.brief = [
             *tables,
@@ -161,27 +161,30 @@ def _oracle_tables(analysis: Analysis, pictures: Pictures) -> Iterator[Table]:
             if label != oracle
         ]
         note = "The oracle tries a true best move first, and its own work is not counted."
-        columns = ["Variant", f"Times the {METRICS[analysis.metric]}", "Room left"]
+        columns = ["Variant", f"Times the {metric_name(analysis)}", "Room left"]
         yield Table(f"Against {oracle}", columns, rows, note=note)
 
 
 def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[Drawing]]:
     drawings = []
     for label in pictures.variants if analysis.rows.positions else []:
-        extremes: list[tuple[float, int, CaseSamples]] = []
+        extremes: list[tuple[float, int, str, CaseSamples]] = []
         for case in pictures.cases:
             sample = case.samples.get(label, case.baseline)
             found = analysis.compare(case, sample)
             if sample is not case.baseline and len(found.logs) and not found.bound:
                 numbers = sample.column("trial")[found.own]
+                names = sample.rows["position"][found.own]
                 ends = found.logs.argmin(), found.logs.argmax()
-                extremes += [(math.exp(found.logs[at]), int(numbers[at]), case) for at in ends]
+                extremes += [
+                    (math.exp(found.logs[at]), int(numbers[at]), names[at], case) for at in ends
+                ]
         extremes.sort(key=lambda extreme: extreme[0])
         for word, at in [("best", 0), ("worst", -1)] if extremes else []:
-            ratio, trial, case = extremes[at]
+            ratio, trial, name, case = extremes[at]
             spec, trials = analysis.rows.positions[case.key]
             caption = f"{label} at its {word}: {ratio:.3f} of {case.baseline.label}"
-            caption += f", in trial {trial} of {case.title}."
+            caption += f", in {name or f'trial {trial}'} of {case.title}."
             drawings.append(_board(spec, trials[trial][-1], caption))
     if drawings:
         yield "Each board is the last position of its trial."

@@ -1,4 +1,4 @@
-"""CPU time. It depends on the machine, so it stays out of the other tables."""
+"""Time. It depends on the machine, so it stays out of the other tables."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import pandas as pd
 from moveorder.report.tables import Table
 from moveorder.studies.search.analysis.engines import is_engine
 from moveorder.studies.search.analysis.summary import Analysis, reported
-from moveorder.studies.search.report.blocks import overall_tables, shows_costs
+from moveorder.studies.search.report.blocks import metric_name, overall_tables, shows_costs
 
 
 def timings(analysis: Analysis) -> pd.DataFrame:
@@ -38,7 +38,8 @@ def timing_tables(analysis: Analysis) -> Iterator[Table]:
         if is_engine(analysis.summary).any():
             note = "An outside engine is timed by the wall clock; with repeats, the median counts."
         note *= not analysis.is_foreign
-        yield from overall_tables(reported(analysis.overall_by("seconds")), "seconds", note)
+        overall = reported(analysis.overall_by("seconds"))
+        yield from overall_tables(overall, metric_name(analysis, "seconds"), note)
 
 
 def _is_timed(analysis: Analysis) -> bool:
