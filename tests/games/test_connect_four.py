@@ -1,6 +1,7 @@
 """Connect Four's rules against a plain reading of them, and the lines of Pons's sets."""
 
 import os
+import re
 from itertools import product
 from pathlib import Path
 
@@ -123,3 +124,11 @@ def test_the_easier_sets_are_solved(name):
     solver = Solver(GAME, {})
     assert len(problems) == 1000
     assert all(solver.solve(each, line=False).value == each.score for each in problems)
+
+
+@pytest.mark.parametrize("header", ["moves,score", "Position;Score", "position score"])
+def test_pons_scores_are_kept_under_a_header(tmp_path, header):
+    rows = re.sub(" ", re.search("[,; ]", header)[0], "4455 18\n44556 -18\n")
+    (tmp_path / "set.csv").write_text(f"{header}\n{rows}")
+    problems = list(mo.read_positions("connect-four", tmp_path / "set.csv"))
+    assert [(len(each.pieces), each.score) for each in problems] == [(4, 9997), (5, -9998)]

@@ -132,13 +132,21 @@ def _entry(notation: Notation, header: Header, cells: list[str], place: str) -> 
             raise InputError("the row has moves and an answer: which position is the answer for?")
         start = Position(found.game, found.state) if isinstance(found, Problem) else notation.start
         found = lists.read_game(notation, start, used["moves"], {}, place)
+    scores = [cell for name, _, cell in row if name.lower() == "score"]
+    if found and scores:
+        position = found.positions()[-1] if isinstance(found, GameRecord) else found
+        if scored := notation.with_score(position, scores[0]):
+            scored.place = place
+            found, row = scored, [each for each in row if each[0].lower() != "score"]
     if isinstance(found, GameRecord):
         return _with_tags(notation, found, row)
     if not found:
         raise InputError("the row has neither moves nor a position")
     best = [found.move(word) for word in notation.read_line(used.get("best", ""))[0]]
     notes = [
-        f"{name} {cell}" for name, role, cell in row if role not in ("position", "best", "name")
+        f"{name} {cell}"
+        for name, role, cell in row
+        if role not in ("position", "best", "name", "moves")
     ]
     found.best_moves += tuple(best)
     found.name = used.get("name", found.name)

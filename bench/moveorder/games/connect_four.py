@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from moveorder.errors import InputError, SpecError
+from moveorder.errors import InputError, SpecError, quote
 from moveorder.games.notation import Notation, split_name
 from moveorder.games.position import DRAW, Move, Position
 from moveorder.games.problem import WIN, Problem
@@ -59,6 +59,13 @@ class Columns(Notation):
             return super().read_problem(line)
         position = Position(self.rules, self.replay(self.start, list(found[1])).state)
         return Problem(position, score=_value_of(position, int(found[2])), name=name), ""
+
+    def with_score(self, position: Position, score: str) -> Problem | None:
+        if position.is_over:  # a played game, whose score is some other figure
+            return None
+        if not re.fullmatch("[-+]?[0-9]{1,3}", score):
+            raise InputError(f"the score must be a whole number, not {quote(score)}")
+        return Problem(position, score=_value_of(position, int(score)))
 
 
 def _value_of(position: Position, score: int) -> int:

@@ -119,6 +119,10 @@ class Notation:
         text, name = split_name(line)
         return Problem(self.parse(text), name=name), ""
 
+    def with_score(self, position: Position, score: str) -> Problem | None:
+        """For a table's column `score`, if the game has a usual scale for it."""
+        return None
+
     def write_problem(self, position: Position) -> str:
         return str(position)
 
