@@ -24,6 +24,11 @@ def expanded(path: Path) -> Path:
     return whole
 
 
+def refuse_workbook(path: Path) -> None:
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
+        raise FileError(f"{path} is a spreadsheet's workbook: save its sheet as CSV")
+
+
 def marked_encoding(start: bytes) -> str | None:
     """The encoding that a byte-order mark names."""
     name = json.detect_encoding(start)

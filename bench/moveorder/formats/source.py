@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from moveorder.errors import FileError, InputError, quote, shorten
-from moveorder.formats.files import decode, expanded, failing_to, marked_encoding
+from moveorder.formats.files import decode, expanded, failing_to, marked_encoding, refuse_workbook
 from moveorder.formats.records import GameRecord
 from moveorder.games.notation import OtherGameError
 from moveorder.games.problem import Problem
@@ -42,6 +42,7 @@ class Source:
         with failing_to("read", path):
             whole = expanded(path).absolute()
             status = whole.stat()
+        refuse_workbook(path)
         # A pipe could be read only once, and might never end.
         if not stat.S_ISREG(status.st_mode):
             raise FileError(f"cannot read {path}: it is not a regular file")

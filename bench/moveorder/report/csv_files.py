@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from moveorder.errors import StoreError, quote
-from moveorder.formats.files import read_text, replacing
+from moveorder.formats.files import read_text, refuse_workbook, replacing
 
 MAX_BYTES = 4_000_000_000
 TITLE_LINES = 50
@@ -38,6 +38,7 @@ def read_csv(
     All columns are text, unless some are named. Missing text is empty. Given some `headings`, it
     skips any title above them, and the index is each row's line.
     """
+    refuse_workbook(path)
     whole = re.sub(r"(?m)^[,;\t ]+$|\Asep=.$", "", read_text(path, MAX_BYTES))
     start = _header_line(whole, headings)
     content = whole.split("\n", start)[-1]

@@ -119,6 +119,13 @@ def test_a_wrong_table_is_refused_with_its_cause(analysed, tmp_path, text, messa
     assert not (tmp_path / "out").exists()
 
 
+def test_a_workbook_is_refused_with_what_to_do(tmp_path):
+    (book := tmp_path / "counts.XLSX").write_bytes(b"PK\3\4\0,\n\0")
+    for read in mo.analyse, lambda path: mo.read_positions("chess", path):
+        with pytest.raises(mo.FileError, match="save its sheet as CSV"):
+            read(book)
+
+
 def test_one_message_lists_all_that_is_missing():
     with pytest.raises(mo.InputError, match="lacks the columns trial, nodes, solved"):
         mo.analyse(TABLE[["variant"]], metric="solved")
