@@ -8,9 +8,11 @@ from support import ROOT, built_in
 PACKAGE = ROOT / "bench" / "moveorder"
 GAME = re.compile(rf"(?<![a-z])({'|'.join(built_in('game'))}|draughts)(?![a-z])", re.IGNORECASE)
 OWN = re.compile(rf"games/(__init__|{'|'.join(built_in('game')).replace('-', '_')})\b")
-# The paper's tables and the page's first game are data. The rest offer a game's own tools to users.
+# The paper's tables and the page's first game are data. UCI needs the library named `chess`.
+# The rest offer a game's own tools to users.
 MAY_NAME = re.compile(
     r"studies/search/(cases|report/paper|paper/readings)\.py|web/catalogue\.py|cli/"
+    r"|search/(building\.py|uci/)"
 )
 
 

@@ -208,7 +208,7 @@ def test_a_folder_of_format_1_opens_whole(tmp_path, dropped):
         (lambda rows: rows.assign(nodes=rows["nodes"] / 1000), "line 2: nodes cannot be '0."),
         (lambda rows: rows.assign(probes="#DIV/0!"), "line 2: probes cannot be '#DIV/0!'"),
         (lambda rows: rows[:-1], "has lost rows of killer"),
-        (lambda rows: rows.drop(columns="status"), "column 'status'"),
+        (lambda rows: rows.drop(columns="status"), "lacks the column status"),
     ],
 )
 def test_damaged_rows_are_refused(tmp_path, damage, message):

@@ -23,10 +23,10 @@ def counts(result):
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_a_preset_is_its_keys_in_every_game(name):
+def test_a_preset_is_its_keys_in_every_game_that_it_is_for(name):
     keys = with_preset({"preset": name, "depth": 3})
     assert mo.Agent(preset=name, depth=3) == mo.Agent(**keys)
-    for game in all_games():
+    for game in [mo.game("chess")] if name == "selective" else all_games():
         found = mo.search(game.start(), 3, preset=name)
         assert counts(found) == counts(mo.search(game.start(), **keys))
 

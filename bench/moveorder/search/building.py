@@ -104,9 +104,7 @@ class BuiltInSearcher:
             quiescence_nodes=core.quiescence_nodes,
             diagnostics=None if counts is None else Diagnostics(*map(tuple, counts)),
             iterations=tuple(
-                Iteration(
-                    depth, work, value, None if best is None else str(Move(self._rules, best))
-                )
+                Iteration(depth, work, value, None if best is None else Move(self._rules, best))
                 for depth, work, value, best in self._root.iterations()
             ),
         )

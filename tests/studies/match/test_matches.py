@@ -264,7 +264,8 @@ def test_an_error_names_its_file_and_its_match(tmp_path):
 def test_an_error_in_a_command_s_arguments_blames_no_config(capsys):
     with pytest.raises(SystemExit):
         main(["match", "othello", "depth=x", "random"])
-    assert capsys.readouterr().err == "error: agent 'depth=x': depth must be an integer, not 'x'\n"
+    complaint = "error: agent 'depth=x': depth must be an integer or 'end', not 'x'\n"
+    assert capsys.readouterr().err == complaint
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def read(config):
     [
         (small(trails=5), "unknown key 'trails'. Did you mean 'trials'?"),
         (small({"deph": 3}), "cases[1]: unknown key 'deph'. Did you mean 'depth'?"),
-        (small({"depth": True}), "cases[1]: depth must be an integer, not True"),
+        (small({"depth": True}), "cases[1]: depth must be an integer or 'end', not True"),
         (small({"depth": 65}), "depth must be from 0 to 64"),
         (small({"depth": []}), "depth: a list must have 1 to"),
         (small({"depth": None}), "give a depth"),
