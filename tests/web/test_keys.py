@@ -22,7 +22,7 @@ NEW_KEYS = """
 
 
 def test_a_new_key_of_the_subject_reaches_the_page(open_tab, command, tmp_path, monkeypatch):
-    copy = shutil.copytree(Path(mo.__file__).parent, tmp_path / "moveorder", symlinks=True)
+    copy = shutil.copytree(Path(mo.__file__).parent, tmp_path / "moveorder")
     source, last = copy / "search/subject.py", '= "strength"\n'
     edited = source.read_text().replace(last, last + NEW_KEYS, 1)
     source.write_text(edited.replace("= subject.depth, ", "= subject.reach or subject.depth, "))
