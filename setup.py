@@ -34,7 +34,8 @@ X86_64_V3 = "-march=x86-64-v3"
 # compiled as one, and share a namespace. One with a .pxd or .pyi is imported by name, so stays out.
 BUNDLED_FOLDERS = ["adapters", "orderings", "search", "selectivities"]
 
-FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-Wno-psabi"]
+FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-fno-wrapv"]
+FLAGS += ["-Wno-psabi", "-Wno-unused-function"]  # Cython writes each variant of a fused function
 FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Clang ignores it
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:

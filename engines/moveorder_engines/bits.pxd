@@ -1,6 +1,6 @@
 """Bit tricks, vectors and the fixed random generator."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 
 cdef extern from "moveorder_engines/intrinsics.h" nogil:
@@ -12,6 +12,7 @@ cdef extern from "moveorder_engines/intrinsics.h" nogil:
     # Pack the bits under a mask into the low end, and the reverse.
     uint64_t gather_bits "mo_gather_bits" (uint64_t bits, uint64_t mask)
     uint64_t scatter_bits "mo_scatter_bits" (uint64_t packed, uint64_t mask)
+    uint64_t bit_plane "mo_bit_plane" (const uint8_t* bytes, int index)  # of 64 bytes
 
     # Four 64-bit lanes. Declared as an integer so that Cython passes its operators on to C.
     ctypedef unsigned long long Lanes "mo_lanes"
@@ -39,3 +40,8 @@ cdef inline uint64_t mix(uint64_t value) noexcept nogil:
     value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL
     value = (value ^ (value >> 27)) * 0x94D049BB133111EBULL
     return value ^ (value >> 31)
+
+
+cdef inline uint64_t every(bint condition) noexcept nogil:
+    """All bits or none, to choose without a branch."""
+    return -<uint64_t>condition

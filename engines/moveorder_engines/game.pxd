@@ -25,6 +25,12 @@ cdef struct Leaves:
     int highest  # of the values
 
 
+# What a list of leaves would come to.
+cdef struct Survey:
+    int highest
+    Move best  # the move that reaches `stop`, or else the only one of that value, or NO_MOVE
+
+
 # How it would be for a seat not to move.
 cdef enum Stance:
     AT_EASE  # no better than its best move, as a rule
@@ -90,10 +96,13 @@ cdef class Game(Member):
     # numbers its actions in natural order.
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil
     # The same for the legal moves that have the identities of `wanted`, in that order, up to
-    # the first that reaches the node's beta.
+    # the first that reaches the node's beta. Only that one's value is read, from `highest`.
+    # It may decline where no move reaches beta.
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil
+    # As `leaves`, where the game can count and value the moves without listing them.
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil
 
     # The room that the moves of any node need.
     cdef int longest_list(self) noexcept nogil
@@ -168,6 +177,12 @@ cdef inline bint add_leaf(Tally* tally, Move move, int value, int stop) noexcept
     tally.leaves.highest = max(tally.leaves.highest, value)
     tally.count += 1
     return value >= stop
+
+
+cdef inline void add_if_legal(Tally* tally, Move move, bint is_legal) noexcept nogil:
+    """Without a branch, which the CPU would guess wrong half the time."""
+    tally.leaves.moves[tally.count] = move
+    tally.count += is_legal
 
 
 cdef inline int end_tally(const Tally* tally, Leaves* found) noexcept nogil:

@@ -96,6 +96,9 @@ cdef class Game(Member):
     ) noexcept nogil:
         return DECLINED
 
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
+        return DECLINED
+
     cdef int longest_list(self) noexcept nogil:
         return self.max_moves * (self.players - 1) + LIST_SLACK
 

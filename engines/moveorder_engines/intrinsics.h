@@ -87,6 +87,27 @@ static inline uint64_t mo_scatter_bits(uint64_t packed, uint64_t mask) {
 #endif
 }
 
+/* One bit of each of 64 bytes. */
+static inline uint64_t mo_bit_plane(const uint8_t *bytes, int index) {
+    uint64_t plane = 0;
+#if defined(__SSE2__) && defined(__GNUC__) && !defined(MO_STANDARD_CPP)
+    typedef uint64_t words __attribute__((vector_size(16)));
+    typedef char chars __attribute__((vector_size(16)));
+    for (int at = 0; at < 64; at += 16) {
+        words part;
+        memcpy(&part, bytes + at, 16);
+        plane |= (uint64_t)__builtin_ia32_pmovmskb128((chars)(part << (7 - index))) << at;
+    }
+#else
+    for (int at = 0; at < 64; at += 8) {
+        uint64_t part = 0;
+        for (int byte = 0; byte < 8; byte++) part |= (uint64_t)bytes[at + byte] << 8 * byte;
+        plane |= (part >> index & 0x0101010101010101) * 0x0102040810204080 >> 56 << at;
+    }
+#endif
+    return plane;
+}
+
 /* Make the system back a block now, with large pages if it has them. The content stays. */
 static inline void mo_touch_pages(void *start, size_t size) {
 #if defined(MADV_HUGEPAGE)

@@ -46,6 +46,9 @@ cdef class Ordering(Member):
     cdef bint ranks_only_favourites
     # No favourite ties with another move, so no tie-break can change their order.
     cdef bint favourites_never_tie
+    # Up to this depth, the nodes below a node leave its moves in their order. The search may then
+    # try the first favourite before it generates the others.
+    cdef int steady_depth
 
     # Point `moves` at the head of this node's order, before its moves are generated, and return
     # the length. Moves that turn out to be illegal are skipped. The default has none.

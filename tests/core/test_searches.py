@@ -120,6 +120,39 @@ def test_the_last_ply_shortcut_changes_no_count(game):
                 )
 
 
+@pytest.mark.parametrize("game", [g for g in all_games() if g.engine.scores_leaves], ids=str)
+@pytest.mark.parametrize("ordering", ["none", "history", "killer", "history-ads"])
+def test_the_shortcuts_change_no_count_in_any_phase_of_a_game(game, ordering):
+    """Late positions have the kings, spills, drops and wins that a survey of leaves must see."""
+    for algorithm in "alpha-beta", "paranoid":
+        quick, plain = (mo.Searcher(game, ordering=ordering, algorithm=algorithm) for _ in "12")
+        plain._built.core.allows_shortcut = False
+        for position in playout(game, 2)[:-1:3]:
+            assert counts(quick.search(position, 2)) == counts(plain.search(position, 2))
+
+
+@pytest.mark.parametrize("name", ["othello", "relaxed-checkers"])
+@pytest.mark.parametrize("ordering", ["history", "killer", "policy", "tt+history-ads"])
+def test_a_favourite_tried_first_changes_no_count_under_another_evaluation(name, ordering):
+    game = mo.game(name)
+    keys = {"ordering": ordering, "evaluation": "features", "diagnostics": True}
+    for algorithm in "alpha-beta", f"pvs(deepening=true, {SMALL_TABLE})":
+        quick, plain = (mo.Searcher(game, algorithm=algorithm, **keys) for _ in "12")
+        plain._built.core.allows_shortcut = False
+        for position in playout(game, 1)[10:30:3]:
+            assert counts(quick.search(position, 5)) == counts(plain.search(position, 5))
+
+
+@pytest.mark.parametrize("name", ["othello", "virus(players=3)"])
+def test_an_adaptive_list_kept_in_halves_is_the_whole_list(name):
+    """A limit that is never reached keeps the list in one piece. Each seat searches in turn."""
+    game = mo.game(name)
+    halved, whole = (mo.Searcher(game, ordering=f"history-ads(limit={n})") for n in (0, 100_000))
+    for position in playout(game, 1)[6:14]:
+        assert counts(halved.search(position, 4)) == counts(whole.search(position, 4))
+        assert halved._built.core.ordering.learned() == whole._built.core.ordering.learned()
+
+
 @every_game
 def test_nothing_survives_a_reset(game):
     (first, _), (second, _), _ = solved(game)

@@ -5,17 +5,22 @@ bits for the direction of each hop, the first hop highest.
 """
 
 from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
 from moveorder_engines.core cimport (
-    NOBODY, WIN, Move, Node, State, detail_of, seat_bits, seat_of,
+    NO_MOVE, NOBODY, WIN, Move, Node, State, detail_of, seat_bits, seat_of,
 )
 from moveorder_engines.game cimport (
-    AT_EASE, CRAMPED, OBLIGED, Game, Leaves, Stance, Tactics, Tally, add_leaf, end_tally,
-    start_tally,
+    AT_EASE, CRAMPED, DECLINED, OBLIGED, Game, Leaves, Stance, Survey, Tactics, Tally,
+    add_if_legal, add_leaf, end_tally, start_tally,
 )
 from moveorder_engines.games.checkers_board cimport (
     SQUARES, Board, bit_of_square, crowning_row, square_of_bit,
+)
+from moveorder_engines.games.checkers_options cimport (
+    HOPS, MOST_GAIN, WAYS, Options, count_simple_moves, find_gainers, find_options, offset_of,
+    rank_by_gain,
 )
 
 from moveorder_engines.games import checkers_fen, features
@@ -26,38 +31,26 @@ cdef enum:
     # A piece can only ever jump nine squares. Trying every origin with every subset of them
     # gives at most this many routes; a test repeats the count.
     MAX_ROUTES = 16
+    IDENTITIES = 2 << ACTION_BITS
     FEW_PIECES = 4  # a seat with no more is often in zugzwang
 
 cdef int[4] STEP = [-5, -4, 4, 5]  # the directions, in ascending order of destination
+cdef uint8_t WAY_OF[IDENTITIES]  # by the first seat's identities; WAYS for all but simple moves
 
 
-# What one seat can do: for each direction, the pieces that can step that way.
-cdef struct Options:
-    uint64_t steppers[4]
-    uint64_t jumpers
+cdef void fill_ways() noexcept nogil:
+    cdef int origin, way
+    memset(WAY_OF, WAYS, sizeof(WAY_OF))
+    for origin in range(64):
+        for way in range(WAYS):
+            WAY_OF[origin << 6 | (origin + offset_of(way)) & 63] = way
+
+
+fill_ways()
 
 
 cdef inline int origin_of(Move move) noexcept nogil:
     return (move >> 6) & 63
-
-
-cdef inline void find_options(
-    const Board* board, int seat, bint forced, Options* options
-) noexcept nogil:
-    cdef uint64_t own = board.pieces[seat], enemy = board.pieces[1 - seat]
-    cdef uint64_t empty = SQUARES & ~(own | enemy)
-    cdef uint64_t falling = own if seat else own & board.kings
-    cdef uint64_t rising = own & board.kings if seat else own
-    options.jumpers = (
-        falling & (((enemy << 5) & (empty << 10)) | ((enemy << 4) & (empty << 8)))
-        | rising & (((enemy >> 5) & (empty >> 10)) | ((enemy >> 4) & (empty >> 8)))
-    )
-    if forced and options.jumpers:
-        empty = 0
-    options.steppers[0] = falling & (empty << 5)
-    options.steppers[1] = falling & (empty << 4)
-    options.steppers[2] = rising & (empty >> 4)
-    options.steppers[3] = rising & (empty >> 5)
 
 
 cdef int add_routes(
@@ -101,36 +94,43 @@ cdef void sort_by_destination(Move* moves, int count) noexcept nogil:
         moves[place] = move
 
 
-cdef inline int add_piece_moves(
-    const Board* board, const Options* options, int seat, int origin, Move* moves
+cdef inline Move simple_move(int seat, int origin, int way) noexcept nogil:
+    cdef Move route = way & -(way >= HOPS)
+    return seat_bits(seat, ACTION_BITS) + 65 * origin + offset_of(way) + (route << 32)
+
+
+cdef inline int add_ways(
+    const Options* options, int seat, int origin, int first, int last, Move* moves
 ) noexcept nogil:
-    cdef Move in_place = seat_bits(seat, ACTION_BITS) | origin << 6 | origin
-    cdef int count = 0
-    moves[count] = in_place - 5
-    count += (options.steppers[0] >> origin) & 1
-    moves[count] = in_place - 4
-    count += (options.steppers[1] >> origin) & 1
-    moves[count] = in_place + 4
-    count += (options.steppers[2] >> origin) & 1
-    moves[count] = in_place + 5
-    count += (options.steppers[3] >> origin) & 1
-    if rarely((options.jumpers >> origin) & 1):
-        count += add_jumps(board, seat, origin, moves + count)
-        sort_by_destination(moves, count)
+    cdef int count = 0, way
+    for way in range(first, last):
+        moves[count] = simple_move(seat, origin, way)
+        count += (options.by_way[way] >> origin) & 1
     return count
 
 
-cdef inline uint64_t movers(const Options* options) noexcept nogil:
-    return (
-        options.jumpers | options.steppers[0] | options.steppers[1]
-        | options.steppers[2] | options.steppers[3]
-    )
+cdef inline int add_piece_moves(
+    const Board* board, const Options* options, int seat, int origin, Move* moves
+) noexcept nogil:
+    cdef int count
+    if not (options.jumpers >> origin) & 1:
+        return add_ways(options, seat, origin, 0, HOPS, moves)
+    if rarely((options.chainers >> origin) & 1):
+        count = add_ways(options, seat, origin, 0, HOPS, moves)
+        count += add_jumps(board, seat, origin, moves + count)
+        sort_by_destination(moves, count)
+        return count
+    count = add_ways(options, seat, origin, HOPS, HOPS + 2, moves)
+    count += add_ways(options, seat, origin, 0, HOPS, moves + count)
+    return count + add_ways(options, seat, origin, HOPS + 2, WAYS, moves + count)
 
 
 cdef inline uint64_t jumped(Move move) noexcept nogil:
     cdef uint32_t route = detail_of(move)
     cdef int at = move & 63
     cdef uint64_t taken = 0
+    if not rarely(route > 7):
+        return <uint64_t>(route != 0) << ((origin_of(move) + at) >> 1)
     while route > 1:
         taken |= bit(at - STEP[route & 3])
         at -= 2 * STEP[route & 3]
@@ -148,9 +148,7 @@ cdef inline int lead_of(const Board* board, int seat) noexcept nogil:
 
 cdef inline int gain(const Board* board, int seat, Move move) noexcept nogil:
     cdef int crowned = (crowning_row(seat) >> (move & 63)) & (~board.kings >> origin_of(move)) & 1
-    if rarely(detail_of(move)):
-        return crowned + strength(board, jumped(move))
-    return crowned
+    return crowned + strength(board, jumped(move))
 
 
 # What the pieces of one seat could do, by direction: those that go down, and those that go up.
@@ -243,7 +241,7 @@ cdef class Checkers(Game):
         cdef const Board* board = <const Board*>state
         cdef Options options
         find_options(board, seat, self.forced, &options)
-        cdef uint64_t origins = movers(&options)
+        cdef uint64_t origins = options.movers
         cdef int count = 0
         while origins:
             count += add_piece_moves(board, &options, seat, lowest_bit(origins), moves + count)
@@ -252,13 +250,10 @@ cdef class Checkers(Game):
 
     cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil:
         cdef Options options
-        cdef int count = 0, direction
         find_options(<const Board*>state, seat, self.forced, &options)
-        if options.jumpers:
+        if options.chainers:
             return self.generate(state, seat, scratch)
-        for direction in range(4):
-            count += count_bits(options.steppers[direction])
-        return count
+        return count_simple_moves(&options, SQUARES)
 
     cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
         cdef const Board* board = <const Board*>state
@@ -283,7 +278,7 @@ cdef class Checkers(Game):
         cdef const Board* board = <const Board*>state
         cdef Options options
         find_options(board, seat, self.forced, &options)
-        if self.forced and options.jumpers or not movers(&options):
+        if self.forced and options.jumpers or not options.movers:
             return OBLIGED
         return AT_EASE if count_bits(board.pieces[seat]) > FEW_PIECES else CRAMPED
 
@@ -335,29 +330,56 @@ cdef class Checkers(Game):
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
-        cdef int seat = node.seat, lead = lead_of(board, node.seat)
+        cdef int seat = node.seat, lead = lead_of(board, node.seat), origin, way
         cdef Tally tally = start_tally(found)
-        cdef int index, route, routes, origin, value
-        cdef Move moves[MAX_ROUTES]
+        cdef Move moves[MAX_ROUTES + 4]
+        cdef Move mover = seat_bits(seat, ACTION_BITS), favourite, move
         cdef Options options
         find_options(board, seat, self.forced, &options)
-        for index in range(count):
-            moves[0] = wanted[index]
-            origin = origin_of(moves[0])
-            if detail_of(moves[0]):
-                routes = (options.jumpers >> origin) & (seat_of(moves[0]) == seat)
-                if routes:
-                    routes = add_jumps(board, seat, origin, moves)
-            else:
-                routes = (seat_of(moves[0]) == seat) & (
-                    options.steppers[direction_of_step(moves[0])] >> origin
-                )
-            for route in range(routes):
-                if <uint32_t>moves[route] == <uint32_t>wanted[index]:
-                    value = lead + gain(board, seat, moves[route])
-                    if add_leaf(&tally, moves[route], value, node.beta):
+        cdef uint64_t cutting[WAYS + 1]
+        if not find_gainers(board, &options, seat, node.beta - lead, cutting):
+            return DECLINED
+        for favourite in wanted[:count]:
+            origin, way = origin_of(favourite), WAY_OF[(favourite ^ mover) & (IDENTITIES - 1)]
+            add_if_legal(&tally, favourite, (options.by_way[way] >> origin) & 1)
+            if not (cutting[way] >> origin) & 1:
+                continue
+            tally.count -= (options.by_way[way] >> origin) & 1
+            if not rarely((options.chainers >> origin) & 1):
+                move = simple_move(seat, origin, way)
+                add_leaf(&tally, move, lead + gain(board, seat, move), node.beta)
+                break
+            for move in moves[:add_piece_moves(board, &options, seat, origin, moves)]:
+                if <uint32_t>move == <uint32_t>favourite:
+                    if add_leaf(&tally, move, lead + gain(board, seat, move), node.beta):
                         return end_tally(&tally, found)
         return end_tally(&tally, found)
+
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef int seat = node.seat, lead = lead_of(board, node.seat), count = 0, most = 0, value
+        cdef Move moves[MAX_ROUTES + 4]
+        cdef Move move
+        cdef Options options
+        find_options(board, seat, self.forced, &options)
+        cdef uint64_t gainers[MOST_GAIN + 2]
+        rank_by_gain(board, &options, seat, gainers)
+        cdef uint64_t cutters = gainers[max(0, min(stop - lead, MOST_GAIN + 1))]
+        # The pieces before the first that cuts are counted, and it and the chainers are listed.
+        cdef uint64_t last = cutters & -cutters, listed = last | options.chainers & (last - 1)
+        for value in range(1, MOST_GAIN + 1):
+            most += gainers[value] != 0
+        found.highest, found.best = lead + most, NO_MOVE
+        while listed:
+            for move in moves[:add_piece_moves(board, &options, seat, lowest_bit(listed), moves)]:
+                value = lead + gain(board, seat, move)
+                count += 1
+                if value >= stop:
+                    found.highest, found.best = value, move
+                    return count + count_simple_moves(&options, (listed & -listed) - 1)
+                found.highest = max(found.highest, value)
+            listed &= listed - 1
+        return count + count_simple_moves(&options, SQUARES)
 
     def start(self):
         return self.parse("B:W21-32:B1-12")
@@ -418,8 +440,3 @@ cdef class Checkers(Game):
 
     def seat_names(self):
         return ["Black", "White"]
-
-
-cdef inline int direction_of_step(Move move) noexcept nogil:
-    cdef int step = <int>(move & 63) - origin_of(move)
-    return (step > -5) + (step > 0) + (step > 4)

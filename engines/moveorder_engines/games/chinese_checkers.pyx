@@ -12,9 +12,11 @@ from moveorder_engines.bits cimport (
     bit, count_bits, gather_bits, lowest_bit, rarely, scatter_bits,
 )
 from moveorder_engines.core cimport (
-    NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
+    NO_MOVE, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
+from moveorder_engines.game cimport (
+    DECLINED, Game, Leaves, Survey, Tally, add_leaf, end_tally, start_tally,
+)
 
 from moveorder_engines.games import features, notation
 
@@ -26,6 +28,7 @@ cdef enum:
     LARGEST_GRID = 37
     # Pegs on the goal's ten holes are at most this far from its tip.
     GOAL_RADIUS = 3
+    FARTHEST = 16  # of any two holes
 
 WIDTHS = [1, 2, 3, 4, 13, 12, 11, 10, 9, 10, 11, 12, 13, 4, 3, 2, 1]
 TIPS = [0, 22, 110, 120, 98, 10]
@@ -63,6 +66,8 @@ cdef Holes GRID_IN_ORDER[4]
 cdef Holes NEIGHBOURS[HOLES]
 cdef Holes CORNERS[6]
 cdef uint8_t DISTANCE[6][HOLES]  # from each corner's tip
+# For each corner and grid, the holes whose distance is below each number.
+cdef uint64_t NEARER[6][4][FARTHEST + 2]
 cdef uint8_t RING[HOLES]  # the distance from the centre
 
 
@@ -77,7 +82,7 @@ cdef inline bint holds(const Holes* holes, int hole) noexcept nogil:
 cdef void fill_tables():
     cdef int across[HOLES]
     cdef int down[HOLES]
-    cdef int hole, other, steps, corner
+    cdef int hole, other, steps, corner, limit
     for hole in range(HOLES):
         across[hole], down[hole] = PLACES[hole]
         GRID_OF[hole] = (across[hole] & 1) | (down[hole] & 1) << 1
@@ -96,6 +101,8 @@ cdef void fill_tables():
                 toggle(&NEIGHBOURS[hole], other)
             if corner >= 0:
                 DISTANCE[corner][hole] = steps
+                for limit in range(steps + 1, FARTHEST + 2):
+                    NEARER[corner][GRID_OF[hole]][limit] |= bit(GRID_BIT[hole])
                 if steps <= GOAL_RADIUS:
                     toggle(&CORNERS[corner], hole)
 
@@ -134,11 +141,12 @@ cdef inline uint64_t hop_all(const Hurdles* hurdles, int origin) noexcept nogil:
 
 
 cdef inline int add_peg_moves(
-    const Board* board, const Hurdles* hurdles, int seat, int origin, Move* moves
+    const Board* board, int origin, uint64_t hops, int seat, Move* moves
 ) noexcept nogil:
     cdef int grid = GRID_OF[origin], count = 0, half
-    cdef uint64_t hops = gather_bits(hop_all(hurdles + grid, origin), GRID_HOLES[grid]), targets
+    cdef uint64_t targets
     cdef Move start = seat_bits(seat, ACTION_BITS) | origin << 7
+    hops = gather_bits(hops, GRID_HOLES[grid])
     for half in range(2):
         targets = (
             scatter_bits(hops, GRID_IN_ORDER[grid].half[half])
@@ -181,6 +189,12 @@ cdef inline int count_in(const Holes* holes, const Holes* area) noexcept nogil:
     return count_bits(holes.half[0] & area.half[0]) + count_bits(holes.half[1] & area.half[1])
 
 
+cdef inline int count_steps(const Board* board, int origin) noexcept nogil:
+    cdef const uint64_t* beside = NEIGHBOURS[origin].half
+    # A hole's neighbours lie within 64 of each other, so the halves do not overlap.
+    return count_bits(beside[0] & ~board.filled.half[0] | beside[1] & ~board.filled.half[1])
+
+
 cdef inline bint has_arrived(const Board* board, int seat, int goal) noexcept nogil:
     return (
         count_in(&board.filled, &CORNERS[goal]) == PEGS
@@ -215,16 +229,16 @@ cdef class ChineseCheckers(Game):
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef const Board* board = <const Board*>state
         cdef Hurdles hurdles[4]
-        cdef int count = 0, grid, half
-        cdef uint64_t pegs
+        cdef int count = 0, grid, half, origin
+        cdef uint64_t pegs, hops
         for grid in range(4):
             find_hurdles(board, grid, &hurdles[grid])
         for half in range(2):
             pegs = board.pegs[seat].half[half]
             while pegs:
-                count += add_peg_moves(
-                    board, hurdles, seat, half << 6 | lowest_bit(pegs), moves + count
-                )
+                origin = half << 6 | lowest_bit(pegs)
+                hops = hop_all(hurdles + GRID_OF[origin], origin)
+                count += add_peg_moves(board, origin, hops, seat, moves + count)
                 pegs &= pegs - 1
         return count
 
@@ -279,23 +293,13 @@ cdef class ChineseCheckers(Game):
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef int seat = node.seat, now = value_now(self, node), worth = step_worth(self, node)
-        cdef int count = 0, value, grid, half
+        cdef int count = 0, value
         cdef Tally tally = start_tally(found)
-        cdef uint64_t pegs
         cdef Move move
         cdef bint almost_home
-        cdef Hurdles hurdles[4]
-        for grid in range(4):
-            find_hurdles(board, grid, &hurdles[grid])
         for _ in range(node.seats):
             almost_home = count_in(&board.filled, &CORNERS[self.goals[seat]]) >= PEGS - 1
-            for half in range(2):
-                pegs = board.pegs[seat].half[half]
-                while pegs:
-                    count += add_peg_moves(
-                        board, hurdles, seat, half << 6 | lowest_bit(pegs), found.moves + count
-                    )
-                    pegs &= pegs - 1
+            count += ChineseCheckers.generate(self, node.state, seat, found.moves + count)
             while tally.count < count:
                 move = found.moves[tally.count]
                 value = now + worth * advance(self, move)
@@ -323,6 +327,41 @@ cdef class ChineseCheckers(Game):
                 if add_leaf(&tally, move, value, node.beta):
                     break
         return end_tally(&tally, found)
+
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
+        """Only the pegs that may beat the longest advance so far have their moves listed."""
+        cdef const Board* board = <const Board*>node.state
+        cdef int seat = node.seat, now = value_now(self, node), worth = step_worth(self, node)
+        cdef int count = 0, longest = -FARTHEST, goal, grid, half, origin, limit
+        cdef uint64_t pegs, hops
+        cdef Move moves[6 + LARGEST_GRID + 4]
+        cdef Move move
+        cdef Hurdles hurdles[4]
+        for grid in range(4):
+            find_hurdles(board, grid, &hurdles[grid])
+        for _ in range(node.seats):
+            goal = self.goals[seat]
+            if rarely(count_in(&board.filled, &CORNERS[goal]) >= PEGS - 1):
+                return DECLINED  # a move may win
+            for half in range(2):
+                pegs = board.pegs[seat].half[half]
+                while pegs:
+                    origin = half << 6 | lowest_bit(pegs)
+                    pegs &= pegs - 1
+                    hops = hop_all(hurdles + GRID_OF[origin], origin)
+                    limit = max(DISTANCE[goal][origin] - longest, 0)
+                    if longest > 0 and not hops & NEARER[goal][GRID_OF[origin]][limit]:
+                        count += count_bits(hops) + count_steps(board, origin)
+                        continue
+                    for move in moves[:add_peg_moves(board, origin, hops, seat, moves)]:
+                        count += 1
+                        longest = max(longest, advance(self, move))
+                        if now + worth * longest >= stop:
+                            found.highest, found.best = now + worth * longest, move
+                            return count
+            seat = seat_after(seat, self.players)
+        found.highest, found.best = now + worth * longest, NO_MOVE
+        return count
 
     def start(self):
         stacks = [

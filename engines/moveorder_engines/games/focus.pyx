@@ -1,33 +1,34 @@
 """Focus. An action is origin << 6 | destination; its detail is the number of pieces moved."""
 
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from moveorder_engines.bits cimport (
-    bit, count_bits, highest_bit, load, lowest_bit, rarely, spread, store,
+    bit, highest_bit, load, lowest_bit, rarely, spread, store,
 )
 from moveorder_engines.core cimport (
-    NOBODY, WIN, Move, Node, State, detail_of, moves_here, seat_after, seat_bits,
+    INFINITE, NO_MOVE, NOBODY, Move, Node, State, detail_of, moves_here, seat_after, seat_bits,
     seat_of,
 )
 from moveorder_engines.game cimport (
-    DECLINED, Game, Leaves, Tactics, Tally, add_leaf, end_tally, start_tally,
+    DECLINED, Game, Leaves, Survey, Tactics, Tally, add_leaf, end_tally, start_tally,
+)
+from moveorder_engines.games.focus_board cimport (
+    ACTION_BITS, CAPTURE_WORTH, RESERVE, RESERVE_WORTH, SQUARES, STACK_BITS, TALLEST, Board,
+    count_own, height_of, origin_of, pile_up, strength,
+)
+from moveorder_engines.games.focus_leaves cimport (
+    Layers, Prices, best_drop, best_plain_gain, best_spill, find_layers, find_prices, value_after,
+    value_listed,
 )
 
 from moveorder_engines.games import features, notation
 
 
 cdef enum:
-    ACTION_BITS = 13
-    RESERVE = 64  # the origin of a drop, after every square
-    TALLEST = 5
     SQUARE_COUNT = 52
     MAX_PIECES = 52
-    STACK_BITS = 3 * TALLEST
-    RESERVE_WORTH = 2
-    CAPTURE_WORTH = 3
-
-cdef uint64_t SQUARES = 0x3C7EFFFFFFFF7E3CULL
+    FIRST_STACKS = 3
 
 WIDTHS = [4, 6, 8, 8, 8, 8, 6, 4]
 STARTS = {
@@ -36,23 +37,6 @@ STARTS = {
     4: "CCAD/DDDADA/CCCCADAD/DDDDADAD/BCBCBBBB/BCBCAAAA/CBCBBB/BCAA A 0,0,0,0 0,0,0,0",
 }
 BOARD_SQUARES = [square for square in range(64) if (SQUARES >> square) & 1]
-
-
-cdef struct Board:
-    State head
-    uint64_t tops[4]  # the stacks that each seat owns
-    uint8_t reserve[4]
-    uint8_t captures[4]
-    # Three bits a piece, holding its seat + 1, with the top piece lowest. The last entries
-    # stay zero, so that a drop can read its origin like any other move.
-    uint16_t stacks[68]
-
-
-# What the last ply needs to value a move without making it.
-cdef struct Prices:
-    int now
-    int win
-    int stack[8]  # of owning a stack, by its top piece; zero for none
 
 
 # The moves of a stack, by square and height, without their seat; and all drops.
@@ -83,10 +67,6 @@ cdef void fill_tables():
 fill_tables()
 
 
-cdef inline int origin_of(Move move) noexcept nogil:
-    return (move >> 6) & 127
-
-
 cdef inline int copy_moves(const Move* source, int count, Move mover, Move* moves) noexcept nogil:
     cdef int index = 4
     store(moves, load(source) | spread(mover))
@@ -96,27 +76,25 @@ cdef inline int copy_moves(const Move* source, int count, Move mover, Move* move
     return count
 
 
-cdef inline uint32_t pile_up(const Board* board, Move move) noexcept nogil:
-    """The destination's stack with the moved pieces on it, before any fall off."""
-    cdef int shift = 3 * detail_of(move)
-    cdef uint32_t moved = board.stacks[origin_of(move)] & ((1 << shift) - 1)
-    return <uint32_t>board.stacks[move & 63] << shift | moved | (seat_of(move) + 1)
+cdef inline int add_stack_moves(
+    const Board* board, int seat, uint64_t origins, Move* moves
+) noexcept nogil:
+    cdef Move mover = seat_bits(seat, ACTION_BITS)
+    cdef int count = 0, origin, height
+    while origins:
+        origin = lowest_bit(origins)
+        height = height_of(board.stacks[origin])
+        count += copy_moves(
+            STACK_MOVES[origin][height], STACK_MOVE_COUNT[origin][height], mover, moves + count
+        )
+        origins &= origins - 1
+    return count
 
 
-cdef inline int count_own(uint32_t pieces, int seat) noexcept nogil:
-    cdef uint32_t differences = pieces ^ (0o11111 * (seat + 1))
-    return TALLEST - count_bits((differences | differences >> 1 | differences >> 2) & 0o11111)
-
-
-cdef inline int height_of(uint32_t pieces) noexcept nogil:
-    return highest_bit(pieces) // 3 + 1
-
-
-cdef inline int strength(const Board* board, int seat) noexcept nogil:
-    return (
-        count_bits(board.tops[seat])
-        + RESERVE_WORTH * board.reserve[seat] + CAPTURE_WORTH * board.captures[seat]
-    )
+cdef inline int add_drops(const Board* board, int seat, Move* moves) noexcept nogil:
+    if not board.reserve[seat]:
+        return 0
+    return copy_moves(DROPS, SQUARE_COUNT, seat_bits(seat, ACTION_BITS), moves)
 
 
 cdef inline bint is_last_in(const Board* board, int seat) noexcept nogil:
@@ -125,42 +103,6 @@ cdef inline bint is_last_in(const Board* board, int seat) noexcept nogil:
         if other != seat and (board.tops[other] or board.reserve[other]):
             return False
     return True
-
-
-cdef inline bint find_prices(const Node* node, int players, Prices* prices) noexcept nogil:
-    """False if a move here might leave one player alone, which prices do not cover."""
-    cdef const Board* board = <const Board*>node.state
-    cdef int sign = 1 if node.seat == node.root else -1
-    cdef int seat, holdings, total = 0, most = 0
-    prices.now = prices.stack[0] = 0
-    prices.win = WIN - node.ply - 1
-    for seat in range(players):
-        prices.stack[seat + 1] = sign * (players - 1 if seat == node.root else -1)
-        prices.now += prices.stack[seat + 1] * strength(board, seat)
-        holdings = count_bits(board.tops[seat]) + board.reserve[seat]
-        total += holdings
-        most = max(most, holdings)
-    return total - most > 1
-
-
-cdef inline int value_after(
-    const Board* board, const Prices* prices, int goal, Move move
-) noexcept nogil:
-    cdef int seat = seat_of(move), shift = 3 * detail_of(move), own, captured
-    cdef uint32_t target = board.stacks[move & 63], fallen = target >> (STACK_BITS - shift)
-    cdef int price = prices.stack[seat + 1]
-    cdef int value = (
-        prices.now - prices.stack[target & 7]
-        + prices.stack[(board.stacks[origin_of(move)] >> shift) & 7]
-        + (origin_of(move) == RESERVE) * (1 - RESERVE_WORTH) * price
-    )
-    if rarely(fallen):
-        own = count_own(fallen, seat)
-        captured = height_of(fallen) - own
-        if board.captures[seat] + captured >= goal:
-            return prices.win
-        value += price * (RESERVE_WORTH * own + CAPTURE_WORTH * captured)
-    return value
 
 
 # The squares that the stacks of the seat that moves can reach, and those of the others.
@@ -259,19 +201,8 @@ cdef class Focus(Game):
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef const Board* board = <const Board*>state
-        cdef Move mover = seat_bits(seat, ACTION_BITS)
-        cdef uint64_t origins = board.tops[seat]
-        cdef int count = 0, origin, height
-        while origins:
-            origin = lowest_bit(origins)
-            height = height_of(board.stacks[origin])
-            count += copy_moves(
-                STACK_MOVES[origin][height], STACK_MOVE_COUNT[origin][height], mover, moves + count
-            )
-            origins &= origins - 1
-        if board.reserve[seat]:
-            count += copy_moves(DROPS, SQUARE_COUNT, mover, moves + count)
-        return count
+        cdef int count = add_stack_moves(board, seat, board.tops[seat], moves)
+        return count + add_drops(board, seat, moves + count)
 
     cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
         cdef const Board* board = <const Board*>state
@@ -343,22 +274,56 @@ cdef class Focus(Game):
 
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
-        cdef int seat = node.seat, goal = self.goal
-        cdef int count = 0, value
+        cdef int seat = node.seat, count = 0
         cdef Tally tally = start_tally(found)
-        cdef Move move
+        cdef uint64_t later
         cdef Prices prices
         if not find_prices(node, self.players, &prices):
             return DECLINED
         for _ in range(node.seats):
-            count += Focus.generate(self, node.state, seat, found.moves + count)
-            while tally.count < count:
-                move = found.moves[tally.count]
-                value = value_after(board, &prices, goal, move)
-                if add_leaf(&tally, move, value, stop):
-                    return end_tally(&tally, found)
+            # Where a move may end the list, the first stacks are valued before more are listed.
+            later = board.tops[seat]
+            if stop < INFINITE:
+                for _ in range(FIRST_STACKS):
+                    later &= later - 1
+            count += add_stack_moves(board, seat, board.tops[seat] ^ later, found.moves + count)
+            if value_listed(board, &prices, self.goal, count, stop, &tally):
+                break
+            count += add_stack_moves(board, seat, later, found.moves + count)
+            count += add_drops(board, seat, found.moves + count)
+            if value_listed(board, &prices, self.goal, count, stop, &tally):
+                break
             seat = seat_after(seat, self.players)
         return end_tally(&tally, found)
+
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
+        """It cannot tell which move comes first, so it declines where one reaches `stop`."""
+        cdef const Board* board = <const Board*>node.state
+        cdef int seat = node.seat, count = 0, highest = -INFINITE, gain, origin
+        cdef uint64_t origins = 0
+        cdef Prices prices
+        cdef Layers layers
+        if stop < INFINITE and node.cutoff or not find_prices(node, self.players, &prices):
+            return DECLINED
+        find_layers(node, &layers)
+        for _ in range(node.seats):
+            origins |= board.tops[seat]
+            if board.reserve[seat]:
+                count += SQUARE_COUNT
+                highest = max(highest, best_drop(board, &layers, &prices, self.goal, seat))
+            seat = seat_after(seat, self.players)
+        gain = prices.stack[node.seat + 1]
+        gain = best_plain_gain(&layers, origins, gain, self.players - gain)
+        highest = max(highest, prices.now + gain)
+        highest = max(highest, best_spill(board, &layers, &prices, self.goal, origins))
+        if gain < 0 or highest >= stop:
+            return DECLINED
+        while origins:
+            origin = lowest_bit(origins)
+            count += STACK_MOVE_COUNT[origin][height_of(board.stacks[origin])]
+            origins &= origins - 1
+        found.highest, found.best = highest, NO_MOVE
+        return count
 
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
@@ -380,7 +345,7 @@ cdef class Focus(Game):
                 ((stack & 7) == <uint32_t>seat + 1) & (stack >> (3 * detail_of(move) - 3) != 0)
                 | (origin_of(move) == RESERVE) & (board.reserve[seat] != 0)
             )
-            if possible & moves_here(node, seat):
+            if possible and moves_here(node, seat):
                 value = value_after(board, &prices, self.goal, move)
                 if add_leaf(&tally, move, value, node.beta):
                     break

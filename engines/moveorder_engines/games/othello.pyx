@@ -5,13 +5,17 @@ import re
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
-from moveorder_engines.core cimport NOBODY, Move, Node, State, seat_bits, seat_of
+from moveorder_engines.core cimport INFINITE, NO_MOVE, NOBODY, Move, Node, State, seat_bits, seat_of
 from moveorder_engines.game cimport (
-    PLAY_ON, Bounds, Game, Leaves, Tally, add_leaf, end_tally, start_tally,
+    DECLINED, PLAY_ON, Bounds, Game, Leaves, Survey, Tally, add_if_legal, add_leaf, end_tally,
+    start_tally,
 )
 from moveorder_engines.games.othello_board cimport Board, around, flipped, playable
 from moveorder_engines.games.othello_endings cimport (
     FEW_EMPTIES, final_margin, highest_margin, margin_above, solve_few, value_of,
+)
+from moveorder_engines.games.othello_flips cimport (
+    Flips, count_flips, flips_at, turning_at_least, turning_most,
 )
 
 from moveorder_engines.games import features, notation
@@ -25,8 +29,8 @@ SEAT_MARKS = dict.fromkeys("Xx*Bb", 0) | dict.fromkeys("OoWw", 1)
 EMPTY_MARKS = "-."
 
 
-cdef inline int lead_after(int lead, int square, uint64_t own, uint64_t enemy) noexcept nogil:
-    return lead + 1 + 2 * count_bits(flipped(bit(square), own, enemy))
+cdef inline int lead_after(int lead, int turned) noexcept nogil:
+    return lead + 1 + 2 * turned
 
 
 cdef class Othello(Game):
@@ -131,13 +135,14 @@ cdef class Othello(Game):
     cdef int leaves(self, const Node* node, int stop, Leaves* found) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
-        cdef uint64_t squares = playable(own, enemy)
+        cdef Flips flips = count_flips(own, enemy)
+        cdef uint64_t squares = flips.playable
         cdef Move mover = seat_bits(node.seat, ACTION_BITS)
         cdef int lead = count_bits(own) - count_bits(enemy)
         cdef int value
         cdef Tally tally = start_tally(found)
         while squares:
-            value = lead_after(lead, lowest_bit(squares), own, enemy)
+            value = lead_after(lead, flips_at(&flips, lowest_bit(squares)))
             if add_leaf(&tally, mover | lowest_bit(squares), value, stop):
                 break
             squares &= squares - 1
@@ -148,18 +153,37 @@ cdef class Othello(Game):
     ) noexcept nogil:
         cdef const Board* board = <const Board*>node.state
         cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
-        cdef uint64_t squares = playable(own, enemy)
+        cdef Flips flips = count_flips(own, enemy)
         cdef int lead = count_bits(own) - count_bits(enemy)
-        cdef int index, value
+        cdef uint64_t cutting = turning_at_least(&flips, (node.beta - lead) >> 1)
         cdef Tally tally = start_tally(found)
         cdef Move move
-        for index in range(count):
-            move = wanted[index]
-            if (squares >> (move & 63)) & (seat_of(move) == node.seat):
-                value = lead_after(lead, move & 63, own, enemy)
-                if add_leaf(&tally, move, value, node.beta):
-                    break
+        if not cutting:
+            return DECLINED
+        for move in wanted[:count]:
+            if rarely(seat_of(move) != node.seat):
+                continue
+            add_if_legal(&tally, move, flips.playable >> (move & 63) & 1)
+            if cutting >> (move & 63) & 1:
+                tally.leaves.highest = lead_after(lead, flips_at(&flips, move & 63))
+                break
         return end_tally(&tally, found)
+
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
+        cdef const Board* board = <const Board*>node.state
+        cdef uint64_t own = board.discs[node.seat], enemy = board.discs[1 - node.seat]
+        cdef Flips flips = count_flips(own, enemy)
+        cdef int lead = count_bits(own) - count_bits(enemy)
+        cdef uint64_t best = 0 if stop == INFINITE else turning_at_least(&flips, (stop - lead) >> 1)
+        cdef uint64_t tried = flips.playable & (best ^ (best - 1))
+        if rarely(not tried):
+            return 0
+        best = best & -best if best else turning_most(&flips)
+        found.highest = lead_after(lead, flips_at(&flips, lowest_bit(best)))
+        found.best = seat_bits(node.seat, ACTION_BITS) | lowest_bit(best)
+        if best & (best - 1):
+            found.best = NO_MOVE
+        return count_bits(tried)
 
     cdef Bounds bounds(self, const Node* node) noexcept nogil:
         cdef const Board* board = <const Board*>node.state

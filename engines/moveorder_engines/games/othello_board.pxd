@@ -2,8 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from moveorder_engines.bits cimport Lanes, four, merge, spread, where_zero
+from moveorder_engines.bits cimport Lanes, four, merge, spread
 from moveorder_engines.core cimport State
+from moveorder_engines.lines cimport PASSES, Lines, any_line, by_line, on_lines, where_none
 
 
 cdef extern from *:
@@ -26,21 +27,28 @@ cdef struct Board:
     uint64_t discs[2]
 
 
-# The four lanes follow the four lines through a square: row, column and both diagonals.
 cdef struct Runs:
-    Lanes up  # the enemy discs in an unbroken run from a seed, towards higher squares
-    Lanes down
+    Lines up  # the enemy discs in an unbroken run from a seed, towards higher squares
+    Lines down
 
 
-cdef inline void find_runs(uint64_t seeds, uint64_t enemy, Runs* runs) noexcept nogil:
-    cdef uint64_t inner = 0x7E7E7E7E7E7E7E7EULL  # a run must not wrap around the edge
-    cdef Lanes step = four(1, 8, 7, 9)
-    cdef Lanes double_step = step + step
-    cdef Lanes open_to = spread(enemy) & four(inner, ~0ULL, inner, inner)
-    cdef Lanes pairs_up = open_to & (open_to << step)
-    cdef Lanes pairs_down = pairs_up >> step
-    cdef Lanes up = open_to & (spread(seeds) << step)
-    cdef Lanes down = open_to & (spread(seeds) >> step)
+cdef inline Lines step_of(int part) noexcept nogil:
+    """Along the row, the column and both diagonals."""
+    return by_line(part, 1, 8, 7, 9)
+
+
+cdef inline Lines passable(int part, uint64_t enemy) noexcept nogil:
+    """The discs that a run may cover: it must not wrap around the edge."""
+    return on_lines(enemy) & by_line(part, NOT_A & NOT_H, ~0ULL, NOT_A & NOT_H, NOT_A & NOT_H)
+
+
+cdef inline void find_runs(int part, uint64_t seeds, uint64_t enemy, Runs* runs) noexcept nogil:
+    cdef Lines step = step_of(part), open_to = passable(part, enemy)
+    cdef Lines double_step = step + step
+    cdef Lines pairs_up = open_to & (open_to << step)
+    cdef Lines pairs_down = pairs_up >> step
+    cdef Lines up = open_to & (on_lines(seeds) << step)
+    cdef Lines down = open_to & (on_lines(seeds) >> step)
     up |= open_to & (up << step)
     down |= open_to & (down >> step)
     for _ in range(2):
@@ -51,20 +59,26 @@ cdef inline void find_runs(uint64_t seeds, uint64_t enemy, Runs* runs) noexcept 
 
 
 cdef inline uint64_t playable(uint64_t own, uint64_t enemy) noexcept nogil:
-    cdef Lanes step = four(1, 8, 7, 9)
+    cdef uint64_t ends = 0
     cdef Runs runs
-    find_runs(own, enemy, &runs)
-    return merge((runs.up << step) | (runs.down >> step)) & ~(own | enemy)
+    cdef int part
+    for part in range(PASSES):
+        find_runs(part, own, enemy, &runs)
+        ends |= any_line((runs.up << step_of(part)) | (runs.down >> step_of(part)))
+    return ends & ~(own | enemy)
 
 
 cdef inline uint64_t flipped(uint64_t placed, uint64_t own, uint64_t enemy) noexcept nogil:
-    cdef Lanes step = four(1, 8, 7, 9)
+    cdef uint64_t turned = 0
     cdef Runs runs
-    find_runs(placed, enemy, &runs)
-    return merge(
-        (runs.up & ~where_zero((runs.up << step) & spread(own)))
-        | (runs.down & ~where_zero((runs.down >> step) & spread(own)))
-    )
+    cdef int part
+    for part in range(PASSES):
+        find_runs(part, placed, enemy, &runs)
+        turned |= any_line(
+            (runs.up & ~where_none((runs.up << step_of(part)) & on_lines(own)))
+            | (runs.down & ~where_none((runs.down >> step_of(part)) & on_lines(own)))
+        )
+    return turned
 
 
 cdef inline uint64_t around(uint64_t squares) noexcept nogil:

@@ -3,17 +3,21 @@
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from moveorder_engines.bits cimport bit, count_bits, lowest_bit, rarely
+from moveorder_engines.bits cimport bit, count_bits, every, lowest_bit, rarely
 from moveorder_engines.core cimport (
-    DRAW, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
+    DRAW, INFINITE, NO_MOVE, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits,
+    seat_of,
 )
-from moveorder_engines.game cimport Game, Leaves, Tally, add_leaf, end_tally, start_tally
+from moveorder_engines.game cimport (
+    DECLINED, Game, Leaves, Survey, Tally, add_if_legal, add_leaf, end_tally, start_tally,
+)
 
 from moveorder_engines.games import features, notation
 
 
 cdef enum:
     ACTION_BITS = 6
+    INFECTED = 5  # the most squares that a move takes
 
 
 cdef struct Board:
@@ -46,13 +50,17 @@ cdef inline void find_prices(const Node* node, int players, Prices* prices) noex
     )
 
 
+cdef inline int gain_of(const Prices* prices, uint64_t infected) noexcept nogil:
+    return (
+        prices.gain * count_bits(infected & prices.gainable)
+        + prices.harm * count_bits(infected & prices.hostile)
+    )
+
+
 cdef inline int value_after(const Prices* prices, uint64_t own, uint64_t infected) noexcept nogil:
     if not prices.taken & ~(own | infected):
         return prices.win
-    return (
-        prices.now + prices.gain * count_bits(infected & prices.gainable)
-        + prices.harm * count_bits(infected & prices.hostile)
-    )
+    return prices.now + gain_of(prices, infected)
 
 
 cdef class Virus(Game):
@@ -188,21 +196,50 @@ cdef class Virus(Game):
     cdef int favourite_leaves(
         self, const Node* node, const Move* wanted, int count, Leaves* found
     ) noexcept nogil:
-        cdef int index, value
+        cdef int value, beta = node.beta
         cdef Tally tally = start_tally(found)
         cdef uint64_t own, infected
+        cdef bint is_legal
         cdef Move move
         cdef Prices prices
         find_prices(node, self.players, &prices)
-        for index in range(count):
-            move = wanted[index]
+        for move in wanted[:count]:
+            if rarely(not moves_here(node, seat_of(move))):
+                continue
             own = (<const Board*>node.state).owned[seat_of(move)]
             infected = self.infected[move & 63]
-            if ((own & infected) != 0) & moves_here(node, seat_of(move)):
-                value = value_after(&prices, own, infected)
-                if add_leaf(&tally, move, value, node.beta):
-                    break
+            is_legal, value = own & infected != 0, value_after(&prices, own, infected)
+            add_if_legal(&tally, move, is_legal)
+            if (value - beta | is_legal - 1) >= 0:  # both tests in one branch
+                tally.leaves.highest = value
+                break
         return end_tally(&tally, found)
+
+    cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
+        cdef int seat = node.seat, count = 0, highest = -INFINITE, value
+        cdef uint64_t own, squares, rest, best = 0
+        cdef Prices prices
+        find_prices(node, self.players, &prices)
+        for _ in range(node.seats):
+            own = (<const Board*>node.state).owned[seat]
+            if rarely(count_bits(prices.taken ^ own) <= INFECTED):
+                return DECLINED  # a move may win
+            rest = squares = with_neighbours(self, own)
+            while rest:
+                value = gain_of(&prices, self.infected[lowest_bit(rest)])
+                if prices.now + value >= stop:
+                    found.highest = prices.now + value
+                    found.best = seat_bits(seat, ACTION_BITS) | lowest_bit(rest)
+                    return count + count_bits(squares ^ rest) + 1
+                best = best & every(value <= highest) | rest & -rest & every(value >= highest)
+                highest = max(highest, value)
+                rest &= rest - 1
+            count += count_bits(squares)
+            seat = seat_after(seat, self.players)
+        found.highest, found.best = prices.now + highest, NO_MOVE
+        if node.seats == 1 and count_bits(best) == 1:
+            found.best = seat_bits(node.seat, ACTION_BITS) | lowest_bit(best)
+        return count
 
     def start(self):
         cdef int last = self.size * self.size - 1

@@ -1,6 +1,6 @@
 """The history heuristic: moves by the credit that they have earned anywhere in the tree."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from moveorder_engines.core cimport Move, Node, identity_of, natural_rank, seat_of, side_of
 from moveorder_engines.evaluation cimport Evaluation
@@ -38,6 +38,7 @@ cdef class History(Ordering):
     cdef Scores credit
     cdef Move* examples  # a whole move for each identity with credit
     cdef Leaders leaders[2]
+    cdef uint8_t* places  # by identity: where a move last stood among the leaders
     cdef int root
 
     def __init__(self, str weight, bint cutoffs_only, int ageing, bint with_seat):
@@ -46,12 +47,14 @@ cdef class History(Ordering):
         self.with_seat = with_seat
         self.hears = CUTOFFS if cutoffs_only else BEST_MOVES
         self.is_pure_at_last_ply = True
+        self.steady_depth = 2 if with_seat else 0  # one ply down, only the other side gains
 
     cpdef attach(self, Game game, Evaluation evaluation):
         Ordering.attach(self, game, evaluation)
         self.mask = identity_mask(game, self.with_seat)
         allocate_scores(self, &self.credit, self.identities)
         self.examples = <Move*>self.allocate(self.identities * sizeof(Move))
+        self.places = <uint8_t*>self.allocate(self.identities)
 
     cpdef start_trial(self):
         clear_scores(&self.credit)
@@ -118,16 +121,16 @@ cdef inline bint comes_before(History history, Move move, Move other) noexcept n
 
 cdef inline void rise(History history, Leaders* leaders, Move move) noexcept nogil:
     """Give a move that has gained its place. Scores only grow, so no other move can enter."""
-    cdef int place = 0
-    if leaders.count == LEADERS and comes_before(history, leaders.moves[LEADERS - 1], move):
-        return
-    while place < leaders.count and <uint32_t>leaders.moves[place] != <uint32_t>move:
-        place += 1
-    if place == LEADERS:
-        place -= 1
-    elif place == leaders.count:
-        leaders.count += 1
+    cdef int place = history.places[identity_of(move)]
+    if place >= leaders.count or <uint32_t>leaders.moves[place] != <uint32_t>move:
+        if leaders.count < LEADERS:
+            leaders.count += 1
+        elif comes_before(history, leaders.moves[LEADERS - 1], move):
+            return
+        place = leaders.count - 1
     while place and comes_before(history, move, leaders.moves[place - 1]):
         leaders.moves[place] = leaders.moves[place - 1]
+        history.places[identity_of(leaders.moves[place])] = place
         place -= 1
     leaders.moves[place] = move
+    history.places[identity_of(move)] = place

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
-from moveorder_engines.core cimport MAX_PLY, Move, Node
+from moveorder_engines.core cimport MAX_PLY, NO_MOVE, Move, Node
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
 from moveorder_engines.ordering cimport CUTOFFS, Ordering
@@ -22,6 +22,7 @@ cdef class Killer(Ordering):
         self.with_seat = self.ranks_only_favourites = with_seat
         self.hears = CUTOFFS
         self.is_pure_at_last_ply = self.favourites_never_tie = True
+        self.steady_depth = MAX_PLY  # no node changes the killers of a ply above it
         self.killers = <Move*>self.allocate(MAX_PLY * slots * sizeof(Move))
         self.filled = <int*>self.allocate(MAX_PLY * sizeof(int))
 
@@ -42,14 +43,17 @@ cdef class Killer(Ordering):
         self, const Node* node, const Move* moves, int count, int64_t* scores
     ) noexcept nogil:
         cdef const Move* killers = self.killers + node.ply * self.slots
-        cdef Move mask = self.mask, killer
-        cdef int index, slot
-        for index in range(count):
-            scores[index] = 0
-        for slot in range(self.filled[node.ply]):
-            killer = killers[slot] & mask
+        cdef int64_t slots = self.slots, filled = self.filled[node.ply], index, slot
+        cdef Move mask = self.mask, key
+        cdef Move first = killers[0] & mask if filled > 0 else NO_MOVE
+        cdef Move second = killers[1] & mask if filled > 1 else NO_MOVE
+        for index in range(count):  # the usual two slots take one pass
+            key = moves[index] & mask
+            scores[index] = slots & -<int64_t>(key == first) | slots - 1 & -<int64_t>(key == second)
+        for slot in range(2, filled):
+            key = killers[slot] & mask
             for index in range(count):
-                scores[index] |= self.slots - slot if moves[index] & mask == killer else 0
+                scores[index] |= slots - slot if moves[index] & mask == key else 0
 
     cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
         moves[0] = self.killers + node.ply * self.slots

@@ -14,7 +14,9 @@ from moveorder_engines.game cimport PLAY_ON, Bounds
 from moveorder_engines.ordering cimport BEST_MOVES, TRIED_MOVES
 from moveorder_engines.search.ahead cimport Ahead, allocate_spares, descend_ahead, key_of
 from moveorder_engines.search.base cimport Frame, Search
-from moveorder_engines.search.early cimport first_legal, list_early_move, list_later_moves
+from moveorder_engines.search.early cimport (
+    first_legal, list_early_move, list_later_moves, starts_with_favourite,
+)
 from moveorder_engines.search.last_ply cimport settle_last_ply
 from moveorder_engines.search.quiescence cimport QUIESCENCE_PLIES, quiesce
 from moveorder_engines.search.repetition cimport draw_if_repeated
@@ -81,6 +83,7 @@ cdef class AlphaBeta(Search):
     cdef Early early
     cdef Ahead ahead
     cdef bint table_move_is_whole  # that of the node being entered, which then has no detail
+    cdef int steady_depth  # up to this depth, a node's order is the same after its first move
     cdef int early_ply  # the first at which a move may be early
     # The least depths at which a node uses the table, looks for its children there, and deepens.
     cdef int table_depth, etc_depth, internal_depth
@@ -117,6 +120,9 @@ cdef class AlphaBeta(Search):
 
     cpdef prepare(self, int root, int plies):
         Search.prepare(self, root, plies)
+        self.steady_depth = 0
+        if self.allows_shortcut and self.game.scores_leaves and self.selector is None:
+            self.steady_depth = max(self.ordering.steady_depth, self.ordering.is_pure_at_last_ply)
         if self.prefetches:
             allocate_spares(self, &self.ahead)
 
@@ -324,8 +330,13 @@ cdef int try_moves(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef bint is_early = False
     cdef Move move, best = NO_MOVE
     cdef Frame* child
-    if Mode is not Plain:
-        is_early = search.early and depth and starts_early(search, frame)
+    if Mode is not Plain and search.early and depth:
+        is_early = starts_early(search, frame)
+    elif Mode is Plain or Mode is Lean and not search.solving.is_on:
+        # As the last node here ended, so will this one, mostly.
+        is_early = (
+            depth < search.steady_depth and node.cutoff and starts_with_favourite(search, frame)
+        )
     if not is_early:
         value = list_moves(search, frame)
     if rarely(value != PLAY_ON):

@@ -4,7 +4,6 @@ from moveorder_engines.game import Game
 from moveorder_engines.ordering import Ordering
 
 class Observer(Member): ...
-
 class Selector(Member): ...
 
 class Search(Member):

@@ -45,6 +45,16 @@ cdef inline void list_early_move(Search search, Frame* frame, Move move) noexcep
     frame.node.moves[0] = move
 
 
+cdef inline bint starts_with_favourite(Search search, Frame* frame) noexcept nogil:
+    """Where the ordering will score the others later as it would now, this changes no count."""
+    cdef const Move* wanted = NULL
+    cdef int count = search.ordering.favourites(&frame.node, &wanted)
+    cdef Move move = first_legal(search, frame, wanted, count, True) if count else NO_MOVE
+    if move != NO_MOVE:
+        list_early_move(search, frame, move)
+    return move != NO_MOVE
+
+
 cdef inline void list_later_moves(Search search, Frame* frame, bint scored) noexcept nogil:
     """Complete the list, so that sorting it leaves the early move first."""
     cdef Move early = frame.node.moves[0]

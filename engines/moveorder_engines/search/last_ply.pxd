@@ -7,8 +7,8 @@ last tried. The counts are exactly those of the ordinary search.
 
 from libc.stdint cimport INT64_MIN, int64_t, uint32_t
 
-from moveorder_engines.core cimport INFINITE, Move, Node, natural_rank
-from moveorder_engines.game cimport Leaves
+from moveorder_engines.core cimport INFINITE, NO_MOVE, Move, Node, natural_rank
+from moveorder_engines.game cimport DECLINED, Leaves, Survey
 from moveorder_engines.search.base cimport Frame, Search
 from moveorder_engines.search.sorting cimport index_of_best
 
@@ -37,11 +37,12 @@ cdef inline void settle_first_cutoff(
     Search search, Frame* frame, const Leaves* found, int count
 ) noexcept nogil:
     cdef const int64_t* scores = frame.scores
-    cdef int64_t highest = INT64_MIN, score
+    cdef int64_t highest = INT64_MIN, score, cuts
     cdef int first = 0, tried = 1, beta = frame.node.beta, index
     search.ordering.score(&frame.node, found.moves, count, frame.scores)
     for index in range(count):
-        score = scores[index] if found.values[index] >= beta else INT64_MIN
+        cuts = -<int64_t>(found.values[index] >= beta)  # a mask, as a branch would be a guess
+        score = scores[index] & cuts | INT64_MIN & ~cuts
         first = index if score > highest else first
         highest = max(highest, score)
     while found.values[first] < beta:  # only if the cutting moves score INT64_MIN
@@ -51,43 +52,107 @@ cdef inline void settle_first_cutoff(
     settle(&frame.node, found.moves[first], found.values[first], tried)
 
 
-cdef inline bint settle_last_ply(Search search, Frame* frame, bint needs_best) noexcept nogil:
-    """False if the ordinary search must do it. Without `needs_best`, `best` is right at cutoffs."""
-    cdef Node* node = &frame.node
+cdef inline int try_favourites(Search search, Node* node, Leaves* found) noexcept nogil:
     cdef const Move* wanted = NULL
-    cdef Leaves found = Leaves(frame.ordered, search.leaf_values, 0)
-    cdef bint rest_is_natural = search.ordering.ranks_only_favourites
-    cdef int favourites = 0, count, tried, index
-    cdef uint32_t last_rank
+    cdef int count = search.ordering.favourites(node, &wanted)
+    found.highest = -INFINITE
+    return search.game.favourite_leaves(node, wanted, count, found) if count else 0
 
-    if not search.ordering.is_natural:
-        if node.cutoff:  # as the last node here ended, so will this one, mostly
-            favourites = search.ordering.favourites(node, &wanted)
-        else:
-            rest_is_natural = False
-    if favourites:
-        favourites = search.game.favourite_leaves(node, wanted, favourites, &found)
-        if favourites < 0:
+
+cdef inline bint settle_without_cutoff(
+    Search search, Frame* frame, Survey* survey, int count, bint needs_best
+) noexcept nogil:
+    """False if neither the survey nor the favourites tell which of the best moves comes first."""
+    cdef Node* node = &frame.node
+    cdef Leaves found = Leaves(frame.listed, search.leaf_values, 0)
+    cdef int beta = node.beta, tried
+    if needs_best and survey.best == NO_MOVE:
+        node.beta = survey.highest
+        tried = try_favourites(search, node, &found)
+        node.beta = beta
+        if found.highest < survey.highest:
             return False
-        if found.highest >= node.beta:
-            settle(node, found.moves[favourites - 1], found.highest, favourites)
-            return True
+        survey.best = found.moves[tried - 1]
+    settle(node, survey.best, survey.highest, count)
+    return True
 
-    found.moves = frame.listed
-    count = search.game.leaves(node, node.beta if rest_is_natural else INFINITE, &found)
+
+cdef inline void settle_after_favourites(
+    Frame* frame, int favourites, Move cutting, int value, int count
+) noexcept nogil:
+    """The move is the `count`th in natural order, and the favourites were tried before it."""
+    cdef uint32_t rank = natural_rank(cutting, frame.node.seat)
+    cdef Move favourite
+    for favourite in frame.ordered[:favourites]:
+        count += natural_rank(favourite, frame.node.seat) > rank
+    settle(&frame.node, cutting, value, count)
+
+
+cdef inline bint settle_from_list(
+    Search search, Frame* frame, int favourites, bint rest_is_natural, bint needs_best
+) noexcept nogil:
+    cdef Node* node = &frame.node
+    cdef Leaves found = Leaves(frame.listed, search.leaf_values, 0)
+    cdef int count = search.game.leaves(node, node.beta if rest_is_natural else INFINITE, &found)
     if count <= 0:
         return False
     if found.highest < node.beta:
         settle(
-            node, first_of_the_best(search, frame, &found, count) if needs_best else found.moves[0],
+            node, first_of_the_best(search, frame, &found, count) if needs_best else NO_MOVE,
             found.highest, count,
         )
     elif rest_is_natural:
-        tried = count
-        last_rank = natural_rank(found.moves[count - 1], node.seat)
-        for index in range(favourites):
-            tried += natural_rank(frame.ordered[index], node.seat) > last_rank
-        settle(node, found.moves[count - 1], found.highest, tried)
+        settle_after_favourites(frame, favourites, found.moves[count - 1], found.highest, count)
     else:
         settle_first_cutoff(search, frame, &found, count)
     return True
+
+
+cdef inline bint settle_by_favourite(Search search, Frame* frame, int* tried) noexcept nogil:
+    cdef Leaves found = Leaves(frame.ordered, search.leaf_values, 0)
+    tried[0] = try_favourites(search, &frame.node, &found)
+    if found.highest < frame.node.beta:
+        return False
+    settle(&frame.node, found.moves[tried[0] - 1], found.highest, tried[0])
+    return True
+
+
+cdef inline bint settle_from_survey(
+    Search search, Frame* frame, int favourites, bint needs_best
+) noexcept nogil:
+    cdef Node* node = &frame.node
+    cdef bint rest_is_natural = search.ordering.ranks_only_favourites and favourites >= 0
+    cdef Survey survey
+    cdef int count = search.game.survey_leaves(
+        node, node.beta if rest_is_natural else INFINITE, &survey
+    )
+    if count > 0:
+        if survey.highest < node.beta:
+            if settle_without_cutoff(search, frame, &survey, count, needs_best):
+                return True
+        elif rest_is_natural:
+            settle_after_favourites(frame, favourites, survey.best, survey.highest, count)
+            return True
+        elif not node.cutoff and settle_by_favourite(search, frame, &favourites):
+            return True
+    return settle_from_list(search, frame, favourites, rest_is_natural, needs_best)
+
+
+cdef inline bint settle_last_ply(Search search, Frame* frame, bint needs_best) noexcept nogil:
+    """False if the ordinary search must do it. Without `needs_best`, `best` is right at cutoffs.
+
+    The cheapest way that may succeed goes first: the favourites, a survey, and then the list.
+    """
+    cdef Node* node = &frame.node
+    cdef int count = DECLINED
+    cdef Survey survey
+    if search.ordering.is_natural:
+        count = DECLINED if needs_best else search.game.survey_leaves(node, node.beta, &survey)
+        if count <= 0:
+            return settle_from_list(search, frame, 0, True, needs_best)
+        settle(node, survey.best, survey.highest, count)
+        return True
+    # As the last node here ended, so will this one, mostly.
+    if node.cutoff and settle_by_favourite(search, frame, &count):
+        return True
+    return settle_from_survey(search, frame, count, needs_best)

@@ -46,20 +46,17 @@ cdef inline void sort_moves(
     if rarely((<uint64_t>highest - <uint64_t>lowest) >> (63 - INDEX_BITS)):
         sort_by_comparing(moves, scores, count, ordered)
         return
-    for index in range(count):
+    place = count - 1
+    for index in reversed(range(count)):
         keys[ranked] = (scores[index] - lowest) << INDEX_BITS | (LAST_INDEX - index)
-        ranked += scores[index] != lowest
-    place = ranked
-    for index in range(count):
         ordered[place] = moves[index]
-        place += scores[index] == lowest
+        ranked += scores[index] != lowest
+        place = index - 1 + ranked
+    keys[ranked] = keys[ranked + 1] = keys[ranked + 2] = keys[0]  # placing it again does no harm
     for index in range(0, ranked, 4):
         own = load(keys + index)
         places = spread(0)
         for other in range(ranked):
             places -= where_greater(spread(keys[other]), own)
         for other in range(4):
-            place = lane(places, other) if index + other < ranked else count
-            ordered[place] = moves[
-                LAST_INDEX - (keys[min(index + other, ranked - 1)] & LAST_INDEX)
-            ]
+            ordered[lane(places, other)] = moves[LAST_INDEX - (keys[index + other] & LAST_INDEX)]
