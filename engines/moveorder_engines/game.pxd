@@ -29,6 +29,7 @@ cdef struct Leaves:
 cdef struct Survey:
     int highest
     Move best  # the move that reaches `stop`, or else the only one of that value, or NO_MOVE
+    bint wants_best  # set by the search: whether it reads `best` when no move reaches `stop`
 
 
 # How it would be for a seat not to move.

@@ -218,6 +218,7 @@ cdef class Virus(Game):
     cdef int survey_leaves(self, const Node* node, int stop, Survey* found) noexcept nogil:
         cdef int seat = node.seat, count = 0, highest = -INFINITE, value
         cdef uint64_t own, squares, rest, best = 0
+        cdef bint wants_best = found.wants_best and node.seats == 1
         cdef Prices prices
         find_prices(node, self.players, &prices)
         for _ in range(node.seats):
@@ -231,13 +232,14 @@ cdef class Virus(Game):
                     found.highest = prices.now + value
                     found.best = seat_bits(seat, ACTION_BITS) | lowest_bit(rest)
                     return count + count_bits(squares ^ rest) + 1
-                best = best & every(value <= highest) | rest & -rest & every(value >= highest)
+                if wants_best:
+                    best = best & every(value <= highest) | rest & -rest & every(value >= highest)
                 highest = max(highest, value)
                 rest &= rest - 1
             count += count_bits(squares)
             seat = seat_after(seat, self.players)
         found.highest, found.best = prices.now + highest, NO_MOVE
-        if node.seats == 1 and count_bits(best) == 1:
+        if count_bits(best) == 1:
             found.best = seat_bits(node.seat, ACTION_BITS) | lowest_bit(best)
         return count
 

@@ -123,6 +123,7 @@ cdef inline bint settle_from_survey(
     cdef Node* node = &frame.node
     cdef bint rest_is_natural = search.ordering.ranks_only_favourites and favourites >= 0
     cdef Survey survey
+    survey.wants_best = needs_best
     cdef int count = search.game.survey_leaves(
         node, node.beta if rest_is_natural else INFINITE, &survey
     )
@@ -147,6 +148,7 @@ cdef inline bint settle_last_ply(Search search, Frame* frame, bint needs_best) n
     cdef int count = DECLINED
     cdef Survey survey
     if search.ordering.is_natural:
+        survey.wants_best = False
         count = DECLINED if needs_best else search.game.survey_leaves(node, node.beta, &survey)
         if count <= 0:
             return settle_from_list(search, frame, 0, True, needs_best)
