@@ -92,6 +92,30 @@ def one_off_table() -> Table:
     )
 
 
+def shortcuts_table(rows: list[Row]) -> Table:
+    starts = [mo.game("othello").start().play(row["moves"]) for row in rows]
+
+    def search_each(evaluation: str, ordering: str, allowed: bool) -> tuple[int, float]:
+        found = []
+        for start in starts:
+            searcher: Any = mo.Searcher(start.game, evaluation=evaluation, ordering=ordering)
+            searcher._built.core.allows_shortcut = allowed  # noqa: SLF001  No user needs it off.
+            found.append(searcher.search(start, 8))
+        return sum(each.nodes for each in found), sum(each.seconds for each in found)
+
+    def gain(evaluation: str, ordering: str) -> str:
+        ways = {str(on): partial(search_each, evaluation, ordering, on) for on in (True, False)}
+        seconds = race(ways, 5)
+        return f"{seconds['False'] / seconds['True']:.2f}"
+
+    orderings, evaluations = [*ORDERINGS, "policy"], ["strength", "othello-features"]
+    return Table(
+        "How many times faster the shortcuts make Othello, at depth 8",
+        ["Evaluation", *orderings],
+        [[name, *(gain(name, each) for each in orderings)] for name in evaluations],
+    )
+
+
 def start_up_seconds() -> float:
     command = [
         str(Path(sys.executable).with_name("moveorder")),
@@ -110,7 +134,7 @@ def main() -> None:
     with WORKLOAD.open() as file:
         for row in sorted(csv.DictReader(file), key=lambda row: ORDERINGS.index(row["ordering"])):
             groups.setdefault((row["game"], row["players"], row["ordering"]), []).append(row)
-    tables = [games_table(groups), one_off_table()]
+    tables = [games_table(groups), shortcuts_table(groups["othello", "2", "none"]), one_off_table()]
     start_up = median(start_up_seconds() for _ in range(11))
     print(terminal([*tables, f"moveorder search othello --depth 1 takes {start_up:.2f} s."]))
 

@@ -1,4 +1,4 @@
-"""The preset `solver` against Pons's solver and Edax, as the table in docs/solving.md.
+"""The preset `solver` against Pons's solver and Edax, as the table in docs/findings.md.
 
     python bench/speed/solvers.py FOLDER --pons PROGRAM --edax PROGRAM
 

@@ -131,11 +131,14 @@ def test_the_shortcuts_change_no_count_in_any_phase_of_a_game(game, ordering):
             assert counts(quick.search(position, 2)) == counts(plain.search(position, 2))
 
 
-@pytest.mark.parametrize("name", ["othello", "relaxed-checkers"])
+@pytest.mark.parametrize(
+    ("name", "features"),
+    [("othello", "othello-features"), ("relaxed-checkers", "checkers-features")],
+)
 @pytest.mark.parametrize("ordering", ["history", "killer", "policy", "tt+history-ads"])
-def test_a_favourite_tried_first_changes_no_count_under_another_evaluation(name, ordering):
+def test_a_favourite_tried_first_changes_no_count_under_features(name, features, ordering):
     game = mo.game(name)
-    keys = {"ordering": ordering, "evaluation": "features", "diagnostics": True}
+    keys = {"ordering": ordering, "evaluation": features, "diagnostics": True}
     for algorithm in "alpha-beta", f"pvs(deepening=true, {SMALL_TABLE})":
         quick, plain = (mo.Searcher(game, algorithm=algorithm, **keys) for _ in "12")
         plain._built.core.allows_shortcut = False

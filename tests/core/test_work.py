@@ -44,10 +44,16 @@ def case(name):
 def test_every_ordering_counts_what_it_makes(audit, name):
     position, depth = case(name)
     specs = [*all_specs("ordering", position.game), "shallow(min_depth=3)+static"]
-    uncounted = "oracle", "worst"
-    for spec in (spec for spec in specs if not spec.startswith((*uncounted, "probe-recall"))):
+    uncounted, tested_below = ("oracle", "worst"), ("probe-recall", "mobility")
+    for spec in (spec for spec in specs if not spec.startswith(uncounted + tested_below)):
         assert audit(position, depth, ordering=spec)[1] == 1, spec  # the root is not made
     assert all(audit(position, depth, ordering=spec)[1] < 0 for spec in uncounted)
+
+
+def test_mobility_is_charged_the_moves_that_it_makes_without_the_game(audit):
+    position = case("othello")[0]
+    found, excess = audit(position, 1, ordering="mobility")
+    assert excess - 1 == found.probes == len(position.legal_moves())
 
 
 @every_case
@@ -72,7 +78,9 @@ def test_every_search_counts_what_it_makes(audit, name):
         # A root, or a move that is searched again, is a node without being made anew.
         is_driven = spec.startswith(("aspiration", "mtd"))
         repeats = found.diagnostics.nodes_by_ply[0] + (0 if is_driven else found.researches)
-        assert excess == repeats, spec
+        # At a cutoff, one child that was made ahead is never looked at.
+        unused = sum(found.diagnostics.cutoffs_by_rank[1:]) if "prefetch" in spec else 0
+        assert repeats - unused <= excess <= repeats, spec
         assert bool(found.quiescence_nodes) == ("quiescence" in spec), spec
 
 

@@ -104,10 +104,16 @@ class BuiltInSearcher:
             quiescence_nodes=core.quiescence_nodes,
             diagnostics=None if counts is None else Diagnostics(*map(tuple, counts)),
             iterations=tuple(
-                Iteration(depth, work, value, None if best is None else Move(self._rules, best))
+                Iteration(depth, work, value, self._text_of(best))
                 for depth, work, value, best in self._root.iterations()
             ),
         )
+
+    def _text_of(self, code: int | None) -> str | None:
+        try:
+            return None if code is None else str(Move(self._rules, code))
+        except NotImplementedError:  # a compiled game can be searched without a notation
+            return None
 
     @PluginGuard()
     def value_of(self, position: Position, move: Move, limits: Limits) -> int | None:

@@ -26,11 +26,7 @@ class Iteration:
     depth: int
     work: int  # the nodes, probes and quiescence nodes so far
     value: int | None
-    _move: Move | str | None  # written out only when read: a game need not have a notation
-
-    @property
-    def move(self) -> str | None:
-        return None if self._move is None else str(self._move)
+    move: str | None
 
 
 @dataclass(frozen=True)
