@@ -44,7 +44,7 @@ def case(name):
 def test_every_ordering_counts_what_it_makes(audit, name):
     position, depth = case(name)
     specs = [*all_specs("ordering", position.game), "shallow(min_depth=3)+static"]
-    uncounted, tested_below = ("oracle", "worst"), ("probe-recall", "mobility")
+    uncounted, tested_below = ("oracle", "worst"), ("probe-recall", "mobility", "solving")
     for spec in (spec for spec in specs if not spec.startswith(uncounted + tested_below)):
         assert audit(position, depth, ordering=spec)[1] == 1, spec  # the root is not made
     assert all(audit(position, depth, ordering=spec)[1] < 0 for spec in uncounted)
