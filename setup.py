@@ -36,12 +36,13 @@ BUNDLED_FOLDERS = ["adapters", "orderings", "search", "selectivities"]
 
 FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-fno-wrapv"]
 FLAGS += ["-Wno-psabi", "-Wno-unused-function"]  # Cython writes each variant of a fused function
+FLAGS += ["-Wno-bitwise-instead-of-logical"]  # the core joins tests so, to save branches
 FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Clang ignores it
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", *SANITIZERS]
 if STANDARD_CPP:
-    FLAGS += ["-std=c++20", "-DMO_STANDARD_CPP"]
+    FLAGS += ["-std=c++20", "-DMO_STANDARD_CPP", "-Wno-deprecated-enum-float-conversion"]
 MSVC_FLAGS = ["/O2", "/std:c++20", "/utf-8", "/bigobj", "/DMO_GLUE="]
 
 DIRECTIVES = {

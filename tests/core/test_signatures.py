@@ -10,6 +10,7 @@ import json
 import os
 import zlib
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,8 @@ GAMES = ("othello", "virus(players=4)")
 WIDE_GAMES = {"probe-recall": ("othello", "virus(players=2)")}  # where it looks ahead
 DEEPENING = "alpha-beta(deepening=true, table_bits=12)"
 LIMIT = 3000
+HAS_OPENSPIEL = bool(find_spec("pyspiel"))  # the checks of other platforms go without extras
+SPIEL_GAMES = "openspiel(name=mancala)", "openspiel(name=amazons, board_size=6)"
 
 # What only parameters together, or members together, reach.
 COMBINATIONS = {
@@ -137,7 +140,7 @@ def signatures(folder):
         depth = DEPTHS.get(game.name, 4) - (game.players > 3)
         found = [*searches(game, depth, ordering="history"), *searches(game, 3, algorithm="mtd")]
         yield label("game", str(game)), found
-    for game in "openspiel(name=mancala)", "openspiel(name=amazons, board_size=6)":
+    for game in SPIEL_GAMES if HAS_OPENSPIEL else ():
         found = searches(mo.game(game), 3, preset="classic", evaluation="playouts(games=1)")
         yield label("game", game).partition("-openspiel-")[0], [*found]  # in any version of theirs
     for kind in "evaluation", "ordering", "algorithm", "selectivity":
@@ -163,11 +166,14 @@ def current(tmp_path_factory):
 
 def test_every_member_has_a_signature(current):
     signed = {tuple(name.replace("(", " ").replace(",", " ").split()[:2]) for name in current}
-    assert {(kind, name) for kind in registry.KINDS for name in built_in(kind)} <= signed
+    unsigned = {(kind, name) for kind in registry.KINDS for name in built_in(kind)} - signed
+    assert unsigned == (set() if HAS_OPENSPIEL else {("game", "openspiel")})
 
 
 def test_counts_change_only_with_a_revision(current):
     pinned = json.loads(PINS.read_text())
+    if not HAS_OPENSPIEL:
+        current = current | {name: pinned[name] for name in pinned if "game openspiel(" in name}
     moved = [member for member in current if pinned.get(member, current[member]) != current[member]]
     # One member's new revision may move the counts of the others that it is searched with.
     if os.environ.get("MOVEORDER_PIN") and (not moved or pinned.keys() - current.keys()):

@@ -8,19 +8,21 @@ import random
 import sys
 from contextlib import suppress
 
-MEMORY = 2 << 30
+MEMORY = 2 << 30  # more than the imports have reserved, which differs widely between systems
 MOST_ACTIONS = 1 << 16  # a game with more is refused before it makes a state
 MOVES = 2000  # in all, so that every machine plays the same games
 
 
 def main() -> None:
+    import psutil
     import pyspiel
 
     with suppress(ImportError, ValueError, OSError):  # not every system has these limits
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+        most = psutil.Process().memory_info().vms + MEMORY
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
     name, parameters = json.loads(sys.argv[1])
     rules, dice, actions = pyspiel.load_game(name, parameters), random.Random(0), list[int]()
     for _ in range(MOVES if 0 < rules.num_distinct_actions() <= MOST_ACTIONS else 0):
