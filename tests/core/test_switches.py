@@ -108,6 +108,22 @@ def test_no_shortcut_and_no_earlier_trial_changes_a_count(game):
 
 
 @every_game
+def test_the_plies_below_the_table_count_the_same_on_their_quicker_path(game):
+    """Diagnostics keep a search off that path."""
+    chance = random.Random(str(game))
+    for ordering in ("history-ads(lists=ply)", "history-ads", "tt+killer", "history"):
+        algorithm = drawn_algorithm(chance).replace(", table_depth=2", "")
+        algorithm = algorithm.replace(")", f", table_depth={chance.randint(1, 4)})")
+        quick, plain = (
+            mo.Searcher(game, ordering=ordering, algorithm=algorithm, diagnostics=on)
+            for on in (False, True)
+        )
+        for position in playout(game, 2)[6:8]:
+            found, wanted = (each.search(position, depth_for(game)) for each in (quick, plain))
+            assert counts(found)[:-1] == counts(wanted)[:-1], (ordering, algorithm)
+
+
+@every_game
 @pytest.mark.parametrize("ordering", ["none", "history-ads"])
 def test_an_early_move_is_tried_once(game, ordering):
     position = sample_positions(game, [1])[0]

@@ -91,6 +91,7 @@ cdef class AlphaBeta(Search):
     cdef bint prefetches
     cdef int selective_depth  # the least at which the selector searches a node
     cdef bint is_lean  # wherever it does not
+    cdef int plain_depth  # up to this depth, a lean search does nothing that a plain one would not
 
     def __init__(
         self, str windows="alpha-beta", *, bint quiescence=False, bint tests_last_plies=False,
@@ -155,6 +156,7 @@ cdef class AlphaBeta(Search):
             and self.observer is None and not self.quiescence and not self.past.repetitions
             and not self.game.has_own_turns
         )
+        self.plain_depth = plain_depth_for(self)
         if self.is_lean and self.selector is None:
             if (
                 self.windows == ALPHA_BETA and self.table.entries == NULL
@@ -173,6 +175,13 @@ cdef inline int table_depth_for(AlphaBeta search, Frame* root, int depth) noexce
     if search.narrow and root.node.state.winner == NOBODY:
         least += generate_moves(search, root) < search.narrow
     return min(least, max(depth, 1))  # the next iteration needs the root's move
+
+
+cdef inline int plain_depth_for(AlphaBeta search) noexcept nogil:
+    """The last two plies have no tests, and an early favourite may be the first move anyway."""
+    if search.tests_last_plies or search.diagnostics != NULL or search.solving.is_on:
+        return -1
+    return min(search.table_depth - 1, 1 + (search.early != FAVOURITE or search.steady_depth > 1))
 
 
 cdef inline int visit_in_full(
@@ -210,9 +219,8 @@ cdef inline int visit(
                 return quiesce(search, frame, QUIESCENCE_PLIES, alpha, beta)
         value = search.evaluation.evaluate(node.state, node.root)
     else:
-        node.depth, node.alpha, node.beta = depth, alpha, beta
+        node.depth, node.alpha, node.beta, node.table_move = depth, alpha, beta, NO_MOVE
         if Mode is not Plain:
-            node.table_move = NO_MOVE
             if depth >= search.table_depth:
                 return expand_with_table(mode, search, frame)
         return expand(mode, search, frame)
@@ -327,6 +335,7 @@ cdef int try_moves(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
     cdef Node* node = &frame.node
     cdef int alpha = node.alpha, beta = node.beta, depth = node.depth - 1
     cdef int highest = -INFINITE, tried = 0, value = PLAY_ON
+    cdef int plain_depth = search.plain_depth if beta - alpha == 1 else min(search.plain_depth, 1)
     cdef bint is_early = False
     cdef Move move, best = NO_MOVE
     cdef Frame* child
@@ -347,7 +356,9 @@ cdef int try_moves(Mode* mode, AlphaBeta search, Frame* frame) noexcept nogil:
             child = descend_ahead(search, &search.ahead, frame, tried)
         else:
             child = descend(search, frame, move)
-        if Mode is Plain or Mode is Lean and (beta - alpha == 1 or search.windows == ALPHA_BETA):
+        if Mode is Plain or Mode is Lean and depth <= plain_depth:
+            value = -visit(<Plain*>NULL, search, child, depth, -beta, -alpha)
+        elif Mode is Lean and (beta - alpha == 1 or search.windows == ALPHA_BETA):
             value = -visit(mode, search, child, depth, -beta, -alpha)
         else:
             value = search_move(mode, search, child, depth, alpha, beta, tried == 0)
