@@ -65,11 +65,11 @@ ENGINE_KEYS = ("engine", "options", "engine_timeout")
 
 
 def _check_engine(subject: Subject, honoured: tuple[str, ...], preset: str | None) -> None:
-    given = ({"preset": preset} if preset else {}) | settings_of(subject)
     if subject.engine is None:
-        for name in (name for name in ENGINE_KEYS if name in given):
+        for name in (name for name in ENGINE_KEYS if getattr(subject, name)):
             raise SpecError(f"{name} is for an engine, and none is named")
         return
+    given = ({"preset": preset} if preset else {}) | settings_of(subject)
     if not isinstance(subject.engine, str) or not subject.engine.isprintable():
         raise SpecError(f"engine must be a program's path, not {quote(subject.engine)}")
     if not subject.engine:
@@ -125,7 +125,9 @@ def _keys(declared: tuple[Field[Any], ...]) -> dict[str, Key]:
 def with_preset(keys: Mapping[str, Any]) -> dict[str, Any]:
     """The keys, with those that `preset` stands for in its place."""
     own = dict(keys)
-    preset = PRESETS.get(keys_of(Subject)["preset"].check(own.pop("preset", None)), {})
+    if (name := own.pop("preset", None)) is None:
+        return own
+    preset = PRESETS[keys_of(Subject)["preset"].check(name)]
     return {key: value for key, value in preset.items() if key != "about"} | own
 
 

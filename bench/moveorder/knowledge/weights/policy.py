@@ -33,10 +33,14 @@ class Table(NamedTuple):
 
     def spread(self, lowest: int, highest: int, units: int) -> list[int]:
         """The weights of every value in a range."""
-        last = len(self.weights) // units - 1
-        places = ((value - self.first) // self.step for value in range(lowest, highest + 1))
-        starts = (units * max(0, min(last, place)) for place in places)
-        return [weight for start in starts for weight in self.weights[start : start + units]]
+        spread: list[int] = []
+        value, end = lowest, self.first
+        for start in range(0, len(self.weights), units):
+            end = min(end + self.step, highest + 1)
+            if end > value:
+                spread += self.weights[start : start + units] * (end - value)
+                value = end
+        return spread + self.weights[-units:] * (highest + 1 - value)
 
 
 class Model(NamedTuple):
