@@ -3,7 +3,7 @@
     python bench/speed/solvers.py FOLDER --pons PROGRAM --edax PROGRAM
 
 FOLDER holds the public sets, at any depth. A peer that is left out is skipped. The whole run takes
-about a quarter of an hour: `--sets` and `--lines` choose a part of it.
+five to fifteen minutes: `--sets` and `--lines` choose a part of it.
 """
 
 import argparse
