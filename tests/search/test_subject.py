@@ -84,6 +84,16 @@ def test_a_budget_with_a_depth_only_stops_the_search():
     assert counts(searcher.search(START, 4, node_limit=10**6)) == counts(mo.search(START, 4))
 
 
+def test_each_search_of_a_searcher_has_its_own_arguments():
+    searcher = mo.Searcher(START.game)
+    for depth in 3, 3, 2, 1:
+        assert counts(searcher.search(START, depth)) == counts(mo.search(START, depth))
+    for _ in range(2):
+        with pytest.raises(mo.SpecError, match="depth"):
+            searcher.search(START, True)
+    assert searcher.search(START, 1).depth == 1
+
+
 def test_a_stop_that_came_early_outlasts_the_turn_to_deepening():
     searcher = mo.Searcher(START.game)
     searcher.stop()

@@ -1,6 +1,7 @@
 """Searches and perft from Python."""
 
 from dataclasses import replace
+from operator import is_
 from typing import Any
 
 from moveorder.errors import InputError, quote
@@ -9,7 +10,15 @@ from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.result import SearchResult
-from moveorder.search.subject import END, Depth, Subject, algorithm_of, limits_of, takes_subject
+from moveorder.search.subject import (
+    END,
+    Depth,
+    Limits,
+    Subject,
+    algorithm_of,
+    limits_of,
+    takes_subject,
+)
 from moveorder.search.typed_tree import Nested, with_typed_tree
 from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
@@ -28,6 +37,7 @@ class Searcher:
         self.game = game
         self._subject, self._diagnostics = Subject(**keys), diagnostics
         self._is_running = self._is_to_stop = False
+        self._last: tuple[dict[str, Any], Limits] | None = None
         self._build(self._subject)
 
     def search(
@@ -46,14 +56,8 @@ class Searcher:
         """
         if game_of(position) != self.game:
             raise InputError(f"this searcher plays {self.game}, not {position.game}")
-        given: dict[str, Any] = {"depth": depth, "node_limit": node_limit, "time_limit": time_limit}
-        subject = replace(
-            self._subject, **{key: given[key] for key in given if given[key] is not None}
-        )
-        limits = limits_of(subject)
         self._idle()
-        if _manner_of(subject) != self._manner:
-            self._build(subject)
+        limits = self._prepare({"depth": depth, "node_limit": node_limit, "time_limit": time_limit})
         self._is_running = True
         try:
             return self._built.search(position, limits)
@@ -72,6 +76,19 @@ class Searcher:
     def learned(self) -> dict[str, list[tuple[Move, int]]]:
         """The ordering's tables by title, each a list of (move, score) with the best first."""
         return self._idle().learned()
+
+    def _prepare(self, given: dict[str, Any]) -> Limits:
+        """Checking the arguments takes longer than a shallow search, so a repeat skips it."""
+        if self._last and all(map(is_, given.values(), self._last[0].values())):  # True is not 1
+            return self._last[1]
+        subject = replace(
+            self._subject, **{key: given[key] for key in given if given[key] is not None}
+        )
+        limits = limits_of(subject)
+        if _manner_of(subject) != self._manner:
+            self._build(subject)
+        self._last = given, limits
+        return limits
 
     def _build(self, subject: Subject) -> None:
         self._built = build_searcher(subject, self.game, diagnostics=self._diagnostics)
