@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from moveorder_engines.core import Member
 
 class Game(Member):
@@ -8,6 +10,7 @@ class Game(Member):
     has_history: bool
     board_style: str
     tallest_stack: int
+    piece_letters: Sequence[Sequence[str]]
     piece_glyphs: dict[str, str]
     move_features: dict[str, tuple[int, int, str]]
     position_features: dict[str, tuple[int, int, str]]

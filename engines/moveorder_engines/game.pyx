@@ -9,6 +9,9 @@ from moveorder_engines.core cimport (
     DRAW, LIST_SLACK, MAX_SEATS, NOBODY, WIN, pass_move, python_work,
 )
 
+NO_CELL = b"\xff"
+MOST_LETTERED_CELLS = 256
+
 
 cdef class Game(Member):
     # What a move looks like, to tell a malformed one from an illegal one.
@@ -26,6 +29,8 @@ cdef class Game(Member):
     # How the board is drawn: "squares", "chequered" or "holes".
     board_style = "squares"
     tallest_stack = 1
+    # By a cell's byte // 16, each seat's letter. With these, `pieces` follows from `write_board`.
+    piece_letters = ()
     # Pictures for letters: "crown", or the name of a chess piece.
     piece_glyphs = {}
     # The features in the order of their values, each as name: (lowest, highest, meaning).
@@ -147,7 +152,7 @@ cdef class Game(Member):
     cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
         return Tactics(0, 0, False)
 
-    # Every game writes these four.
+    # Every game writes these four, but one that has `arranged` may leave out `format`.
 
     def start(self):
         raise NotImplementedError
@@ -157,6 +162,8 @@ cdef class Game(Member):
         raise NotImplementedError
 
     def format(self, bytes state):
+        if text := self.arranged(state, self.pieces(state), self.view(state).turn):
+            return text
         raise NotImplementedError
 
     def move_text(self, Move move):
@@ -170,7 +177,15 @@ cdef class Game(Member):
 
     def pieces(self, bytes state):
         """For each cell, its pieces from the bottom up, as (seat, letter)."""
-        return []
+        cdef bytearray board = bytearray(NO_CELL) * MOST_LETTERED_CELLS
+        cdef tuple letters = self.piece_letters
+        cdef uint8_t cell
+        if letters:
+            self.write_board(self.view(state), board)
+        return [
+            [(cell % 16 - 1, letters[cell // 16][cell % 16 - 1])] if cell else []
+            for cell in <bytearray>board.rstrip(NO_CELL)
+        ]
 
     def path(self, Move move):
         """The indices of the cells that a move visits."""

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from moveorder.members.plugins.registering import Plugin
-from moveorder_engines.adapters.answers import board_and_turn, move_list, outcome_weights
+from moveorder_engines.adapters.answers import board_and_turn, listed, outcome_weights
 
 _TRIAL_GAMES = 30
 
@@ -127,7 +127,7 @@ def _changes_shape(game: Game) -> bool:
                 break
             seat, turn = turn, (turn + 1) % game.players
             rolled = game.has_chance is True and outcome_weights(game.outcomes(board, seat), game)
-            if moves := move_list(rolled or game.moves(board, seat), game):
+            if moves := listed(rolled or game.moves(board, seat), game, "moves returned", "moves"):
                 board = game.play(board, seat, dice.choice(moves))
                 if game.has_own_turns is True or game.has_chance is True:
                     board, turn = board_and_turn(board, game, game.players)

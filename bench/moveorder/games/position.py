@@ -18,7 +18,6 @@ from moveorder.errors import (
 from moveorder.games import plugin_base
 from moveorder.games.description import describe
 from moveorder.games.drawing import text as text_drawing
-from moveorder.games.plugin_checks import checked
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.members.plugins.registering import as_spec
@@ -49,7 +48,7 @@ class Rules:
             "move_limit", getattr(choice.member.plugin, "move_limit", DEFAULT_MOVE_LIMIT)
         )
         self._spec = str(choice)
-        self.reader = cache(partial(_reader, choice.member, engine))  # of features and boards
+        self.reader = cache(self._new_reader)  # of features and boards
         self.ends_of = cache(partial(_ends, engine))
 
     @property
@@ -76,6 +75,10 @@ class Rules:
     def feature_names(self) -> list[str]:
         """Every name that an ordering may list in `needs_game_features`."""
         return [*self.move_features, *self.position_features, *["board"] * bool(self.cell_names)]
+
+    def _new_reader(self) -> Any:
+        features = self.move_features, self.position_features
+        return load("adapters.features").FeatureReader(self.engine, self.name, *features, suggest)
 
     def plies_left(self, earlier: Sequence[bytes]) -> int:
         """Until the move limit, once a game has left these states behind. A roll is no ply."""
@@ -129,17 +132,6 @@ def _tidied(text: str) -> str:
 def _declared(features: Any) -> dict[str, tuple[int, int, str]]:
     """A plug-in in Cython may have something else of its own under the name."""
     return dict(features) if isinstance(features, Mapping) else {}
-
-
-def _reader(member: registry.Member, engine: Engine) -> Any:
-    return load("adapters.features").FeatureReader(
-        engine,
-        member.name,
-        _declared(engine.move_features),
-        _declared(engine.position_features),
-        suggest,
-        byte_tells_pieces=member.plugin is None and engine.tallest_stack == 1,
-    )
 
 
 def _ends(engine: Engine, code: int) -> tuple[int | None, int | None]:
@@ -391,7 +383,7 @@ def game(name: Any, /, *, players: int | None = None, **parameters: object) -> R
             built = choice.build()
             if isinstance(built, plugin_base.Game):
                 has_tactics = type(built).tactical_gain is not plugin_base.Game.tactical_gain
-                built = load("adapters.game").PythonGame(checked(built), has_tactics)
+                built = load("adapters.game").PythonGame(built, has_tactics)
         _built[key] = Rules(choice, built)
     rules = _built[key]
     if players is not None and players != rules.players:

@@ -18,16 +18,11 @@ cdef class PythonEvaluation(Evaluation):
     def renew(self):
         self.plugin = self.create()
 
-    cdef int evaluate(self, const State* state, int seat) noexcept nogil:
-        with gil:
-            return self.call(state, seat)
-
-    cdef int call(self, const State* state, int seat) noexcept:
-        if self.error is not None:
-            return 0
+    cdef int evaluate(self, const State* state, int seat) noexcept with gil:
         try:
-            answer = self.plugin.evaluate(self.make_position(self.game.pack(state)), seat)
-            return integer(answer, -MAX_EVALUATION, MAX_EVALUATION, self.plugin, "evaluate")
+            if self.error is None:
+                answer = self.plugin.evaluate(self.make_position(self.game.pack(state)), seat)
+                return integer(answer, -MAX_EVALUATION, MAX_EVALUATION, self.plugin, "evaluate")
         except BaseException as error:
             self.error = error
-            return 0
+        return 0

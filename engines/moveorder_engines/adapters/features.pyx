@@ -100,16 +100,11 @@ cdef class FeatureReader:
     cdef str name
     cdef Columns of_moves, of_positions
     cdef tuple cell_names
-    cdef list letters  # by a cell's byte, as they are met; None if the byte does not tell
 
-    def __init__(
-        self, Game game not None, str name, move_features, position_features, suggest,
-        bint byte_tells_pieces,
-    ):
+    def __init__(self, Game game not None, str name, move_features, position_features, suggest):
         self.game, self.name = game, name
         self.of_moves = Columns(move_features, f"{name} has no move feature", suggest)
         self.of_positions = Columns(position_features, f"{name} has no position feature", suggest)
-        self.letters = [None] * 256 if byte_tells_pieces else None
 
     # These leave a plug-in's exception in the game, where a search will find it.
 
@@ -159,25 +154,20 @@ cdef class FeatureReader:
     def pieces(self, bytes state):
         """The letters on each cell that has any, by its name. None if they do not fit the cells."""
         cdef tuple names = self.names()
-        cdef dict found = {}
+        cdef tuple letters = self.game.piece_letters
         cdef const uint8_t* cells
-        cdef int cell
-        if self.letters is not None and names:
+        cdef int at
+        if letters:
             board = self.board_of(self.game.view(state))
-            cells = <const uint8_t*>PyBytes_AS_STRING(board)
-            for cell in range(len(names)):
-                if cells[cell]:
-                    if self.letters[cells[cell]] is None:
-                        self.letters[cells[cell]] = letters_of(self.game.pieces(state)[cell])
-                    found[names[cell]] = self.letters[cells[cell]]
-            return found
+            cells = board
+            return {
+                names[at]: letters[cells[at] // 16][cells[at] % 16 - 1]
+                for at in range(len(names)) if cells[at]
+            }
         stacks = self.game.pieces(state)
         if len(stacks) != len(names):
             return None
-        for cell, stack in enumerate(stacks):
-            if stack:
-                found[names[cell]] = letters_of(stack)
-        return found
+        return {name: letters_of(stack) for name, stack in zip(names, stacks) if stack}
 
 
 cdef inline bytes zeroed(Py_ssize_t size):

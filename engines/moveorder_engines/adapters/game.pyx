@@ -11,14 +11,13 @@ from moveorder_engines.game cimport PLAY_ON, Game, Tactics
 from moveorder_engines.rolls cimport MayRoll
 
 from moveorder_engines.adapters.answers import (
-    PluginError, board_and_turn, check_board, feature_ranges, feature_values, integer, move_list,
-    outcome_weights,
+    PluginError, action_list, as_cell, as_stack, board_and_turn, check_board, check_declarations,
+    each, feature_ranges, feature_values, integer, listed, outcome_weights,
 )
 from moveorder_engines.games import notation
 
 
 cdef enum:
-    MAX_ACTIONS = 1 << 16
     MAX_BOARD_BYTES = 4096
 
 
@@ -31,10 +30,11 @@ cdef inline bint is_printable_ascii(const uint8_t* text, Py_ssize_t length) noex
 
 
 cdef class PythonGame(MayRoll):
+    """What the plug-in raises in a search is kept in `error`, and it is asked nothing more."""
 
     cdef readonly object plugin
     cdef readonly dict move_features, position_features
-    cdef list actions
+    cdef list actions, known_cells
     cdef dict action_numbers
     cdef str name
     cdef bint stuck_seat_loses
@@ -44,15 +44,9 @@ cdef class PythonGame(MayRoll):
     def __init__(self, plugin, bint has_tactics=False):
         self.plugin, self.has_forcing_moves = plugin, has_tactics
         self.name, self.calls_python = type(plugin).__name__, True
-        self.actions = list(plugin.actions)
-        if not 1 <= len(self.actions) <= MAX_ACTIONS:
-            raise PluginError(f"{self.name}.actions must list 1 to {MAX_ACTIONS} moves")
-        for action in self.actions:
-            if not isinstance(action, str) or self.split_moves(action) != [action]:
-                raise PluginError(f"{self.name}.actions has {action!r}, which is not one word")
+        check_declarations(plugin)
+        self.actions = action_list(plugin, self.split_moves)
         self.action_numbers = {action: number for number, action in enumerate(self.actions)}
-        if len(self.action_numbers) < len(self.actions) or "pass" in self.action_numbers:
-            raise PluginError(f"{self.name}.actions repeats a move, or has 'pass'")
         self.players = integer(plugin.players, 2, MAX_SEATS, plugin, "players")
         self.action_bits = (len(self.actions) - 1).bit_length()
         self.max_moves = len(self.actions)
@@ -78,6 +72,9 @@ cdef class PythonGame(MayRoll):
     cdef str read(self, const State* state):
         return (<const char*>(state + 1)).decode("utf-8")
 
+    cdef inline object action_of(self, Move move):
+        return self.actions[move & ((1 << self.action_bits) - 1)]
+
     cdef int number(self, answer, int lowest, int highest, str method) except? -1:
         if type(answer) is int and lowest <= answer <= highest:
             return answer
@@ -101,28 +98,25 @@ cdef class PythonGame(MayRoll):
         )
         return 0
 
-    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
-        with gil:
-            if self.error is not None:
-                return 0
-            try:
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept with gil:
+        try:
+            if self.error is None:
                 return self.write_moves(self.read(state), seat, moves)
-            except BaseException as error:
-                self.error = error
-                return 0
+        except BaseException as error:
+            self.error = error
+        return 0
 
-    cdef int write_weights(self, const State* state, int* weights) noexcept nogil:
+    cdef int write_weights(self, const State* state, int* weights) noexcept with gil:
         cdef int index
-        with gil:
-            try:
-                if self.error is None:
-                    found = self.list_outcomes(self.read(state), state.turn)
-                    for index, weight in zip(range(self.max_moves), found.values()):
-                        weights[index] = weight
-                    # `generate` reports a list that is too long.
-                    return sum(found.values()) if len(found) <= self.max_moves else 0
-            except BaseException as error:
-                self.error = error
+        try:
+            if self.error is None:
+                found = self.list_outcomes(self.read(state), state.turn)
+                for index, weight in zip(range(self.max_moves), found.values()):
+                    weights[index] = weight
+                # `generate` reports a list that is too long.
+                return sum(found.values()) if len(found) <= self.max_moves else 0
+        except BaseException as error:
+            self.error = error
         return 0
 
     cdef dict list_outcomes(self, str board, int seat):
@@ -130,18 +124,20 @@ cdef class PythonGame(MayRoll):
             return {}
         return outcome_weights(self.plugin.outcomes(board, seat), self.plugin)
 
-    cdef list list_moves(self, str board, int seat):
+    cdef object list_moves(self, str board, int seat):
         if self.has_chance and (outcomes := self.list_outcomes(board, seat)):
             return list(outcomes)
         answer = self.plugin.moves(board, seat)
-        return answer if type(answer) is list else move_list(answer, self.plugin)
+        if type(answer) is list or type(answer) is tuple:
+            return answer
+        return listed(answer, self.plugin, "moves returned", "moves")
 
     cdef int write_moves(self, str board, int seat, Move* moves) except -1:
-        cdef list listed = self.list_moves(board, seat)
+        actions = self.list_moves(board, seat)
         cdef int count = 0, number
         self.lists += 1
         cdef int64_t stamp = self.lists
-        for action in listed:
+        for action in actions:
             number = self.action_numbers.get(action, -1) if isinstance(action, str) else -1
             if number < 0:
                 method = "outcomes" if self.list_outcomes(board, seat) else "moves"
@@ -153,83 +149,63 @@ cdef class PythonGame(MayRoll):
             count += 1
         return count
 
-    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+    cdef void play(self, const State* state, Move move, State* child) noexcept with gil:
         memcpy(child, state, self.state_size)
-        with gil:
-            if self.error is not None:
-                return
-            try:
-                action = self.actions[move & ((1 << self.action_bits) - 1)]
-                board = self.plugin.play(self.read(state), seat_of(move), action)
+        try:
+            if self.error is None:
+                board = self.plugin.play(self.read(state), seat_of(move), self.action_of(move))
                 if self.has_own_turns:
                     board, child.turn = board_and_turn(board, self.plugin, self.players)
                 self.write(board, child, "play")
-            except BaseException as error:
-                self.error = error
+        except BaseException as error:
+            self.error = error
 
-    cdef void measure(self, const State* state, int* strengths) noexcept nogil:
+    cdef void measure(self, const State* state, int* strengths) noexcept with gil:
         cdef int seat
         Game.measure(self, state, strengths)
-        with gil:
-            if self.error is not None:
-                return
-            try:
-                board = self.read(state)
-                for seat in range(self.players):
-                    answer = self.plugin.strength(board, seat)
-                    strengths[seat] = self.number(
-                        answer, -MAX_EVALUATION, MAX_EVALUATION, "strength"
-                    )
-            except BaseException as error:
-                self.error = error
+        try:
+            board = self.read(state)
+            for seat in range(self.players if self.error is None else 0):
+                answer = self.plugin.strength(board, seat)
+                strengths[seat] = self.number(answer, -MAX_EVALUATION, MAX_EVALUATION, "strength")
+        except BaseException as error:
+            self.error = error
 
-    cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
+    cdef int stuck(self, const State* state, int seat, int ply) noexcept with gil:
         """When nobody can move and nobody has won, it is a draw."""
         cdef int other
         if self.stuck_seat_loses:
             return ply - WIN
-        with gil:
-            if self.error is not None:
-                return 0
-            try:
-                for other in range(self.players):
-                    if other != seat and self.list_moves(self.read(state), other):
-                        return PLAY_ON
-            except BaseException as error:
-                self.error = error
-        return 0
-
-    cdef Tactics tactics_of(self, const State* state, Move move) noexcept nogil:
-        cdef int gain = 0
-        if self.has_forcing_moves:
-            with gil:
-                gain = self.ask_gain(state, move)
-        return Tactics(gain, gain, False)
-
-    cdef int ask_gain(self, const State* state, Move move) noexcept:
-        if self.error is not None:
-            return 0
         try:
-            board, action = self.read(state), self.move_text(move)
-            answer = self.plugin.tactical_gain(board, seat_of(move), action)
-            return self.number(answer, 0, MAX_EVALUATION, "tactical_gain")
+            for other in range(self.players if self.error is None else 0):
+                if other != seat and self.list_moves(self.read(state), other):
+                    return PLAY_ON
         except BaseException as error:
             self.error = error
-            return 0
+        return 0
+
+    cdef Tactics tactics_of(self, const State* state, Move move) noexcept with gil:
+        cdef int gain = 0
+        try:
+            if self.has_forcing_moves and self.error is None:
+                board, action = self.read(state), self.action_of(move)
+                answer = self.plugin.tactical_gain(board, seat_of(move), action)
+                gain = self.number(answer, 0, MAX_EVALUATION, "tactical_gain")
+        except BaseException as error:
+            self.error = error
+        return Tactics(gain, gain, False)
 
     cdef void write_move_features(
         self, const State* state, const Move* moves, int count, int16_t* rows
-    ) noexcept nogil:
+    ) noexcept with gil:
         cdef int index
-        with gil:
-            for index in range(count):
-                rows += self.write_row(state, seat_of(moves[index]), moves + index, rows)
+        for index in range(count):
+            rows += self.write_row(state, seat_of(moves[index]), moves + index, rows)
 
     cdef void write_position_features(
         self, const State* state, int seat, int16_t* values
-    ) noexcept nogil:
-        with gil:
-            self.write_row(state, seat, NULL, values)
+    ) noexcept with gil:
+        self.write_row(state, seat, NULL, values)
 
     cdef int write_row(self, const State* state, int seat, const Move* move, int16_t* row) noexcept:
         """Return its length. Its values are in range even after a failure: they index tables."""
@@ -242,7 +218,7 @@ cdef class PythonGame(MayRoll):
                     method = "position_feature_values"
                     answer = self.plugin.position_feature_values(self.read(state), seat)
                 else:
-                    method, text = "move_feature_values", self.move_text(move[0])
+                    method, text = "move_feature_values", self.action_of(move[0])
                     answer = self.plugin.move_feature_values(self.read(state), seat, text)
                 values = feature_values(answer, ranges, self.plugin, method)
             except BaseException as error:
@@ -251,15 +227,12 @@ cdef class PythonGame(MayRoll):
             row[place] = value
         return len(ranges)
 
-    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept nogil:
-        with gil:
-            if self.error is not None:
-                return False
-            try:
-                return write_owners(self, state, cells, len(self.cells()))
-            except BaseException as error:
-                self.error = error
-                return False
+    cdef bint write_board(self, const State* state, uint8_t* cells) noexcept with gil:
+        try:
+            return self.error is None and write_owners(self, state, cells, len(self.cells()))
+        except BaseException as error:
+            self.error = error
+            return False
 
     cdef bytes position(self, board, int turn, str method):
         cdef bytearray state = bytearray(self.state_size)
@@ -281,14 +254,20 @@ cdef class PythonGame(MayRoll):
         return f"{self.read(self.view(state))} {notation.LETTERS[self.view(state).turn]}"
 
     def move_text(self, Move move):
-        return self.actions[move & ((1 << self.action_bits) - 1)]
+        return self.action_of(move)
 
     def cells(self):
-        return list(self.plugin.cells())
+        if self.known_cells is None:
+            answer = self.plugin.cells()
+            self.known_cells = each(as_cell, answer, self.plugin, "cells", "(name, x, y)")
+            vars(self.plugin)["cells"] = self.known_cells.copy  # its own methods ask for them too
+        return list(self.known_cells)
 
     def pieces(self, bytes state):
-        return [list(stack) for stack in self.plugin.pieces(self.read(self.view(state)))]
+        answer = self.plugin.pieces(self.read(self.view(state)))
+        return each(as_stack, answer, self.plugin, "pieces", "lists of (seat, letter)")
 
     def path(self, Move move):
         names = [name for name, _, _ in self.cells()]
-        return tuple([names.index(name) for name in self.plugin.path(self.move_text(move))])
+        answer = self.plugin.path(self.action_of(move))
+        return tuple(each(names.index, answer, self.plugin, "path", "the names of cells"))

@@ -124,41 +124,35 @@ cdef class SpielGame(PlaysOut):
         history.head.turn = history.mover = seat
         return 0
 
-    cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
-        cdef Move bits = seat_bits(seat, self.action_bits)
+    cdef int generate(self, const State* state, int seat, Move* moves) noexcept with gil:
         cdef int index, action
         cdef const History* history = <const History*>state
-        if seat != history.mover or state.winner != NOBODY or history.margin:
+        cdef bint is_over = state.winner != NOBODY or history.margin
+        if seat != history.mover or is_over or self.error is not None:
             return 0
-        with gil:
-            if self.error is not None:
-                return 0
-            try:
-                actions = <list>self.state_of(state).legal_actions()
-                if not 0 < len(actions) <= self.max_moves:
-                    raise self.fault(f"lists {len(actions)} actions", state)
-                for index, action in enumerate(actions):
-                    if not 0 <= action < self.max_moves:
-                        raise self.fault(f"lists the action {action}", state)
-                    moves[index] = bits | action
-                return len(actions)
-            except BaseException as error:
-                self.error = error
-                return 0
+        try:
+            actions = <list>self.state_of(state).legal_actions()
+            if not 0 < len(actions) <= self.max_moves:
+                raise self.fault(f"lists {len(actions)} actions", state)
+            for index, action in enumerate(actions):
+                if not 0 <= action < self.max_moves:
+                    raise self.fault(f"lists the action {action}", state)
+                moves[index] = seat_bits(seat, self.action_bits) | action
+            return len(actions)
+        except BaseException as error:
+            self.error = error
+            return 0
 
-    cdef int write_weights(self, const State* state, int* weights) noexcept nogil:
+    cdef int write_weights(self, const State* state, int* weights) noexcept with gil:
         cdef int index
-        if not (<const History*>state).is_roll:
-            return 0
-        with gil:
-            try:
-                if self.error is None:
-                    found = self.weights_in(self.state_of(state))
-                    for index, weight in enumerate(found):
-                        weights[index] = weight
-                    return sum(found)
-            except BaseException as error:
-                self.error = error
+        try:
+            if (<const History*>state).is_roll and self.error is None:
+                found = self.weights_in(self.state_of(state))
+                for index, weight in enumerate(found):
+                    weights[index] = weight
+                return sum(found)
+        except BaseException as error:
+            self.error = error
         return 0
 
     cdef object weights_in(self, own):
@@ -171,21 +165,20 @@ cdef class SpielGame(PlaysOut):
     cdef object fault(self, str what, const State* state):
         return RuntimeError(f"it {what} at: {self.format(self.pack(state))}")
 
-    cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
+    cdef void play(self, const State* state, Move move, State* child) noexcept with gil:
         cdef History* history = <History*>child
         memcpy(child, state, self.state_size)
         if history.length == self.longest:
             return
         history.actions[history.length] = move & ((1 << self.action_bits) - 1)
         history.length += 1
-        with gil:
-            try:
-                if self.error is None:
-                    self.settle(history)
-            except BaseException as error:
-                self.error = error
-            if self.error is not None:
-                child.winner = DRAW
+        try:
+            if self.error is None:
+                self.settle(history)
+        except BaseException as error:
+            self.error = error
+        if self.error is not None:
+            child.winner = DRAW
 
     cdef int stuck(self, const State* state, int seat, int ply) noexcept nogil:
         cdef const History* history = <const History*>state
@@ -199,13 +192,12 @@ cdef class SpielGame(PlaysOut):
         cdef uint64_t total = mix(history.length << 8 | history.mover)
         cdef int ply
         if self.transposes:
-            with gil:
-                return mix(total ^ self.hash_of_print(state))
+            return mix(total ^ self.hash_of_print(state))
         for ply in range(history.length):
             total = mix(total ^ history.actions[ply])
         return total
 
-    cdef uint64_t hash_of_print(self, const State* state) noexcept:
+    cdef uint64_t hash_of_print(self, const State* state) noexcept with gil:
         cdef uint64_t total = 0
         cdef unsigned char byte
         try:
@@ -216,13 +208,12 @@ cdef class SpielGame(PlaysOut):
             self.error = error
         return total
 
-    cdef double play_out(self, const State* state, Playout* playout) noexcept nogil:
-        with gil:
-            try:
-                return 0 if self.error is not None else self.outcome(state, playout)
-            except BaseException as error:
-                self.error = error
-                return 0
+    cdef double play_out(self, const State* state, Playout* playout) noexcept with gil:
+        try:
+            return 0 if self.error is not None else self.outcome(state, playout)
+        except BaseException as error:
+            self.error = error
+            return 0
 
     cdef double outcome(self, const State* state, Playout* playout) except? -2:
         """One state is changed in place, which saves a copy for each move."""

@@ -1,6 +1,5 @@
 """An ordering written in Python."""
 
-import reprlib
 from types import MethodType
 
 cimport cython
@@ -14,7 +13,7 @@ from moveorder_engines.bits cimport rarely
 from moveorder_engines.core cimport Move, Node, State, glance, python_work
 from moveorder_engines.ordering cimport BEST_MOVES, NOTHING, Ordering
 
-from moveorder_engines.adapters.answers import PluginError, integer
+from moveorder_engines.adapters.answers import PluginError, integer, wrong
 
 
 cdef extern from "Python.h":
@@ -203,10 +202,8 @@ cdef class PythonOrdering(Ordering):
     cdef list as_list(self, answer, int count):
         items = answer.tolist() if hasattr(answer, "tolist") else answer
         if not isinstance(items, (list, tuple)) or len(items) != count:
-            raise PluginError(
-                f"{type(self.plugin).__name__}.score_all returned {reprlib.repr(items)}, "
-                f"which is not a score for each of the {count} moves"
-            )
+            wanted = f"a score for each of the {count} moves"
+            raise wrong(self.plugin, "score_all returned", items, wanted)
         return list(items)
 
     cdef int rank_reals(self, list answers, int64_t* scores) except -1:
@@ -220,10 +217,7 @@ cdef class PythonOrdering(Ordering):
             except (TypeError, OverflowError):
                 number = float("nan")
             if isnan(number):
-                raise PluginError(
-                    f"{type(self.plugin).__name__}.score_all gave {reprlib.repr(answer)}, "
-                    "which is not a number"
-                )
+                raise wrong(self.plugin, "score_all gave", answer, "a number")
             memcpy(&bits, &number, sizeof(bits))
             scores[index] = bits if bits >= 0 else -(bits & INT64_MAX)
         return 0

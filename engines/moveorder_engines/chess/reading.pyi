@@ -6,11 +6,15 @@ BARRED: str
 EXPOSED: str
 
 class Paths(NamedTuple):
-    influence: dict[str, int]  # the moves that each square needs; the next three divide it
-    safe: dict[str, int]
-    exposed: dict[str, int]
-    barred: tuple[str, ...]
-    targets: tuple[str, ...]  # the pieces that it can come to attack or defend
+    """Where one piece can get to, and in how many moves. Its influence has three parts."""
+
+    square: str
+    influence: dict[str, int]
+    engagement: dict[str, int]  # by a path with full credit
+    exposed: dict[str, int]  # only by stopping where it is attacked and not defended
+    barred: tuple[str, ...]  # only by stopping where a cheaper piece attacks it
+    attacks: tuple[str, ...]  # the enemy pieces in its influence
+    defends: tuple[str, ...]
 
 def paths(game: Game, state: bytes, cell: str) -> Paths: ...
 def constraint_map(game: Game, state: bytes, seat: int) -> dict[str, str]: ...

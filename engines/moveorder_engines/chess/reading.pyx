@@ -18,7 +18,7 @@ from moveorder_engines.chess.fen import SQUARES
 BARRED = "X"
 EXPOSED = "?"
 
-Paths = namedtuple("Paths", "influence safe exposed barred targets")
+Paths = namedtuple("Paths", "square influence engagement exposed barred attacks defends")
 
 
 cdef tuple names_of(uint64_t squares):
@@ -56,12 +56,15 @@ def paths(Game game not None, bytes state, str cell):
     influence = distances(&free, OPEN, kind == PAWN)
     opened = distances(&engaged, OPEN, kind == PAWN)
     safe = distances(&engaged, SAFE, kind == PAWN)
+    cdef uint64_t targets = free.aims[OPEN][HORIZON - 1]
     return Paths(
+        cell,
         influence,
         safe,
         {name: moves for name, moves in opened.items() if name not in safe},
         tuple([name for name in influence if name not in opened]),
-        names_of(free.aims[OPEN][HORIZON - 1] & occupied_of(board)),
+        names_of(targets & board.seats[1 - seat]),
+        names_of(targets & board.seats[seat]),
     )
 
 
@@ -90,7 +93,7 @@ def overlays(Game game not None, bytes state, str cell):
     return {
         "Influence": shaded(found.influence, "", 1),
         "Engagement": (
-            shaded(found.safe, "", 1) | shaded(found.exposed, EXPOSED, 0.5)
+            shaded(found.engagement, "", 1) | shaded(found.exposed, EXPOSED, 0.5)
             | dict.fromkeys(found.barred, (BARRED, 0.0))
         ),
     }

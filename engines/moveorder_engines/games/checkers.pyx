@@ -216,6 +216,7 @@ cdef class Checkers(Game):
     cdef bint forced
 
     move_pattern = r"[0-9]{1,2}([-x][0-9]{1,2})+"
+    piece_letters = ("bw", "BW")
     piece_glyphs = {"B": "crown", "W": "crown"}
     piece_worth = 2
     move_features = {
@@ -415,9 +416,6 @@ cdef class Checkers(Game):
                 board.kings |= bit(bit_of_square(square))
         return self.pack(&board)
 
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
-
     def arranged(self, bytes state, list stacks, int turn):
         pieces = {}
         for square, stack in enumerate(stacks, start=1):
@@ -435,17 +433,6 @@ cdef class Checkers(Game):
 
     def cells(self):
         return [(str(at + 1), at % 4 * 2 + 1 - at // 4 % 2, at // 4) for at in range(32)]
-
-    def pieces(self, bytes state):
-        cdef const Board* board = <const Board*>self.view(state)
-        cdef uint64_t at
-        cdef int seat, square
-        stacks = []
-        for square in range(1, 33):
-            at = bit(bit_of_square(square))
-            letters = ["B", "W"] if board.kings & at else ["b", "w"]
-            stacks.append([(seat, letters[seat]) for seat in range(2) if board.pieces[seat] & at])
-        return stacks
 
     def path(self, Move move):
         cdef uint32_t route = detail_of(move)

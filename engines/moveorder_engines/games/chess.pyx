@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memset
 
-from moveorder_engines.bits cimport bit, count_bits, every, lowest_bit, mix, rarely
+from moveorder_engines.bits cimport bit, count_bits, every, mix, rarely
 from moveorder_engines.chess.board cimport (
     ACTION_BITS, MOST_MOVES, Board, attackers_of, captures, checkers_of, destination_of, kind_at,
     king_of, king_worths, occupied_of, offer_en_passant, origin_of, play_move, promotes,
@@ -144,6 +144,7 @@ cdef class Chess(Game):
     piece_worth = 100
     board_layout = "chess"
     board_style = "chequered"
+    piece_letters = tuple(zip(*fen.LETTERS))
     piece_glyphs = {
         letter: name for letters in fen.LETTERS for letter, name in zip(letters, fen.KIND_NAMES)
     }
@@ -388,19 +389,6 @@ cdef class Chess(Game):
 
     def cells(self):
         return [(name, square % 8, 7 - square // 8) for square, name in enumerate(fen.SQUARES)]
-
-    def pieces(self, bytes state):
-        cdef const Board* board = <const Board*>self.view(state)
-        cdef uint64_t squares
-        cdef int seat, square
-        stacks = [[] for _ in range(64)]
-        for seat in range(2):
-            squares = board.seats[seat]
-            while squares:
-                square = lowest_bit(squares)
-                stacks[square].append((seat, fen.LETTERS[seat][kind_at(board, square)]))
-                squares &= squares - 1
-        return stacks
 
     def path(self, Move move):
         return (origin_of(move), destination_of(move))

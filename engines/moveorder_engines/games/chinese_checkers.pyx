@@ -207,6 +207,7 @@ cdef class ChineseCheckers(Game):
 
     move_pattern = r"[0-9]{1,3}-[0-9]{1,3}"
     board_style = "holes"
+    piece_letters = (notation.LETTERS,)
     move_features = {
         **features.ends(HOLES),
         **features.gain(-16, 16),
@@ -380,7 +381,7 @@ cdef class ChineseCheckers(Game):
             [seat for seat, home in enumerate(HOMES[self.players]) if holds(&CORNERS[home], hole)]
             for hole in range(HOLES)
         ]
-        return self.parse(f"{notation.write_rows(stacks, WIDTHS)} A")
+        return self.parse(self.arranged(None, notation.lettered(stacks), 0))
 
     def parse(self, str text):
         cdef Board board
@@ -405,20 +406,8 @@ cdef class ChineseCheckers(Game):
             board.head.winner = seat
         return self.pack(&board)
 
-    cdef list read_stacks(self, bytes state):
-        cdef const Board* board = <const Board*>self.view(state)
-        cdef int seat, hole
-        return [
-            [seat for seat in range(self.players) if holds(&board.pegs[seat], hole)]
-            for hole in range(HOLES)
-        ]
-
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
-
     def arranged(self, bytes state, list stacks, int turn):
-        rows = notation.write_rows(notation.unlettered(stacks), WIDTHS)
-        return f"{rows} {notation.LETTERS[turn]}"
+        return notation.write_position(stacks, WIDTHS, turn)
 
     def move_text(self, Move move):
         return f"{origin_of(move) + 1}-{(move & 127) + 1}"
@@ -428,9 +417,6 @@ cdef class ChineseCheckers(Game):
             (str(hole), across + down / 2 + 6, (down + 8) * 0.75 ** 0.5)
             for hole, (across, down) in enumerate(PLACES, start=1)
         ]
-
-    def pieces(self, bytes state):
-        return notation.lettered(self.read_stacks(state))
 
     def path(self, Move move):
         return origin_of(move), move & 127

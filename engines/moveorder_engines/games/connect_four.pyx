@@ -22,6 +22,7 @@ cdef enum:
 cdef class ConnectFour(Game):
     move_pattern = r"[1-9]"
     board_style = "columns"
+    piece_letters = (notation.LETTERS,)
 
     cdef readonly int columns, rows
     cdef readonly dict move_features, position_features
@@ -193,12 +194,8 @@ cdef class ConnectFour(Game):
                 board.head.winner = seat
         return self.pack(&board)
 
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
-
     def arranged(self, bytes state, list stacks, int turn):
-        rows = notation.write_rows(notation.unlettered(stacks), [self.columns] * self.rows)
-        return f"{rows} {notation.LETTERS[turn]}"
+        return notation.write_position(stacks, [self.columns] * self.rows, turn)
 
     def move_text(self, Move move):
         return str((move & 63) // (self.rows + 1) + 1)
@@ -213,13 +210,6 @@ cdef class ConnectFour(Game):
             for row in range(self.rows)
             for column in range(self.columns)
         ]
-
-    def pieces(self, bytes state):
-        cdef uint8_t cells[64]
-        self.write_board(self.view(state), cells)
-        return notation.lettered(
-            [[cells[at] - 1] if cells[at] else [] for at in range(self.columns * self.rows)]
-        )
 
     def path(self, Move move):
         return (self.index_of[move & 63],)

@@ -31,6 +31,7 @@ NAMES = [[f"{letter}{cube}" for cube in range(1, CUBES + 1)] for letter in "AB"]
 
 cdef class EinStein(MayRoll):
     move_pattern = r"[1-6]|[a-e][1-5]-?[a-e][1-5]"
+    piece_letters = tuple(zip(*NAMES))
     piece_glyphs = {name: name[1] for names in NAMES for name in names}
     move_features = {
         **features.ends(SQUARES),
@@ -151,13 +152,9 @@ cdef class EinStein(MayRoll):
         board.head.winner = winners[0] if winners else NOBODY
         return self.pack(&board)
 
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
-
     def arranged(self, bytes state, list stacks, int turn):
-        marks = [stack[0][1] if stack else notation.EMPTY for stack in stacks]
-        rows = "/".join(["".join(marks[at:at + SIZE]) for at in range(0, SQUARES, SIZE)])
-        return f"{rows} {notation.LETTERS[turn]} {die_of(self.view(state)) or '-'}"
+        shown = notation.write_position(stacks, [SIZE] * SIZE, turn)
+        return f"{shown} {die_of(self.view(state)) or '-'}"
 
     def move_text(self, Move move):
         names = [notation.square_name(square, SIZE) for square in self.path(move)]
@@ -168,14 +165,6 @@ cdef class EinStein(MayRoll):
 
     def cells(self):
         return notation.square_cells(SIZE)
-
-    def pieces(self, bytes state):
-        cdef uint8_t cells[SQUARES]
-        self.write_board(self.view(state), cells)
-        return [
-            [(cell % 16 - 1, NAMES[cell % 16 - 1][cell // 16])] if cell else []
-            for cell in cells[:SQUARES]
-        ]
 
     def path(self, Move move):
         return () if origin_of(move) == ROLLED else (origin_of(move), target_of(move))

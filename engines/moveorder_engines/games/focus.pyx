@@ -430,25 +430,21 @@ cdef class Focus(Game):
             raise ValueError(f"the {name} are {self.players} numbers between commas, not {text!r}")
         return [int(count) for count in counts]
 
-    cdef list read_stacks(self, bytes state):
+    def pieces(self, bytes state):
         cdef const Board* board = <const Board*>self.view(state)
         cdef int square, level
-        return [
+        return notation.lettered([
             [
                 ((board.stacks[square] >> 3 * level) & 7) - 1
                 for level in reversed(range(TALLEST)) if board.stacks[square] >> 3 * level
             ]
             for square in BOARD_SQUARES
-        ]
-
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
+        ])
 
     def arranged(self, bytes state, list stacks, int turn):
         cdef const Board* board = <const Board*>self.view(state)
         return " ".join([
-            notation.write_rows(notation.unlettered(stacks), WIDTHS),
-            notation.LETTERS[turn],
+            notation.write_position(stacks, WIDTHS, turn),
             ",".join([str(board.reserve[seat]) for seat in range(self.players)]),
             ",".join([str(board.captures[seat]) for seat in range(self.players)]),
         ])
@@ -465,9 +461,6 @@ cdef class Focus(Game):
     def cells(self):
         cells = notation.square_cells(8)
         return [cells[square] for square in BOARD_SQUARES]
-
-    def pieces(self, bytes state):
-        return notation.lettered(self.read_stacks(state))
 
     def path(self, Move move):
         ends = [origin_of(move), move & 63]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 LETTERS = "ABCDEFGH"
 EMPTY = "."
 
 Stack = Sequence[int]
+Pieces = list[list[tuple[int, str]]]  # as a game's `pieces` gives them
 
 
 def square_name(square: int, width: int) -> str:
@@ -17,12 +19,8 @@ def square_cells(width: int) -> list[tuple[str, float, float]]:
     return [(square_name(at, width), at % width, at // width) for at in range(width * width)]
 
 
-def lettered(stacks: Sequence[Stack]) -> list[list[tuple[int, str]]]:
+def lettered(stacks: Sequence[Stack]) -> Pieces:
     return [[(seat, LETTERS[seat]) for seat in stack] for stack in stacks]
-
-
-def unlettered(stacks: Sequence[Sequence[tuple[int, str]]]) -> list[Stack]:
-    return [[seat for seat, _ in stack] for stack in stacks]
 
 
 def read_seat(letter: str, players: int) -> int:
@@ -57,7 +55,8 @@ def read_rows(text: str, widths: Sequence[int], players: int, tallest: int = 1) 
     return stacks
 
 
-def write_rows(stacks: Sequence[Stack], widths: Sequence[int]) -> str:
-    cells = iter("".join(LETTERS[seat] for seat in stack) or EMPTY for stack in stacks)
-    rows = [[next(cells) for _ in range(width)] for width in widths]
-    return "/".join("".join(c if len(c) == 1 else f"({c})" for c in row) for row in rows)
+def write_position(stacks: Pieces, widths: Sequence[int], turn: int) -> str:
+    """The rows as `read_rows` takes them, and the seat to move."""
+    marks = ("".join(letter for _, letter in stack) or EMPTY for stack in stacks)
+    cells = (f"({m})" if len(stack) > 1 else m for m, stack in zip(marks, stacks, strict=True))
+    return f"{'/'.join(''.join(islice(cells, width)) for width in widths)} {LETTERS[turn]}"

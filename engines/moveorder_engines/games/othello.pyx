@@ -43,6 +43,7 @@ cdef inline Lanes as_bytes(uint64_t squares) noexcept nogil:
 
 cdef class Othello(Game):
     move_pattern = r"[a-h][1-8]"
+    piece_letters = (LETTERS,)
     move_features = {
         **features.target(64),
         **features.gain(2, 22),
@@ -246,9 +247,6 @@ cdef class Othello(Game):
         board.head.winner = NOBODY
         return self.pack(&board)
 
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
-
     def arranged(self, bytes state, list stacks, int turn):
         squares = "".join([stack[0][1] if stack else "-" for stack in stacks])
         return f"{squares} {LETTERS[turn]}"
@@ -262,14 +260,6 @@ cdef class Othello(Game):
 
     def cells(self):
         return notation.square_cells(8)
-
-    def pieces(self, bytes state):
-        cdef const Board* board = <const Board*>self.view(state)
-        cdef int seat, square
-        return [
-            [(seat, LETTERS[seat]) for seat in range(2) if board.discs[seat] & bit(square)]
-            for square in range(64)
-        ]
 
     def path(self, Move move):
         return (move & 63,)

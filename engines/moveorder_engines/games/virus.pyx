@@ -73,6 +73,7 @@ cdef class Virus(Game):
 
     move_pattern = r"[a-h][1-8]"
     passing_is_out = True
+    piece_letters = (notation.LETTERS,)
 
     def __init__(self, int players, int size, bint own_squares, int scattered):
         cdef int square
@@ -271,7 +272,7 @@ cdef class Virus(Game):
             drawn = [free.pop(dice.below(len(free))) for _ in range(self.scattered)]
             for square in drawn or [corners[2 * seat if self.players == 2 else seat]]:
                 stacks[square] = [seat]
-        return self.parse(f"{notation.write_rows(stacks, [self.size] * self.size)} A")
+        return self.parse(self.arranged(None, notation.lettered(stacks), 0))
 
     def parse(self, str text):
         cdef Board board
@@ -289,29 +290,14 @@ cdef class Virus(Game):
         board.head.turn = notation.read_seat(turn, self.players)
         return self.pack(&board)
 
-    cdef list read_stacks(self, bytes state):
-        cdef const Board* board = <const Board*>self.view(state)
-        cdef int seat, square
-        return [
-            [seat for seat in range(self.players) if board.owned[seat] & bit(square)]
-            for square in range(self.size * self.size)
-        ]
-
-    def format(self, bytes state):
-        return self.arranged(state, self.pieces(state), self.view(state).turn)
-
     def arranged(self, bytes state, list stacks, int turn):
-        rows = notation.write_rows(notation.unlettered(stacks), [self.size] * self.size)
-        return f"{rows} {notation.LETTERS[turn]}"
+        return notation.write_position(stacks, [self.size] * self.size, turn)
 
     def move_text(self, Move move):
         return notation.square_name(move & 63, self.size)
 
     def cells(self):
         return notation.square_cells(self.size)
-
-    def pieces(self, bytes state):
-        return notation.lettered(self.read_stacks(state))
 
     def path(self, Move move):
         return (move & 63,)

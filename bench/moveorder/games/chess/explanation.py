@@ -2,7 +2,7 @@
 
 from moveorder.errors import InputError, SpecError, quote
 from moveorder.games.chess import picture, text
-from moveorder.games.chess.findings import Diagram, Findings, Share, contenders, occupied
+from moveorder.games.chess.findings import Findings, Share, contenders, occupied
 from moveorder.games.position import Position, game
 from moveorder.members import registry
 from moveorder_engines.chess import reading
@@ -59,15 +59,5 @@ def explain(
         judge.value(state, 0),
         shares,
         tuple(reading.constraint_map(engine, state, seat) for seat in range(2)),
-        tuple(_diagram(position, at) for at in squares),
+        tuple(reading.paths(engine, state, at) for at in squares),
     )
-
-
-def _diagram(position: Position, square: str) -> Diagram:
-    influence, safe, exposed, barred, targets = reading.paths(
-        position.game.engine, position.state, square
-    )
-    pieces = position.pieces
-    friends = tuple(at for at in targets if pieces[at].isupper() == pieces[square].isupper())
-    enemies = tuple(at for at in targets if at not in friends)
-    return Diagram(square, influence, safe, exposed, barred, enemies, friends)

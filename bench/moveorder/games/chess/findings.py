@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from moveorder.errors import InputError, quote
 from moveorder.games.position import Position
 from moveorder_engines.chess.fen import SQUARES
+from moveorder_engines.chess.reading import Paths
 
 
 @dataclass(frozen=True)
@@ -32,26 +33,13 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Diagram:
-    """Where one piece can get to, and in how many moves. Its influence has three parts."""
-
-    square: str
-    influence: Mapping[str, int]
-    engagement: Mapping[str, int]  # by a path with full credit
-    exposed: Mapping[str, int]  # only by stopping where it is attacked and not defended
-    barred: tuple[str, ...]  # only by stopping where a cheaper piece attacks it
-    attacks: tuple[str, ...]  # the enemy pieces in its influence
-    defends: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Findings:
     position: Position
     score: int  #: For White: its pieces' shares less Black's, cut to a whole number.
     #: Each piece's `name`, `material` and `terms`, the best-placed first.
     shares: tuple[Share, ...]
     constraints: tuple[Mapping[str, str], ...]  #: For each seat, each square's cheapest attacker.
-    diagrams: tuple[Diagram, ...]  #: The influence and engagement of the pieces that are shown.
+    diagrams: tuple[Paths, ...]  #: The influence and engagement of the pieces that are shown.
 
     def share(self, square: str) -> Share:
         """What the piece on a square adds to the score."""

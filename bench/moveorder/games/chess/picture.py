@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from moveorder.games.chess import text as words
-from moveorder.games.chess.findings import Diagram, Findings, Share
+from moveorder.games.chess.findings import Findings, Share
 from moveorder.games.drawing import svg
 from moveorder.games.drawing.markup import INK, moved, rect, sheet, text
 from moveorder_engines.chess import reading
@@ -29,7 +29,7 @@ def draw(explained: Findings) -> str:
     return sheet(parts, _WIDTH, y + 76 + _ROW * rows, _MARGIN, words.headline(explained))
 
 
-def _boards(explained: Findings, diagram: Diagram) -> Iterator[str]:
+def _boards(explained: Findings, diagram: reading.Paths) -> Iterator[str]:
     engine, state = explained.position.game.engine, explained.position.state
     share = explained.share(diagram.square)
     boards: dict[str, tuple[Mapping[str, str], Mapping[str, str | float]]] = {}

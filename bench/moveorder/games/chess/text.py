@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from moveorder.games.chess.findings import Diagram, Findings, Share
+from moveorder.games.chess.findings import Findings, Share
 from moveorder.games.position import DRAW, Position
 from moveorder_engines.chess import reading
 from moveorder_engines.chess.fen import SEAT_NAMES
@@ -55,7 +55,7 @@ def extremes(explained: Findings, seat: int) -> str:
     )
 
 
-def summary(explained: Findings, diagram: Diagram) -> str:
+def summary(explained: Findings, diagram: reading.Paths) -> str:
     share = explained.share(diagram.square)
     return (
         f"{SEAT_NAMES[share.seat]}'s {share.name} can attack {len(diagram.attacks)} enemy and "
@@ -64,7 +64,7 @@ def summary(explained: Findings, diagram: Diagram) -> str:
     )
 
 
-def _diagrams(explained: Findings, diagram: Diagram) -> str:
+def _diagrams(explained: Findings, diagram: reading.Paths) -> str:
     position, share = explained.position, explained.share(diagram.square)
     overlays = reading.overlays(position.game.engine, position.state, diagram.square)
     boards = {
