@@ -6,8 +6,8 @@ import pytest
 
 import moveorder as mo
 from moveorder.search.subject import Subject
-from moveorder.trees import tree as trees
-from moveorder.trees.tree import TreeSearch, search_tree
+from moveorder.trees import recording
+from moveorder.trees.tree import search_tree
 from support import after_table, all_games, sample_positions
 
 MIDGAME = mo.game("othello").start().play("f5 d6 c3 d3 c4 f4")
@@ -61,12 +61,12 @@ def test_the_tree_is_that_of_the_search(game, algorithm):
 
 def test_opening_nodes_gives_what_a_full_recording_holds(monkeypatch):
     options = {"ordering": "killer+history", "algorithm": "aspiration(width=1)"}
-    monkeypatch.setattr(trees, "DETAIL", 10**9)
+    monkeypatch.setattr(recording, "DETAIL", 10**9)
     whole = search_tree(MIDGAME, 4, **options)
-    monkeypatch.setattr(trees, "DETAIL", 2)
+    monkeypatch.setattr(recording, "DETAIL", 2)
     sparse = search_tree(MIDGAME, 4, **options)
     assert len(whole.passes) > 1
-    assert not any(child._visit.children for child in sparse.root.children[1:])
+    assert not any(child.below for child in sparse.root.children[1:])
     assert list(map(shape, sparse.passes)) == list(map(shape, whole.passes))
     assert whole.wasted == sum(map(wasted, whole.passes)) > 0
 
@@ -109,12 +109,12 @@ def test_a_limit_leaves_a_tree_that_opens(ordering, limit):
 @pytest.mark.slow
 def test_a_recording_is_bounded():
     def opened(node):
-        return [node, *itertools.chain(*(opened(c) for c in node.children if c._visit.children))]
+        return [node, *itertools.chain(*(opened(c) for c in node.children if c.below))]
 
     tree = search_tree(mo.game("focus").start(), 4)
     plies = [node.ply for node in opened(tree.root)]
-    assert tree.result.nodes > 100 * trees.DETAIL
-    assert max(map(plies.count, set(plies))) <= trees.DETAIL
+    assert tree.result.nodes > 100 * recording.DETAIL
+    assert max(map(plies.count, set(plies))) <= recording.DETAIL
 
 
 def test_an_ordering_object_starts_afresh_for_each_recording():
@@ -155,7 +155,7 @@ def test_bad_requests_are_named():
 
 
 def test_another_thread_can_stop_it():
-    search = TreeSearch(MIDGAME, Subject(depth=30))
+    search = recording.Recording(MIDGAME, Subject(depth=30))
     threading.Timer(0.01, search.stop).start()
     with pytest.raises(InterruptedError):
         search.run()

@@ -91,9 +91,9 @@ class Drawn:
             yield from child.walk()
 
 
-def drawn_trees(tree: Recording, tops: Sequence[TreeNode], is_best_reply: bool) -> list[Drawn]:
+def drawn_trees(tree: Recording, tops: Sequence[TreeNode]) -> list[Drawn]:
     """One tree for each of `tops`, which are visits of one position."""
-    reader = _Reader(tree.root.position, is_best_reply)
+    reader = _Reader(tree)
     # Before any node is opened, as that may mean searching again.
     if not reader.typed and sum(top.nodes for top in tops) > MOST_DRAWN:
         raise TooLargeError
@@ -105,10 +105,11 @@ def drawn_trees(tree: Recording, tops: Sequence[TreeNode], is_best_reply: bool) 
 
 
 class _Reader:
-    def __init__(self, start: Position, is_best_reply: bool) -> None:
+    def __init__(self, tree: Recording) -> None:
+        start, opponents = tree.position, tree.algorithm.value("opponents")
         self.typed = start.game if isinstance(start.game, TypedTree) else None
         self._seat, self._game = start.turn, start.game
-        self._has_layers = is_best_reply and start.game.players > 2
+        self._has_layers = opponents == "best-reply" and start.game.players > 2
         self._numbers = count(1)
 
     def visited(self, node: TreeNode) -> Drawn:
@@ -225,7 +226,7 @@ def summary_of(tree: Recording, roots: Sequence[Drawn]) -> str:
     leaves = [drawn for drawn in shown if drawn.shape == "leaf"]
     searched = sum(drawn.visit is not None and drawn.value is not None for drawn in leaves)
     is_once = len(roots) == 1 and not any("again" in drawn.notes for drawn in shown)
-    if is_once and isinstance(tree.root.position.game, TypedTree):
+    if is_once and isinstance(tree.position.game, TypedTree):
         facts.append(f"{searched} of {counted(len(leaves), 'leaf', 'leaves')} searched")
     else:
         facts.append(f"{counted(searched, 'leaf', 'leaves')} searched")
@@ -249,11 +250,11 @@ def heading_of(tree: Recording, root: Drawn) -> str:
 
 
 def remarks_on(tree: Recording, shown: list[Drawn]) -> Iterator[str]:
-    if not isinstance(tree.root.position.game, TypedTree):
+    if not isinstance(tree.position.game, TypedTree):
         yield "Moves stand in the order of visit."
     elif any(each.visit and each.visit.ending == "horizon" and not each.is_box for each in shown):
         yield "Where a pass stops above the leaves, no value was typed, so it takes 0."
-    if tree.root.position.game.players > 2:
+    if tree.position.game.players > 2:
         yield "“by” names the opponent whose move leads to a node."
     for note, meaning in _MEANINGS.items():
         if any(note in drawn.notes for drawn in shown):

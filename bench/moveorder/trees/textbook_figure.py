@@ -7,7 +7,6 @@ their labels. Above a band, each edge ends in an upright stem, which bears the n
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from moveorder.errors import shorten
 from moveorder.games.drawing.markup import INK, MUTED, element, moved, points, sheet, text
@@ -46,14 +45,6 @@ def width_of(words: str, size: float, *, is_bold: bool = False) -> float:
     return size * sum(map(share, words)) * (1.14 if is_bold else 1)
 
 
-class _Column(NamedTuple):
-    """A subtree's room on either side of its top node, and its children's distances from that."""
-
-    left: float
-    right: float
-    offsets: list[float]
-
-
 class Layout:
     def __init__(self, root: Drawn) -> None:
         self.rows = [[root]]
@@ -64,20 +55,16 @@ class Layout:
         self.triangle_width = max(
             [60, *(width / _ROOM_IN_TRIANGLE + 6 for is_box, width in values if not is_box)]
         )
-        self._columns: dict[Drawn, _Column] = {}
-        column = self._measure(root)
-        self.width = column.left + column.right
-        self.x = {root: column.left}
-        for drawn in root.walk():
-            offsets = self._columns[drawn].offsets
-            for child, offset in zip(drawn.children, offsets, strict=True):
-                self.x[child] = self.x[drawn] + offset
+        self.offsets: dict[Drawn, float] = {}  # of each node, from its parent
+        self.left, right = self._measure(root)
+        self.width = self.left + right
         self.bands = [max(map(height_of, row)) for row in self.rows]
-        steps = zip(self.bands, map(self._slope_below, self.rows[:-1]), strict=False)
+        steps = zip(self.bands, map(self._slope_above, self.rows[1:]), strict=False)
         self.tops = list(accumulate((band + slope + STEM for band, slope in steps), initial=0.0))
         self.height = self.tops[-1] + self.bands[-1]
 
-    def _measure(self, drawn: Drawn) -> _Column:
+    def _measure(self, drawn: Drawn) -> tuple[float, float]:
+        """A subtree's room on either side of its top node."""
         labels = max((width_of(line, LABEL_SIZE) for line in drawn.labels), default=0)
         if drawn.is_box:
             left = right = max(self.box_width, labels) / 2
@@ -85,18 +72,18 @@ class Layout:
             left = self.triangle_width / 2
             right = left + BESIDE_SHAPE + labels + _GAP
         left = max(left, BESIDE_STEM + width_of(drawn.name, LABEL_SIZE))
-        places, end = [], 0.0
-        for below in map(self._measure, drawn.children):
-            places.append(end + below.left)
-            end += below.left + below.right + _GAP
-        middle = (places[0] + places[-1]) / 2 if places else 0
-        offsets = [place - middle for place in places]
-        self._columns[drawn] = _Column(max(left, middle), max(right, end - middle), offsets)
-        return self._columns[drawn]
+        places, end = {}, 0.0
+        for child in drawn.children:
+            before, after = self._measure(child)
+            places[child] = end + before
+            end += before + after + _GAP
+        middle = (min(places.values()) + max(places.values())) / 2 if places else 0
+        self.offsets |= {child: place - middle for child, place in places.items()}
+        return max(left, middle), max(right, end - middle)
 
-    def _slope_below(self, row: list[Drawn]) -> float:
+    def _slope_above(self, row: list[Drawn]) -> float:
         """Wide fans get more height, so that their edges stay apart."""
-        reach = max(abs(offset) for drawn in row for offset in self._columns[drawn].offsets)
+        reach = max(abs(self.offsets[drawn]) for drawn in row)
         return min(max(22, reach / 5), 160)
 
 
@@ -106,8 +93,9 @@ def height_of(drawn: Drawn) -> float:
     return BOX + BESIDE_SHAPE + lines if drawn.is_box else max(TRIANGLE, lines)
 
 
-def draw(tree: Recording, roots: Sequence[Drawn], title: str) -> str:
-    title, summary = shorten(title, 80), textbook.summary_of(tree, roots)
+def draw(tree: Recording, roots: Sequence[Drawn]) -> str:
+    title = shorten(f"{tree.subject.algorithm}, ordering {tree.label}", 80)
+    summary = textbook.summary_of(tree, roots)
     layouts = [Layout(root) for root in roots]
     headings = [textbook.heading_of(tree, root) for root in roots]
     width = max(
@@ -126,7 +114,7 @@ def draw(tree: Recording, roots: Sequence[Drawn], title: str) -> str:
         if heading:
             parts += [_rule(y, width), text(heading, 0, y + 18, 13, "start", font_weight=600)]
             y += 36
-        subtree = _subtree(layout, layout.rows[0][0], 0)
+        subtree = _subtree(layout, layout.rows[0][0], layout.left, 0)
         parts += [
             moved(0, y, *_sides(layout)),
             moved((width + _MARGIN - layout.width) / 2, y, subtree, data_part="tree"),
@@ -148,20 +136,20 @@ def _sides(layout: Layout) -> Iterator[str]:
             yield text(sides.pop(), 0, top + TRIANGLE / 2, 13, "start", fill=MUTED, font_weight=600)
 
 
-def _subtree(layout: Layout, drawn: Drawn, row: int) -> str:
-    x, y = layout.x[drawn], layout.tops[row]
+def _subtree(layout: Layout, drawn: Drawn, x: float, row: int) -> str:
+    y = layout.tops[row]
     # Where edges share a stretch, the more important one lies on top.
     by_weight = sorted(drawn.children, key=lambda child: (bool(child.visit), child.is_principal))
     parts = []
     for child in by_weight:
-        end_x, end_y = layout.x[child], layout.tops[row + 1]
+        end_x, end_y = x + layout.offsets[child], layout.tops[row + 1]
         # Straight down past any taller neighbour, and only then sideways.
         way = (x, y + TRIANGLE), (x, y + layout.bands[row]), (end_x, end_y - STEM), (end_x, end_y)
         parts.append(element("polyline", points=points(way), fill="none", **_pen(child)))
     if row:
         parts += _on_stem(drawn, x, y - STEM / 2)
     parts += _node(layout, drawn, x, y)
-    parts += [_subtree(layout, child, row + 1) for child in drawn.children]
+    parts += [_subtree(layout, each, x + layout.offsets[each], row + 1) for each in drawn.children]
     return element("g", parts, data_move=drawn.name)
 
 

@@ -1,22 +1,14 @@
 """A search tree as SVG: a chart in which width is work, and an outline of the moves tried."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from moveorder.errors import counted
 from moveorder.games.commentary import name_in
-from moveorder.games.drawing.markup import (
-    INK,
-    MUTED,
-    document,
-    element,
-    escape,
-    moved,
-    rect,
-    sheet,
-    text,
-)
+from moveorder.games.drawing import markup
+from moveorder.games.drawing.markup import INK, MUTED, document, element, moved, rect, sheet, text
 from moveorder.games.position import Move
-from moveorder.trees.recording import Address, Recording, TreeNode
+from moveorder.trees.recording import Recording, TreeNode
 from moveorder_engines.core import WINDOW_END
 
 WIDTH = 560
@@ -46,6 +38,8 @@ _ENDINGS = {
     "stopped": "stopped by the limit",
 }
 
+Bar = tuple[TreeNode, float, float]  # with its left end and its width
+
 
 def role_of(node: TreeNode) -> str:
     parent = node.parent
@@ -61,7 +55,7 @@ def role_of(node: TreeNode) -> str:
 def treatment_of(node: TreeNode) -> str:
     if node.is_trial:
         return "trial"
-    if node.is_repeat and node.is_selective:
+    if node.is_repeat and node.recording.is_selective:
         return "searched again"
     return "reduced" if node.extension < 0 else "extended" if node.extension else ""
 
@@ -84,7 +78,11 @@ def names_at(node: TreeNode, moves: Sequence[Move]) -> list[str]:
 
 
 def line_of(node: TreeNode) -> list[str]:
-    return [*line_of(node.parent), name_of(node)] if node.parent else []
+    return [name_of(each) for each in _way_to(node)[1:]]
+
+
+def _way_to(node: TreeNode | None) -> list[TreeNode]:
+    return [*_way_to(node.parent), node] if node else []
 
 
 def window_of(node: TreeNode) -> str:
@@ -117,11 +115,11 @@ def summary_of(tree: Recording) -> str:
     if result.status != "ok":
         facts.append(f"stopped at the {result.status.replace('-', ' ')}")
     elif result.move:
-        facts.append(f"best move {name_in(tree.root.position, result.move)}, value {result.value}")
+        facts.append(f"best move {name_in(tree.position, result.move)}, value {result.value}")
     return " · ".join(facts)
 
 
-def chart(tree: Recording, scale: int, zoom: Address = ()) -> str:
+def chart(tree: Recording, scale: int, zoom: TreeNode | None = None) -> str:
     """The chart alone. Each bar names its node in `data-address`, and `zoom`'s fills the width."""
     parts, height = _chart(tree, scale, zoom)
     return document(parts, (0, 0, WIDTH, height), WIDTH, f"{tree.label}: {summary_of(tree)}")
@@ -131,7 +129,7 @@ def draw(tree: Recording, opened: TreeNode, scale: int) -> str:
     bars, chart_height = _chart(tree, scale)
     top = 52 + chart_height + 22
     largest = max((child.nodes for child in tree.root.children), default=1)
-    lines = list(_outline(tree.root, opened, largest))
+    lines = list(_outline(tree.root, _way_to(opened), largest))
     heading = text("move", 0, 0, 11, "start"), text("nodes", 300, 0, 11, "end")
     parts = [
         text(tree.label, 0, 8, min(17, 950 / len(tree.label)), "start", font_weight=600),
@@ -144,19 +142,16 @@ def draw(tree: Recording, opened: TreeNode, scale: int) -> str:
     return sheet(parts, WIDTH, height, _PAD, f"{tree.label}: {summary_of(tree)}")
 
 
-def _chart(tree: Recording, scale: int, zoom: Address = ()) -> tuple[list[str], int]:
-    bars: list[tuple[TreeNode, Address, float, float]] = []
-    below = tree.passes
-    for ply, number in enumerate(zoom, start=1):
-        bars.append((below[number], zoom[:ply], 0, WIDTH))
-        scale, below = below[number].nodes, below[number].children
-    bars += _bars(below, zoom, 0, WIDTH / scale)
+def _chart(tree: Recording, scale: int, zoom: TreeNode | None = None) -> tuple[list[str], int]:
+    scale, below = (zoom.nodes, zoom.children) if zoom else (scale, tree.passes)
+    bars: list[Bar] = [(node, 0, WIDTH) for node in _way_to(zoom)]
+    bars += _bars(below, 0, WIDTH / scale)
     rows = max([root.depth for root in tree.passes] + [node.ply for node, *_ in bars]) + 1
     parts = [rect(0, 0, WIDTH, rows * _ROW - 1, "#f6f7f8"), *(_bar(*bar) for bar in bars)]
     y = rows * _ROW + 13
     parts += _key({name: fill for name, fill, _ in _ROLES.values()}, y, 10, rx=2)
     parts.append(text("width is nodes; a row is a ply", WIDTH, y, 11, "end", fill=MUTED))
-    if tree.root.is_selective:
+    if tree.is_selective:
         parts += _key(_TREATMENTS, y := y + 17, _GAUGE)
     return parts, y + 9
 
@@ -169,25 +164,23 @@ def _key(fills: dict[str, str], y: int, height: int, **more: object) -> Iterator
         x += 42 + 6 * len(name)
 
 
-def _bars(
-    nodes: Sequence[TreeNode], above: Address, x: float, unit: float
-) -> Iterator[tuple[TreeNode, Address, float, float]]:
-    for number, node in enumerate(nodes):
-        address, width = (*above, number), node.nodes * unit
+def _bars(nodes: Sequence[TreeNode], x: float, unit: float) -> Iterator[Bar]:
+    for node in nodes:
+        width = node.nodes * unit
         if width >= _NARROWEST:
-            yield node, address, x, width
+            yield node, x, width
         if width >= _NARROWEST_OPENED:
-            yield from _bars(node.children, address, x + unit / 2, unit)
+            yield from _bars(node.children, x + unit / 2, unit)
         x += width
 
 
-def _bar(node: TreeNode, address: Address, x: float, width: float) -> str:
+def _bar(node: TreeNode, x: float, width: float) -> str:
     _, fill, ink = _ROLES[role_of(node)]
     name, y = name_of(node), node.ply * _ROW
     facts = f"{' '.join(line_of(node)) or name}: {counted(node.nodes, 'node')}, {ending_of(node)}"
     width, treatment = max(width - 1, 0.7 * width), treatment_of(node)
     parts = [
-        element("title", [escape(f"{facts} ({note_of(node)})" if treatment else facts)]),
+        element("title", [markup.escape(f"{facts} ({note_of(node)})" if treatment else facts)]),
         rect(x, y, width, _ROW - 1, fill),
         _gauge(node, x, y + _ROW - 1 - _GAUGE, width, _GAUGE),
     ]
@@ -195,7 +188,7 @@ def _bar(node: TreeNode, address: Address, x: float, width: float) -> str:
         parts.append(rect(x, y, width, _GAUGE - 1, _TREATMENTS[treatment]))
     if width > 7 * len(name) + 4:
         parts.append(text(name, x + width / 2, y + _ROW / 2 - 2, 11, fill=ink))
-    return element("g", parts, data_address=".".join(map(str, address)))
+    return element("g", parts, data_address=".".join(map(str, node.address)))
 
 
 def _gauge(node: TreeNode, x: float, y: float, width: float, height: float) -> str:
@@ -204,35 +197,28 @@ def _gauge(node: TreeNode, x: float, y: float, width: float, height: float) -> s
     return rect(x, y, share, height, _ROLES["wasted"][1]) if share else ""
 
 
-def _outline(node: TreeNode, opened: TreeNode, largest: int) -> Iterator[list[str]]:
-    """The lines for a node's moves, and for those of the nodes on the way to `opened`."""
+def _outline(node: TreeNode, way: list[TreeNode], largest: int) -> Iterator[list[str]]:
+    """The lines for a node's moves, and for those of the nodes on the `way`."""
     children, indent = node.children, 14 * node.ply
-    on_the_way = [number for number, child in enumerate(children) if _leads_to(child, opened)]
-    shown = {*range(_MOST_LINES - 1), *on_the_way, len(children) - 1}
-    hidden: list[TreeNode] = []
-    for number, child in enumerate(children):
-        if number not in shown and len(children) > _MOST_LINES + 2:
-            hidden.append(child)
-            continue
-        if hidden:
+    many = children[_MOST_LINES - 1 : -1] if len(children) > _MOST_LINES + 2 else ()
+    for is_hidden, group in groupby(children, lambda child: child in many and child not in way):
+        if is_hidden:
+            sizes = [child.nodes for child in group]
             yield [
-                text(f"… {len(hidden)} more", indent + 16, 0, 12, "start", fill=MUTED),
-                text(f"{sum(each.nodes for each in hidden):,}", 300, 0, 12, "end", fill=MUTED),
+                text(f"… {len(sizes)} more", indent + 16, 0, 12, "start", fill=MUTED),
+                text(f"{sum(sizes):,}", 300, 0, 12, "end", fill=MUTED),
             ]
-            hidden = []
-        yield _line(child, indent, largest)
-        if number in on_the_way:
-            yield from _outline(child, opened, largest)
+            continue
+        for child in group:
+            yield _line(child, indent, largest)
+            if child in way:
+                yield from _outline(child, way, largest)
     for fate, unsearched in ("pruned", node.pruned), ("skipped", node.skipped):
         if unsearched:
             moves = " ".join(names_at(node, unsearched))
             moves = moves if len(moves) < 56 else f"{moves[:54].rpartition(' ')[0]} …"
             line = f"{fate} {len(unsearched)}: {moves}"
             yield [text(line, indent + 16, 0, 12, "start", fill=MUTED, font_style="italic")]
-
-
-def _leads_to(node: TreeNode, end: TreeNode | None) -> bool:
-    return end is not None and (node is end or _leads_to(node, end.parent))
 
 
 def _line(node: TreeNode, indent: int, largest: int) -> list[str]:

@@ -11,8 +11,7 @@ from moveorder.games.traits import traits_of
 from moveorder.search.searcher import search
 from moveorder.search.subject import Subject
 from moveorder.trees import tree_figure as figure
-from moveorder.trees.recording import TreeNode
-from moveorder.trees.tree import SearchTree, TreeSearch
+from moveorder.trees.recording import Recording, TreeNode
 from moveorder.web import boards, limits, requests
 from moveorder.web.catalogue import Catalogue, Json, tree_keys
 from moveorder.web.lines import Line
@@ -21,7 +20,7 @@ NAMING_POSITIONS = 200
 
 Request = TypeVar("Request", bound=requests.OfTree)
 # The latest trees. One is taken out while it is worked on, so no two threads share it.
-Forest = dict[str, tuple[TreeSearch, SearchTree]]
+Forest = dict[str, Recording]
 
 
 class TreeWork(Generic[Request]):
@@ -29,7 +28,7 @@ class TreeWork(Generic[Request]):
 
     def __init__(
         self,
-        answer: Callable[[SearchTree, Request], Json],
+        answer: Callable[[Recording, Request], Json],
         request: Request,
         catalogue: Catalogue,
         forest: Forest,
@@ -37,29 +36,28 @@ class TreeWork(Generic[Request]):
         self._answer, self._request, self._forest = answer, request, forest
         self._key = request.tree.model_dump_json(exclude_unset=True)
         kept = forest.pop(self._key, None)
-        self._search = kept[0] if kept else _search(request.tree, catalogue)
-        self._tree = kept[1] if kept else None
+        self._tree = kept or _recording(request.tree, catalogue)
 
     def run(self) -> Json:
-        tree = self._tree or self._search.run()
+        tree = self._tree if self._tree.passes else self._tree.run()
         answer = self._answer(tree, self._request)
-        if not self._search.is_stopped:
-            self._forest[self._key] = self._search, tree
+        if not tree.is_stopped:
+            self._forest[self._key] = tree
             for oldest in [*self._forest][::-1][limits.KEPT_TREES :]:
                 self._forest.pop(oldest, None)
         return answer
 
     def progress(self) -> Json:
-        searcher = self._search.searcher
+        searcher = self._tree.searcher
         return {"work": searcher.core.work if searcher else 0}
 
     def stop(self) -> None:
-        self._search.stop()
+        self._tree.stop()
 
 
-def _search(asked: requests.Tree, catalogue: Catalogue) -> TreeSearch:
+def _recording(asked: requests.Tree, catalogue: Catalogue) -> Recording:
     position = Line.of(catalogue.rules(asked.game), asked).positions[-1]
-    return TreeSearch(position, Subject(**catalogue.subject_keys(asked, tree_keys())))
+    return Recording(position, Subject(**catalogue.subject_keys(asked, tree_keys())))
 
 
 def fitting_depth(request: requests.OfTree, catalogue: Catalogue) -> Json:
@@ -82,9 +80,9 @@ def fitting_depth(request: requests.OfTree, catalogue: Catalogue) -> Json:
     return {"depth": usual}
 
 
-def overview(tree: SearchTree, _: requests.OfTree) -> Json:
+def overview(tree: Recording, _: requests.OfTree) -> Json:
     result, tables = tree.result, {title: rows for title, rows in tree.learned.items() if rows}
-    names = _names_near(tree.root.position, {move for rows in tables.values() for move, _ in rows})
+    names = _names_near(tree.position, {move for rows in tables.values() for move, _ in rows})
     return {
         "nodes": result.nodes,
         "work": result.work,
@@ -96,10 +94,11 @@ def overview(tree: SearchTree, _: requests.OfTree) -> Json:
     }
 
 
-def chart(tree: SearchTree, request: requests.Chart) -> Json:
-    if request.zoom:
-        _find(tree, request.zoom).record_in_detail()
-    return {"chart": figure.chart(tree, max(request.scale, tree.result.nodes), (*request.zoom,))}
+def chart(tree: Recording, request: requests.Chart) -> Json:
+    zoom = _find(tree, request.zoom) if request.zoom else None
+    if zoom:
+        zoom.record_in_detail()
+    return {"chart": figure.chart(tree, max(request.scale, tree.result.nodes), zoom)}
 
 
 def _names_near(root: Position, moves: set[Move]) -> dict[Move, str]:
@@ -131,7 +130,7 @@ def _table(title: str, entries: list[tuple[Move, int]], names: dict[Move, str]) 
     return {"title": title, "size": len(entries), "entries": listed, "has_cells": has_cells}
 
 
-def children(tree: SearchTree, request: requests.Node) -> Json:
+def children(tree: Recording, request: requests.Node) -> Json:
     node = _find(tree, request.address)
     return {
         "children": list(map(_row, node.children)),
@@ -140,7 +139,7 @@ def children(tree: SearchTree, request: requests.Node) -> Json:
     }
 
 
-def board(tree: SearchTree, request: requests.Node) -> Json:
+def board(tree: Recording, request: requests.Node) -> Json:
     node = _find(tree, request.address)
     position, engine = node.position, node.position.game.engine
     overlays = []
@@ -168,11 +167,11 @@ def board(tree: SearchTree, request: requests.Node) -> Json:
     }
 
 
-def heat(tree: SearchTree, request: requests.Heat) -> Json:
+def heat(tree: Recording, request: requests.Heat) -> Json:
     """For each seat, the highest score of a move that ends on each cell."""
     if request.table not in tree.learned:
         raise InputError(f"no table {quote(request.table)}. {suggest(request.table, tree.learned)}")
-    position, entries = tree.root.position, tree.learned[request.table]
+    position, entries = tree.position, tree.learned[request.table]
     maps = []
     for seat, name in enumerate(position.game.engine.seat_names()):
         if scores := _by_destination(entries, seat):
@@ -196,7 +195,7 @@ def _short(score: int) -> str:
     return f"{score:.0e}"
 
 
-def _find(tree: SearchTree, address: list[int]) -> TreeNode:
+def _find(tree: Recording, address: list[int]) -> TreeNode:
     try:
         node = tree.passes[address[0]]
         for number in address[1:]:
