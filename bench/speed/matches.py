@@ -50,7 +50,8 @@ def main() -> None:
             f"library of {len(library):,} positions: {path.stat().st_size:,} bytes, "
             f"saved in {saving:.2f} s, loaded in {loading:.2f} s"
         )
-    print(f"endgame table: solved in {cpu_seconds(partial(EndgameTable, 'checkers'), 1):.1f} s")
+    solving = cpu_seconds(lambda: EndgameTable("checkers").endings, 1)
+    print(f"endgame table: solved in {solving:.1f} s")
 
 
 if __name__ == "__main__":

@@ -40,11 +40,13 @@ def test_a_game_is_legal_and_depends_only_on_its_opening_and_seed(game):
     (opening,) = draw_openings(game, 1, 2, seed=1)
     first, other, again = (play_game(players, opening, [seed]) for seed in (1, 2, 1))
     assert first.codes == again.codes != other.codes
-    assert game.start().play(first.moves) == first.positions[-1]
-    assert first.reason == ("finished" if first.positions[-1].is_over else "move limit")
-    plies = sum(not position.outcomes() for position in first.positions[:-1])
-    assert (plies < 12 * game.players) == first.positions[-1].is_over
-    assert sum(first.scores) == pytest.approx(1)
+    positions = [mo.Position(game, state) for state in first.states]
+    assert game.start().play(mo.Move(game, code) for code in first.codes) == positions[-1]
+    assert first.reason == ("finished" if positions[-1].is_over else "move limit")
+    plies = sum(not position.outcomes() for position in positions[:-1])
+    assert plies == first.plies
+    assert (plies < 12 * game.players) == positions[-1].is_over
+    assert sum(map(first.score, range(game.players))) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("game", all_games(), ids=str)
@@ -72,10 +74,12 @@ def test_another_thread_watches_a_search_and_stops_it():
             pass
         player.stop()
         assert thinking.result().depth >= status.depth >= 4
-    assert status.thinking and status.nodes and status.line[0] in game.start().legal_moves()
+    assert status.work and status.line[0] in game.start().legal_moves()
     assert player.choose(game.start()).depth is None
-    player.resume()
-    assert not player.status().thinking
+    shallow = Player(Agent(depth=1), game)
+    shallow.stop()
+    shallow.start_game()
+    assert shallow.choose(game.start()).depth == 1
 
 
 def test_othello_margins_give_the_empty_squares_to_the_winner():

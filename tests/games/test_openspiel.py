@@ -331,13 +331,11 @@ def test_a_refusal_gives_the_reason(arguments, cause):
 def test_a_match_seats_whoever_is_to_move():
     game = spiel("dots_and_boxes")
     played = play_game([Player(mo.Agent(depth=2), game), Player(mo.Agent(random=True), game)])
-    seats = [move.seat for move in played.moves]
-    assert seats != [0, 1] * 6 and played.positions[-1].is_over
-    assert all(
-        seat == (source == "random")
-        for seat, source in zip(seats, played.sources, strict=True)
-        if source != "forced"
-    )
+    *positions, end = (mo.Position(game, state) for state in played.states)
+    assert [position.turn for position in positions] != [0, 1] * 6 and end.is_over
+    choosers = [position.turn for position in positions if len(position.legal_moves()) > 1]
+    assert [effort.moves for effort in played.efforts] == [choosers.count(0), choosers.count(1)]
+    assert [effort.searches for effort in played.efforts] == [choosers.count(0), 0]
 
 
 def test_without_the_extra(monkeypatch, capsys):

@@ -8,7 +8,6 @@ import pytest
 
 import moveorder as mo
 from moveorder.knowledge import storage
-from moveorder.knowledge.base import shared
 from moveorder.knowledge.book import OpeningBook
 from moveorder.knowledge.endgame import EndgameTable
 from moveorder.knowledge.kinds import KINDS
@@ -112,10 +111,10 @@ MoveLibrary("checkers").save({str(path)!r})"""
 
 def test_a_shared_file_is_read_again_once_it_changes(tmp_path, library):
     MoveLibrary("checkers").save(tmp_path / "file")
-    first = shared(MoveLibrary, tmp_path / "file", library.game)
-    assert shared(MoveLibrary, tmp_path / "file", library.game) is first
+    first = MoveLibrary.shared(tmp_path / "file", library.game)
+    assert MoveLibrary.shared(tmp_path / "file", library.game) is first
     library.save(tmp_path / "file")
-    assert len(shared(MoveLibrary, tmp_path / "file", library.game)) == len(library)
+    assert len(MoveLibrary.shared(tmp_path / "file", library.game)) == len(library)
 
 
 def test_another_kind_of_file_is_refused_by_its_first_bytes(tmp_path, monkeypatch):

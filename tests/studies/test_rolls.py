@@ -17,9 +17,13 @@ from moveorder.studies.search.candidates import CandidateTask
 EINSTEIN = mo.game("einstein")
 
 
+def moves_of(played):
+    return [mo.Move(played.rules, code) for code in played.codes]
+
+
 def rolls_of(played):
-    pairs = zip(played.moves, played.sources, strict=True)
-    return [(move.seat, str(move)) for move, source in pairs if source == "roll"]
+    pairs = [*zip(played.states, moves_of(played), strict=False)][4:]  # after the opening
+    return [(move.seat, str(move)) for at, move in pairs if mo.Position(EINSTEIN, at).outcomes()]
 
 
 def test_both_games_of_a_pair_get_the_same_dice():
@@ -31,7 +35,7 @@ def test_both_games_of_a_pair_get_the_same_dice():
     assert shared > 5 and first.codes != second.codes
     assert rolls_of(first)[:shared] == rolls_of(second)[:shared]
     assert rolls_of(first)[:5] != rolls_of(play_game(players, opening, [2]))[:5]
-    record = GameRecord(first.positions[0], first.moves, first.winner)
+    record = GameRecord(EINSTEIN.start(), moves_of(first), first.winner)
     assert parse_games(EINSTEIN, format_games([record])) == [record]
 
 
@@ -53,7 +57,7 @@ def test_rolls_follow_their_weights():
             return ("?", seat) if move == "go" else (".", 1 - seat)
 
     played = play_game([Player(mo.Agent(random=True), mo.game(Loaded)) for _ in "AB"])
-    counts = Counter(map(str, played.moves))
+    counts = Counter(map(str, moves_of(played)))
     assert (played.reason, counts["go"]) == ("move limit", 400)
     assert 55 < counts["rare"] < 105
 

@@ -45,8 +45,8 @@ class ClusterWorkers:
         if not isinstance(self._client, self._dask.Client):
             raise InputError(f"a scheduler is an address or a Dask client, not {quote(scheduler)}")
         self._run = _portable_runner()
-        self._busy: dict[str, tuple[Any, int, Batch]] = {}
-        self._suspects: deque[tuple[int, Batch]] = deque()
+        self._busy: dict[str, tuple[Any, Batch]] = {}
+        self._suspects: deque[Batch] = deque()
         self._isolating = False  # a suspect has the cluster to itself
         self._ended: SimpleQueue[str] = SimpleQueue()
         self._usable: dict[str, int] = {}  # the threads at each address
@@ -55,15 +55,12 @@ class ClusterWorkers:
         self._has_said_it_waits = False
         self._take_census()
 
-    def count(self) -> int:
-        return max(1, sum(self._usable.values()))
-
     def has_room(self) -> bool:
         if self._suspects or self._isolating:
             return False
-        return len(self._busy) < 2 * self.count()  # one waits, to hide the network
+        return len(self._busy) < 2 * self.count  # one waits, to hide the network
 
-    def submit(self, ticket: int, batch: Batch) -> None:
+    def submit(self, batch: Batch) -> None:
         preferred = list(self._usable) if self._refused and self._usable else None
         future = self._client.submit(
             self._run,
@@ -73,30 +70,30 @@ class ClusterWorkers:
             workers=preferred,
             allow_other_workers=preferred is not None,
         )
-        self._busy[future.key] = future, ticket, batch
+        self._busy[future.key] = future, batch
         future.add_done_callback(lambda done: self._ended.put(done.key))
 
-    def collect(self) -> list[tuple[int, Finished | Crashed]]:
+    def collect(self) -> list[tuple[Batch, Finished | Crashed]]:
         if time.monotonic() - self._counted > CENSUS_SECONDS:
             self._take_census()
         if self._suspects and not self._busy:
-            self.submit(*self._suspects.popleft())
+            self.submit(self._suspects.popleft())
             self._isolating = True
         try:
-            future, ticket, batch = self._busy.pop(self._ended.get(timeout=0.25))
+            future, batch = self._busy.pop(self._ended.get(timeout=0.25))
         except Empty:
             return []
         outcome = self._outcome(future)
         if outcome is None:
             self._take_census()
-            self.submit(ticket, batch)
+            self.submit(batch)
             return []
-        if isinstance(outcome, Crashed) and len(batch.inputs) == 1 and not self._isolating:
+        if isinstance(outcome, Crashed) and len(batch.jobs) == 1 and not self._isolating:
             # Dask blames all that a dead worker held, so only a crash alone is this trial's own.
-            self._suspects.append((ticket, batch))
+            self._suspects.append(batch)
             return []
         self._isolating = False
-        return [(ticket, outcome)]
+        return [(batch, outcome)]
 
     def close(self) -> None:
         self._busy.clear()  # which releases the futures
@@ -136,7 +133,7 @@ class ClusterWorkers:
         except OSError as error:
             raise RunError(f"lost the scheduler ({error}); run the same command again") from None
         self._usable = {at: count for at, count in present.items() if at not in self._refused}
-        self._counted = time.monotonic()
+        self.count, self._counted = max(1, sum(self._usable.values())), time.monotonic()
         if present and not self._usable:
             address = next(iter(present))
             raise RunError(f"no worker can run this. For {address}, {self._refused[address]}")

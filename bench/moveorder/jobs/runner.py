@@ -5,18 +5,15 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
 
 from moveorder.jobs.plugin_files import Read
 from moveorder.jobs.progress import Progress
-from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Task, WorkerSetup
+from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Job, Task, WorkerSetup
 from moveorder.jobs.workers import Crashed, Workers
 
 LARGEST_BATCH = 4000
 CRASHES_TO_FAIL = 3
 FAILURES_TO_GIVE_UP = 5
-
-Job = tuple[int, Any]  # an item's number, and the task's input
 
 
 @dataclass(eq=False)
@@ -44,25 +41,22 @@ class Queue:
             size = 1
         return [self.waiting.popleft() for _ in range(min(max(size, 1), len(self.waiting)))]
 
-    def finish(self, jobs: list[Job], outcome: Finished) -> None:
-        finished = len(outcome.results)
-        self.done += finished
+    def finish(self, jobs: Sequence[Job], outcome: Finished) -> None:
+        self.done += len(outcome.results)
         self.seconds += outcome.seconds
-        self.waiting.extendleft(reversed(jobs[finished:]))
+        self.waiting.extendleft(reversed(jobs[len(outcome.results) :]))
         if outcome.failure:
-            self._fail(self.waiting.popleft()[0], outcome.failure, "failures")
+            self._fail(outcome.failure, "failures")
 
-    def crash(self, jobs: list[Job], outcome: Crashed) -> None:
+    def crash(self, jobs: Sequence[Job], outcome: Crashed) -> None:
         """Any of the jobs may be at fault, so each is tried alone."""
-        items = [item for item, _ in jobs]
-        self.crashes.update(dict.fromkeys(items, outcome.times if len(jobs) == 1 else 1))
-        if len(jobs) > 1 or self.crashes[items[0]] < CRASHES_TO_FAIL:
-            self.waiting.extendleft(reversed(jobs))
-            return
-        self._fail(items[0], f"it crashed its worker {self.crashes[items[0]]} times", "crashes")
+        self.crashes.update({item: outcome.times if len(jobs) == 1 else 1 for item, _ in jobs})
+        self.waiting.extendleft(reversed(jobs))
+        if len(jobs) == 1 and (times := self.crashes[jobs[0][0]]) >= CRASHES_TO_FAIL:
+            self._fail(f"it crashed its worker {times} times", "crashes")
 
-    def _fail(self, item: int, cause: str, troubles: str) -> None:
-        self.fail([item], cause)
+    def _fail(self, cause: str, troubles: str) -> None:
+        self.fail([self.waiting.popleft()[0]], cause)
         self.failed += 1
         if self.failed >= FAILURES_TO_GIVE_UP:
             self.fail([item for item, _ in self.waiting], f"not tried, after repeated {troubles}")
@@ -78,48 +72,45 @@ def run_queues(
     note: Callable[[Read], None],
 ) -> None:
     """The queue that is furthest behind goes next, so tasks interleave and advance together."""
-    tickets = count()
-    running: dict[int, tuple[Queue, list[Job]]] = {}
-    line: list[tuple[float, int, Queue]] = []
-    in_line: set[Queue] = set()
+    turns = count()
+    line = [(0.0, next(turns), queue) for queue in queues]  # a heap of those with jobs waiting
+    running: dict[Batch, Queue] = {}
 
     def line_up(queue: Queue) -> None:
-        if queue.waiting and queue not in in_line:
-            in_line.add(queue)
-            heapq.heappush(line, (1 - len(queue.waiting) / queue.total, next(tickets), queue))
+        if queue.waiting:
+            heapq.heappush(line, (1 - len(queue.waiting) / queue.total, next(turns), queue))
 
     def hand_out() -> None:
         while line and workers.has_room():
-            _, ticket, queue = heapq.heappop(line)
-            in_line.remove(queue)
+            *_, queue = heapq.heappop(line)
             if queue.waiting:
-                jobs = queue.take(workers.count())
-                running[ticket] = queue, jobs
-                workers.submit(ticket, Batch(setup, queue.task, [given for _, given in jobs]))
+                batch = Batch(setup, queue.task, queue.take(workers.count))
+                running[batch] = queue
+                workers.submit(batch)
                 line_up(queue)
 
-    for queue in queues:
-        line_up(queue)
     hand_out()
     while running:
         finished = []
-        for ticket, outcome in workers.collect():
-            queue, jobs = running.pop(ticket)
+        for batch, outcome in workers.collect():
+            queue = running.pop(batch)
+            is_in_line = bool(queue.waiting)
             if isinstance(outcome, Finished):
                 note(outcome.read)
-                queue.finish(jobs, outcome)
-                finished.append((queue, [item for item, _ in jobs], outcome.results))
+                queue.finish(batch.jobs, outcome)
+                finished.append((queue, outcome.results))
             else:
-                queue.crash(jobs, outcome)
-            line_up(queue)
+                queue.crash(batch.jobs, outcome)
+            if not is_in_line:
+                line_up(queue)
         try:
             hand_out()  # first, so that no worker waits for the disk
         finally:
-            for queue, items, results in finished:
-                queue.keep(zip(items, results, strict=False))
+            for queue, results in finished:
+                queue.keep(results.items())
         if progress.is_due():
             done = sum(queue.done + queue.failed for queue in queues)
-            progress.update(done, _seconds_left(queues) / workers.count())
+            progress.update(done, _seconds_left(queues) / workers.count)
 
 
 def _seconds_left(queues: Sequence[Queue]) -> float:

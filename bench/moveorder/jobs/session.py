@@ -17,9 +17,9 @@ from moveorder.jobs import progress
 from moveorder.jobs.cluster import ClusterWorkers
 from moveorder.jobs.plugin_files import PluginFiles
 from moveorder.jobs.provenance import provenance, release
-from moveorder.jobs.runner import Job, Queue, run_queues
+from moveorder.jobs.runner import Queue, run_queues
 from moveorder.jobs.store import Store
-from moveorder.jobs.tasks import Task, WorkerSetup, choices_of, revisions_of
+from moveorder.jobs.tasks import Job, Task, WorkerSetup, choices_of, revisions_of
 from moveorder.jobs.workers import LocalWorkers, Workers, count_jobs
 from moveorder.members import registry
 
@@ -55,12 +55,12 @@ class Session:
         self.config, self.options, self.store = config, options, store
         self.folder = options.out
         self.computed = 0
+        self.reads_files = False  # so that the stored config must say where its paths start
         self._resources = resources
         self._declared: set[int] = set()
         self._plugin_files = PluginFiles(store, config.folder)
         self._is_upgrading = False
         self._failures: list[str] = []
-        self._reads_files = False
 
     def say(self, message: str) -> None:
         if self.options.progress:
@@ -69,8 +69,8 @@ class Session:
     def series(self, title: str, settings: Mapping[str, Any], task: Task, **own: str) -> Series:
         """A result depends only on `settings`, its item, its members' revisions and its `own`."""
         choices = choices_of(task.specs())
-        self._reads_files |= any(choice.files() or choice.member.plugin for choice in choices)
-        self._reads_files |= any(task.programs())
+        self.reads_files |= any(choice.files() or choice.member.plugin for choice in choices)
+        self.reads_files |= any(task.programs())
         revisions = revisions_of(choices, task.programs()) | own
         revisions |= self._plugin_files.revisions(choices)
         for series, stale in self.store.stale(settings, revisions).items():
@@ -87,9 +87,9 @@ class Session:
         self._declared.add(found)
         return Series(found, task, title)
 
-    def save_config(self, keys: Mapping[str, Any], *, reads_files: bool = False) -> None:
+    def save_config(self, keys: Mapping[str, Any]) -> None:
         """Store the resolved config, once the series are declared. It can be run as it is."""
-        if reads_files or self._reads_files:
+        if self.reads_files or keys.get("plugins"):
             keys = {"folder": os.path.relpath(self.config.folder, self.folder.resolve()), **keys}
         self.store.put("config", keys)
         folders.write_config(self.folder, keys)

@@ -29,6 +29,7 @@ BATCH_SECONDS = 0.2  # so that an interruption loses no more
 _SOURCE_SUFFIXES = ".py", ".pyx", ".pxd", ".h"
 
 Spec = tuple[registry.Kind, str]
+Job = tuple[int, Any]  # an item's number, and the task's input
 
 
 class Task:
@@ -97,19 +98,19 @@ class WorkerSetup:
         return cls(folder, plugins, specs, revisions_of(checked, programs))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Batch:
     setup: WorkerSetup
     task: Task
-    inputs: Sequence[Any]
+    jobs: Sequence[Job]
 
 
 @dataclass(frozen=True)
 class Finished:
-    results: list[str]  # encoded. There are fewer than inputs if time ran out
+    results: dict[int, str]  # encoded, by item. There are fewer than jobs if time ran out
     seconds: float
-    failure: str = ""  # why the next input has no result, if an engine failed on it
-    read: Read = field(default_factory=dict)
+    failure: str  # why the next job has no result, if an engine failed on it
+    read: Read
 
 
 class WorkerError(Exception):
@@ -162,10 +163,10 @@ def _run(batch: Batch) -> Finished | str:
             if refusal := _set_up(batch):
                 return refusal
             function = batch.task.start()
-        started, results, failure = time.perf_counter(), [], ""
-        for given in batch.inputs:
+        started, results, failure = time.perf_counter(), {}, ""
+        for item, given in batch.jobs:
             try:
-                results.append(encode(function(given)))
+                results[item] = encode(function(given))
             except EngineError as error:
                 failure = str(error)
             if failure or time.perf_counter() - started > BATCH_SECONDS:

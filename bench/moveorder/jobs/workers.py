@@ -32,14 +32,13 @@ class Crashed:
 
 
 class Workers(Protocol):
-    def count(self) -> int:
-        """How many batches run at once."""
+    count: int  # of the batches that run at once
 
     def has_room(self) -> bool: ...
 
-    def submit(self, ticket: int, batch: Batch) -> None: ...
+    def submit(self, batch: Batch) -> None: ...
 
-    def collect(self) -> list[tuple[int, Finished | Crashed]]:
+    def collect(self) -> list[tuple[Batch, Finished | Crashed]]:
         """Wait a moment for batches to end. Raises what a task raised."""
 
     def close(self) -> None: ...
@@ -53,32 +52,29 @@ class LocalWorkers:
     """A pool for each worker, so that a crash names its batch and disturbs no other."""
 
     def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+        self.count = jobs
         self._idle: list[ProcessPoolExecutor] = []
-        self._busy: dict[Future[Finished | Raised | str], tuple[int, ProcessPoolExecutor]] = {}
-
-    def count(self) -> int:
-        return self._jobs
+        self._busy: dict[Future[Finished | Raised | str], tuple[Batch, ProcessPoolExecutor]] = {}
 
     def has_room(self) -> bool:
-        return len(self._busy) < self._jobs
+        return len(self._busy) < self.count
 
-    def submit(self, ticket: int, batch: Batch) -> None:
+    def submit(self, batch: Batch) -> None:
         if self._idle:
             pool = self._idle.pop()
             with suppress(BrokenProcessPool):  # it died while idle
-                self._busy[pool.submit(run_batch, batch)] = ticket, pool
+                self._busy[pool.submit(run_batch, batch)] = batch, pool
                 return
         with ctrl_c_postponed(), _ctrl_c_blocked():
             pool = _new_pool()
-            self._busy[pool.submit(run_batch, batch)] = ticket, pool
+            self._busy[pool.submit(run_batch, batch)] = batch, pool
 
-    def collect(self) -> list[tuple[int, Finished | Crashed]]:
-        ended: list[tuple[int, Finished | Crashed]] = []
+    def collect(self) -> list[tuple[Batch, Finished | Crashed]]:
+        ended: list[tuple[Batch, Finished | Crashed]] = []
         for future in wait(self._busy, timeout=0.25, return_when=FIRST_COMPLETED).done:
-            ticket, pool = self._busy.pop(future)
+            batch, pool = self._busy.pop(future)
             if isinstance(future.exception(), BrokenProcessPool):
-                ended.append((ticket, Crashed()))
+                ended.append((batch, Crashed()))
                 continue
             self._idle.append(pool)
             outcome = future.result()
@@ -86,7 +82,7 @@ class LocalWorkers:
                 outcome.raise_here()
             if isinstance(outcome, str):
                 raise RunError(f"a worker cannot run this, as {outcome}. Did a file change?")
-            ended.append((ticket, outcome))
+            ended.append((batch, outcome))
         return ended
 
     def close(self) -> None:

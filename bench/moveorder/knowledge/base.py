@@ -1,13 +1,13 @@
 """What all kinds of knowledge share: their game, their settings and their file."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from moveorder.errors import FileError, InputError, SpecError, quote, suggest
-from moveorder.formats.files import expanded, write_file
+from moveorder.errors import FileError, InputError, SpecError, quote, suggest, told_as
+from moveorder.formats.files import expanded, failing_to, write_file
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
 from moveorder.games.traits import traits_of
@@ -40,8 +40,21 @@ class Knowledge:
 
     def __init__(self, game: Rules | str, **settings: Any) -> None:
         self.game = find_game(game)
-        self.settings = check_settings(type(self), self.game, settings)
+        refuse_chance(self.game, "knowledge", f"the {self.title}")
+        if self.games and self.game.name not in self.games:
+            games = " and ".join(", ".join(self.games).rsplit(", ", 1))
+            raise SpecError(f"the {self.title} is for {games}, not {self.game}")
+        parameters = read_parameters(type(self))
+        self.settings: dict[str, Any] = {k: parameters[k].check(settings[k]) for k in settings}
         self._seen: dict[Path, str] = {}  # each file's checksum when it was last read or written
+
+    @classmethod
+    def new(cls, game: Rules | str, settings: dict[str, Any]) -> Self:
+        """From settings that may be those of another kind."""
+        valid = read_parameters(cls).keys() - {"game"}
+        for key in settings.keys() - valid:
+            raise SpecError(f"the {cls.title} has no setting {key!r}. {suggest(key, valid)}")
+        return cls(game, **settings)
 
     @classmethod
     def load(cls, path: Location, game: Rules | None = None) -> Self:
@@ -54,24 +67,40 @@ class Knowledge:
     @classmethod
     def load_or_new(cls, path: Path, game: Rules, **settings: Any) -> Self:
         """A file that exists must have been made with these settings."""
-        check_settings(cls, game, settings)
-        if not os.path.lexists(expanded(path)):
-            return cls(game, **settings)
-        knowledge = cls.load(path, game)
+        knowledge = cls.new(game, settings)
+        if os.path.lexists(expanded(path)):
+            knowledge = cls.load(path, game)
         for key, value in settings.items():
             if (own := knowledge.settings[key]) != value:
                 raise InputError(f"{path} was made with {key}={own}, not {value}")
         return knowledge
 
     @classmethod
+    def shared(cls, given: Any, game: Rules) -> Self:
+        """An object as it is, or a file's content, read once for all who will not change it."""
+        if isinstance(given, cls):
+            if rules_text(given.game) != rules_text(game):
+                raise SpecError(f"the {cls.title} is for {rules_text(given.game)}, not {game}")
+            return given
+        if not isinstance(given, str | os.PathLike):
+            raise SpecError(f"{cls.kind} must be a file or a {cls.__name__}, not {quote(given)}")
+        with failing_to("read", path := expanded(Path(given))):
+            return cls._load_once(path, game, version_of(path))
+
+    # A worker takes turns among all the matches of a run, so it needs room for all their files.
+    @classmethod
+    @lru_cache(maxsize=64)
+    def _load_once(cls, path: Path, game: Rules, _version: object) -> Self:
+        return cls.load(path, game)
+
+    @classmethod
     def _restore(cls, stored: storage.Stored, game: Rules | None = None) -> Self:
         cls._check_header(stored, game)
-        try:
-            return cls._from_body(game or stored.header.game, stored.header.settings, stored.body())
-        except FileError:
-            raise
-        except (ValueError, TypeError) as error:
-            raise FileError(f"{stored.place} cannot be used: {error}") from None
+        body = stored.body()
+        with told_as(FileError, f"{stored.place} cannot be used", (ValueError, TypeError)):
+            knowledge = cls.new(game or stored.header.game, stored.header.settings)
+            knowledge._fill(body)  # noqa: SLF001
+        return knowledge
 
     def save(self, path: Location) -> None:
         """Write the file whole or not at all.
@@ -98,15 +127,14 @@ class Knowledge:
         """Its size and settings, as `moveorder knowledge show` prints them."""
         return {"kind": self.kind, "game": rules_text(self.game), **self.settings}
 
-    def advice(self, state: bytes) -> list[int] | None:
-        """The moves that it holds best, if it has any. None where it is not to be asked."""
+    def advice(self, state: bytes, depth: int) -> list[int] | None:
+        """Its best moves, if any, in place of a search so deep. None where it is not asked."""
         raise NotImplementedError
 
     def _body(self) -> bytes:
         raise NotImplementedError
 
-    @classmethod
-    def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
+    def _fill(self, body: bytes) -> None:
         raise NotImplementedError
 
     @classmethod
@@ -128,46 +156,6 @@ class Knowledge:
     def __repr__(self) -> str:
         facts = ", ".join(f"{key}={value}" for key, value in self.facts().items() if key != "kind")
         return f"<{type(self).__name__} {facts}>"
-
-
-Kind = TypeVar("Kind", bound=Knowledge)
-
-
-def check_settings(
-    kind: type[Knowledge], game: Rules, settings: Mapping[str, Any]
-) -> dict[str, Any]:
-    refuse_chance(game, "knowledge", f"the {kind.title}")
-    if kind.games and game.name not in kind.games:
-        games = " and ".join(", ".join(kind.games).rsplit(", ", 1))
-        raise SpecError(f"the {kind.title} is for {games}, not {game}")
-    parameters = read_parameters(kind)
-    del parameters["game"]
-    for key in settings.keys() - parameters.keys():
-        raise SpecError(f"the {kind.title} has no setting {key!r}. {suggest(key, parameters)}")
-    return {key: parameters[key].check(value) for key, value in settings.items()}
-
-
-def shared(kind: type[Kind], given: Any, game: Rules) -> Kind:
-    """An object as it is, or a file's content, read once for all who will not change it."""
-    if isinstance(given, kind):
-        if rules_text(given.game) != rules_text(game):
-            raise SpecError(f"the {kind.title} is for {rules_text(given.game)}, not {game}")
-        return given
-    if not isinstance(given, str | os.PathLike):
-        raise SpecError(f"{kind.kind} must be a file or a {kind.__name__}, not {quote(given)}")
-    path = expanded(Path(given))
-    try:
-        version = version_of(path)
-    except OSError:
-        return kind.load(path, game)  # which says why
-    loaded: Kind = _load_once(kind.load, path, game, version)
-    return loaded
-
-
-# A worker takes turns among all the matches of a run, so it needs room for all their files.
-@lru_cache(maxsize=64)
-def _load_once(load: Callable[..., Any], path: Path, game: Rules, version: object) -> Any:
-    return load(path, game)
 
 
 class MoveKnowledge(Knowledge):
@@ -193,11 +181,8 @@ class MoveKnowledge(Knowledge):
     def _body(self) -> bytes:
         return self.table.dump()
 
-    @classmethod
-    def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
-        knowledge = cls(game, **settings)
-        knowledge.table.restore(body)
-        return knowledge
+    def _fill(self, body: bytes) -> None:
+        self.table.restore(body)
 
 
 class GameKnowledge(MoveKnowledge):
@@ -225,5 +210,5 @@ class GameKnowledge(MoveKnowledge):
 
 
 def heaviest(entries: Sequence[tuple[int, int, int]]) -> list[int]:
-    highest = max(weight for _, weight, _ in entries) if entries else 0
+    highest = max((weight for _, weight, _ in entries), default=0)
     return [code for code, weight, _ in entries if weight == highest]

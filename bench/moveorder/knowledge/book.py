@@ -35,7 +35,7 @@ class OpeningBook(GameKnowledge):
         found = sorted(self._cursor.look_up(self._state_of(position)), key=lambda row: -row[1])
         return {Move(position.game, code): BookMove(games, points) for code, points, games in found}
 
-    def advice(self, state: bytes) -> list[int] | None:
+    def advice(self, state: bytes, depth: int) -> list[int] | None:
         least = self.settings["min_games"]
         return heaviest([row for row in self._cursor.look_up(state) if row[1] and row[2] >= least])
 

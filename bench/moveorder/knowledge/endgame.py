@@ -1,6 +1,7 @@
 """The checkers endgame table, and what it says of a library's moves."""
 
-from typing import Annotated, Any, NamedTuple, Self
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
 
 from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
@@ -29,8 +30,8 @@ class Audit(NamedTuple):
 class EndgameTable(Knowledge):
     """The true result of every checkers position with at most `pieces` pieces in all.
 
-    The positions are solved when the table is made. As in a search, there is no move limit and no
-    rule against repetition.
+    The positions are solved when the table is first used. As in a search, there is no move limit
+    and no rule against repetition.
     """
 
     kind = "endgame"
@@ -39,7 +40,10 @@ class EndgameTable(Knowledge):
 
     def __init__(self, game: Rules | str, pieces: Pieces = MAX_PIECES) -> None:
         super().__init__(game, pieces=pieces)
-        self.endings = Endings(self.game.engine, self.settings["pieces"])
+
+    @cached_property
+    def endings(self) -> Endings:
+        return Endings(self.game.engine, self.settings["pieces"])
 
     def probe(self, position: Position) -> Solution | None:
         """The true result, or None if the position has too many pieces."""
@@ -51,7 +55,7 @@ class EndgameTable(Knowledge):
         found = sorted(self._outcomes(self._state_of(position)).items(), key=lambda x: _rank(x[1]))
         return {Move(position.game, code): outcome for code, outcome in found}
 
-    def advice(self, state: bytes) -> list[int] | None:
+    def advice(self, state: bytes, depth: int) -> list[int] | None:
         outcomes = self._outcomes(state)
         if not outcomes:
             return None
@@ -97,12 +101,8 @@ class EndgameTable(Knowledge):
     def _body(self) -> bytes:
         return self.endings.dump()
 
-    @classmethod
-    def _from_body(cls, game: Rules | str, settings: dict[str, Any], body: bytes) -> Self:
-        table = cls.__new__(cls)
-        Knowledge.__init__(table, game, pieces=settings.get("pieces"))
-        table.endings = Endings(table.game.engine, table.settings["pieces"], body)
-        return table
+    def _fill(self, body: bytes) -> None:
+        self.endings = Endings(self.game.engine, self.settings["pieces"], body)
 
 
 def _rank(outcome: Solution) -> tuple[int, int]:

@@ -23,18 +23,14 @@ class MoveLibrary(GameKnowledge):
 
     def __init__(self, game: Rules | str, pieces: Annotated[int, Between(1, 32)] = 3) -> None:
         super().__init__(game, pieces=pieces)
-        self._pieces: int = self.settings["pieces"]
-        self._fewest_pieces = self.table.boards.fewest_pieces
 
     def moves(self, position: Position) -> dict[Move, int]:
         """The ratings of the position's moves in the library, the highest first."""
         found = sorted(self._cursor.look_up(self._state_of(position)), key=lambda row: -row[1])
         return {Move(position.game, code): rating for code, rating, _ in found}
 
-    def advice(self, state: bytes) -> list[int] | None:
-        if self._fewest_pieces(state) > self._pieces:
-            return None
-        return heaviest(self._cursor.look_up(state))
+    def advice(self, state: bytes, depth: int) -> list[int] | None:
+        return heaviest(self._cursor.look_up(state)) if self._is_endgame(state) else None
 
     def learn_codes(
         self, states: Sequence[bytes], codes: Sequence[int], winner: int | None
@@ -44,7 +40,7 @@ class MoveLibrary(GameKnowledge):
         cursor, turn = self._cursor, self.game.engine.turn
         # A move that a game repeats counts once.
         for state, code in dict.fromkeys(zip(states, codes, strict=False)):
-            if self._fewest_pieces(state) > self._pieces:
+            if not self._is_endgame(state):
                 continue
             known = cursor.get(state, code)
             if turn(state) == winner:
@@ -53,3 +49,6 @@ class MoveLibrary(GameKnowledge):
                 cursor.put(state, code, known[0] - 1)
             elif known:
                 cursor.remove(state, code)
+
+    def _is_endgame(self, state: bytes) -> bool:
+        return bool(self.table.boards.fewest_pieces(state) <= self.settings["pieces"])

@@ -10,15 +10,11 @@ from moveorder.members.registry import built_in
 
 def _register(kind: str, summary: str) -> None:
     def build(file: Path, min_depth: Depth = 2) -> Any:
-        from moveorder.knowledge.base import shared
         from moveorder.knowledge.kinds import KINDS
         from moveorder_engines.knowledge.consulting import KnownMoves
 
-        def open_table(engine: object) -> Any:
-            found: Any = shared(KINDS[kind], file, rules_of(engine))
-            return found.table
-
-        return KnownMoves(open_table, min_depth)
+        known: Any = KINDS[kind]
+        return KnownMoves(lambda engine: known.shared(file, rules_of(engine)).table, min_depth)
 
     build.__doc__ = summary
     built_in("ordering", kind, revision=1)(build)

@@ -49,7 +49,7 @@ class PositionMemory(MoveKnowledge):
         found = self._cursor.look_up(self._state_of(position))
         return {Move(position.game, code): Remembered(value, depth) for code, depth, value in found}
 
-    def advice(self, state: bytes, depth: int = 0) -> list[int]:
+    def advice(self, state: bytes, depth: int) -> list[int]:
         """The remembered move and its images, if the search was at least so deep."""
         return [code for code, reached, _ in self._cursor.look_up(state) if reached >= depth]
 

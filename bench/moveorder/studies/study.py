@@ -1,6 +1,7 @@
 """The shape of every study: config -> plan -> tasks -> jobs and store -> results -> report."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -8,9 +9,13 @@ from typing import Any, Generic, TypeVar
 from moveorder.config.reading import ConfigFile
 from moveorder.errors import InputError, RunError, counted, quote, suggest
 from moveorder.jobs.session import RunOptions, Session, open_session
+from moveorder.jobs.tasks import Task
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.report.results import Results
+
+PILOT_SECONDS = 0.2
+PILOT_GAMES = 10
 
 Plan = TypeVar("Plan")
 Found = TypeVar("Found", bound=Results)
@@ -43,6 +48,19 @@ class Study(Generic[Plan, Found]):
     def estimate(self, config: ConfigFile, options: RunOptions) -> str:
         with registry.relative_to(config.folder):
             return self.pilot(self.plan(config, options.out), options)
+
+
+def seconds_each(task: Task, inputs: Iterable[Any]) -> float:
+    """For a pilot: the mean time of as many of the inputs as take a moment."""
+    # An engine's work is not on our CPU clock.
+    clock = time.perf_counter if any(task.programs()) else time.process_time
+    function, started, done = task.start(), clock(), 0
+    for given in inputs:
+        function(given)
+        done += 1
+        if clock() - started > PILOT_SECONDS:
+            break
+    return (clock() - started) / done
 
 
 def study_of(config: ConfigFile, kinds: Mapping[str, Study[Any, Any]]) -> Study[Any, Any]:

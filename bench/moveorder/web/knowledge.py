@@ -7,7 +7,7 @@ from moveorder.formats import GameRecord
 from moveorder.formats.files import expanded
 from moveorder.games.position import Rules
 from moveorder.knowledge import storage
-from moveorder.knowledge.base import rules_text, shared
+from moveorder.knowledge.base import rules_text
 from moveorder.knowledge.book import OpeningBook
 from moveorder.knowledge.library import MoveLibrary
 from moveorder.studies.playing.course import Course
@@ -26,12 +26,10 @@ class Knowledge:
     def library(self, rules: Rules) -> MoveLibrary | None:
         if self._path is None or not self._serves(rules):
             return None
-        return shared(MoveLibrary, self._path, rules) if self._path.exists() else MoveLibrary(rules)
+        return MoveLibrary.shared(self._path, rules) if self._path.exists() else MoveLibrary(rules)
 
     def book(self, rules: Rules) -> OpeningBook | None:
-        return (
-            shared(OpeningBook, self._book, rules) if self._book and self._serves(rules) else None
-        )
+        return OpeningBook.shared(self._book, rules) if self._book and self._serves(rules) else None
 
     def sizes(self, rules: Rules) -> Json:
         """The number of moves in each, or None where there is none for this game."""

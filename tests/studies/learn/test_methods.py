@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -194,7 +193,7 @@ def total(weights):
 
 def test_on_a_plateau_the_champion_becomes_the_opponent_of_a_new_population():
     arena = SumArena()
-    steps = list(learner(Genetic, generations=150, patience=10).steps(SimpleNamespace(arena=arena)))
+    steps = list(learner(Genetic, generations=150, patience=10).steps(arena))
     sums, opponents = zip(*arena.generations, strict=True)
     restarts = [at for at in range(1, 150) if opponents[at] != opponents[at - 1]]
     assert opponents[0] is None

@@ -271,7 +271,7 @@ def test_a_dry_run_counts_the_games(tmp_path):
 
 def test_the_committed_experiment_is_that_of_the_shipped_config():
     committed = mo.load(ROOT / "results" / "learning")
-    assert Plan.of(prepare("learning", [], {}), Path("unused")).resolved() == committed.config
+    assert Plan(prepare("learning", [], {}), Path("unused")).resolved() == committed.config
     assert committed.tests.keys() == committed.config["tests"].keys()
     for name, learned in committed.specs.items():
         kind = "ordering" if name == "prior" else "evaluation"

@@ -59,9 +59,9 @@ def test_the_margin_is_lent_only_once():
 def test_our_search_takes_its_allotment(monkeypatch):
     monkeypatch.setattr(referee, "perf_counter", count(step=10).__next__)
     players = [Player(mo.Agent.of(each), CHESS) for each in ("depth=1, clock=25+1", "random")]
-    search, given = players[0]._searcher.search, []
+    search, given = players[0]._own.search, []
     monkeypatch.setattr(
-        players[0]._searcher,
+        players[0]._own,
         "search",
         lambda *asked: given.append(asked[1].seconds) or search(*asked),
     )
@@ -111,14 +111,14 @@ def judged(values, resign=None, draw=None, moves="Nf3 Nf6 Nc3 Nc6 Ng1 Ng8 Nb1 Nb
     """The ply at which agents that give these values are stopped, and the winner."""
 
     class Valuing:
-        agent = mo.Agent(depth=1)
+        agent, rules = mo.Agent(depth=1), CHESS
 
     player = Valuing()
     judge = Referee([player, player], resign and Resign(**resign), draw and Draw(**draw))
     positions = mo.GameRecord(CHESS.start(), moves).positions()
     for ply, value in enumerate(values, start=1):
         player.source, player.value = ("forced", None) if value == "forced" else ("search", value)
-        judge.judge(positions[ply - 1], positions[ply], ply)
+        judge.judge(positions[ply - 1].state, positions[ply].state, ply)
         if judge.verdict:
             return ply, judge.verdict[0]
     return None

@@ -97,8 +97,8 @@ def test_the_move_limit_draws_a_game_unless_the_rules_name_a_winner():
     drawn = play_game(players(mo.game("checkers", move_limit=5), "random", "random"))
     assert (drawn.winner, drawn.reason, len(drawn.codes)) == (mo.DRAW, "move limit", 10)
     won = play_game(players(mo.game("virus", move_limit=3), "depth=1", "random"))
-    assert (won.winner, won.reason, won.scores) == (0, "move limit", [1, 0])
-    assert won.margins[0] == -won.margins[1] > 0
+    assert (won.winner, won.reason, won.score(0), won.score(1)) == (0, "move limit", 1, 0)
+    assert won.margin(0) == -won.margin(1) > 0
 
 
 def test_the_rules_of_chess_end_a_game():

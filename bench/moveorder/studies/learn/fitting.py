@@ -10,10 +10,10 @@ from moveorder.errors import InputError, import_extra
 from moveorder.games.position import Rules
 from moveorder.knowledge.weights.evaluation import Weights
 from moveorder.members.parameters import Between
-from moveorder.studies.learn.learner import RecordLearner, Step, WeightLearner, Workshop
+from moveorder.studies.learn.learner import RecordLearner, Step, WeightLearner
 from moveorder.studies.learn.records import Count, Record
 from moveorder.studies.learn.samples import SCALE, Floats, Sample
-from moveorder.studies.learn.tasks import Side, searcher
+from moveorder.studies.learn.tasks import Arena, Side
 
 # With fewer won or lost positions than this, a phase takes the fit of the whole game.
 FEWEST_POSITIONS = 50
@@ -32,10 +32,10 @@ class Fitter(RecordLearner, WeightLearner):
         return ready.model_copy(update={"opponent": self.opponent or ready.features})
 
     def plan(self) -> list[tuple[Side, int]]:
-        return [(self._opponent(), 2 * self.refits * self.refit_openings)]
+        return [(self.against(self.opponent), 2 * self.refits * self.refit_openings)]
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
-        arena, split = workshop.arena, workshop.records(self.records)
+    def steps(self, arena: Arena) -> Iterator[Step]:
+        split, opponent = self.records.collect(arena), self.against(self.opponent)
         sample, held_out = (Sample.of(part, self.feature_set, arena.rules) for part in split)
         baseline = held_out.accuracy(self.feature_set.hand_set())
 
@@ -52,16 +52,11 @@ class Fitter(RecordLearner, WeightLearner):
             if _is_enough(part := sample.where(sample.games < games)):
                 yield step(games, weights := self.fit(part))
         for refit in range(1, self.refits + 1):
-            [played] = arena.play(
-                f"refit {refit}",
-                [Side.of(self.depth, weights)],
-                self._opponent(),
-                self.refit_openings,
-                keeps_moves=True,
-            )
+            sides, openings = [Side.of(self.depth, weights)], self.refit_openings
+            [played] = arena.play(f"refit {refit}", sides, opponent, openings, keeps_moves=True)
             failed = [Record.of(game, arena) for pair in played for game in pair if game.score < 1]
             sample = sample.joined(Sample.of(failed, self.feature_set, arena.rules))
-            games += 2 * self.refit_openings
+            games += 2 * openings
             weights = self.fit(sample)
             yield step(games, weights, f"refit on {len(failed):,} lost or drawn")
 
@@ -77,9 +72,6 @@ class Fitter(RecordLearner, WeightLearner):
     def log_odds(self, sample: Sample) -> Floats:
         """The coefficient of each term in the log odds that the seat to move wins."""
         raise NotImplementedError
-
-    def _opponent(self) -> Side:
-        return Side(searcher(self.depth, self.opponent))
 
 
 class Regression(Fitter):

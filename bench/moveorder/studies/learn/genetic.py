@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 
 from moveorder.members.parameters import Between
 from moveorder.studies.draws import dice_for
-from moveorder.studies.learn.learner import Step, WeightLearner, Workshop
+from moveorder.studies.learn.learner import Step, WeightLearner
 from moveorder.studies.learn.records import Count
-from moveorder.studies.learn.tasks import Arena, Side, searcher
+from moveorder.studies.learn.tasks import Arena, Side
 from moveorder_engines.dice import Dice
 
 Genes = tuple[int, ...]  # the weights, phase by phase
@@ -60,12 +60,12 @@ class Genetic(WeightLearner):
     def plan(self) -> list[tuple[Side, int]]:
         bouts = self.generations * (1 / self.every + 1 / self.patience)
         openings = self.generations * self.population * self.openings + bouts * self.title_openings
-        return [(self._first_opponent(), 0), (self.hand_set_side(), 2 * round(openings))]
+        typical = self.against(self.features)
+        return [(self.against(self.opponent), 0), (typical, 2 * round(openings))]
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
-        arena = workshop.arena
+    def steps(self, arena: Arena) -> Iterator[Step]:
         dice = dice_for(arena.stream("breeding"))
-        opponent, population = self._first_opponent(), self._founders(dice)
+        opponent, population = self.against(self.opponent), self._founders(dice)
         holder: Genes | None = None
         games, plateaus, best_mean, stalled = 0, 0, -math.inf, 0
         for generation in range(1, self.generations + 1):
@@ -86,7 +86,7 @@ class Genetic(WeightLearner):
                 holder = self._winner(arena, generation, champion, holder)
 
             if is_plateau:
-                opponent, population = self._side(champion), self._founders(dice)
+                opponent, population = self.side(champion), self._founders(dice)
                 plateaus, best_mean, stalled = plateaus + 1, -math.inf, 0
             else:
                 population = offspring(population, fitness, self.mutation, dice)
@@ -97,7 +97,7 @@ class Genetic(WeightLearner):
     def _fitness(
         self, arena: Arena, generation: int, population: list[Genes], opponent: Side
     ) -> list[float]:
-        sides = [self._side(genes) for genes in population]
+        sides = [self.side(genes) for genes in population]
         played = arena.play(f"generation {generation}", sides, opponent, self.openings)
         return [
             fmean(getattr(game, self.fitness) for pair in pairs for game in pair)
@@ -106,16 +106,10 @@ class Genetic(WeightLearner):
 
     def _winner(self, arena: Arena, generation: int, challenger: Genes, holder: Genes) -> Genes:
         [played] = arena.play(
-            f"title {generation}", [self._side(challenger)], self._side(holder), self.title_openings
+            f"title {generation}", [self.side(challenger)], self.side(holder), self.title_openings
         )
         return challenger if fmean(game.score for pair in played for game in pair) > 0.5 else holder
 
     def _founders(self, dice: Dice) -> list[Genes]:
         length = len(self.from_pieces) * len(self.feature_set.names)
         return [tuple(random_gene(dice) for _ in range(length)) for _ in range(self.population)]
-
-    def _side(self, genes: Genes) -> Side:
-        return Side.of(self.depth, self.weights(genes))
-
-    def _first_opponent(self) -> Side:
-        return Side(searcher(self.depth, self.opponent))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,8 +12,8 @@ from pydantic import field_validator
 from moveorder.config.sections import Depth, Section
 from moveorder.errors import InputError
 from moveorder.games.position import Rules
+from moveorder.games.traits import games_where
 from moveorder.knowledge.weights.evaluation import (
-    FEATURE_SETS,
     FeatureSet,
     Weights,
     check_phases,
@@ -24,20 +23,22 @@ from moveorder.knowledge.weights.evaluation import (
 from moveorder.knowledge.weights.patterns import Patterns
 from moveorder.knowledge.weights.policy import Policy
 from moveorder.knowledge.weights.prior import Prior
-from moveorder.studies.learn.records import Records, Split
-from moveorder.studies.learn.tasks import Arena, Side
+from moveorder.studies.learn.records import Records
+from moveorder.studies.learn.tasks import Arena, Side, searcher
 from moveorder_engines.core import LARGEST_EVALUATION
 
 MOST_PHASES = 20
 # Learned weights are rounded to this many decimals, which hides the last bits of the arithmetic.
 DECIMALS = 3
 
+Learned = Weights | Patterns | Prior | Policy
+
 
 class Step(NamedTuple):
     """A point of a learning curve."""
 
     games: int  # played or read so far
-    learned: Weights | Patterns | Prior | Policy
+    learned: Learned
     remark: str = ""
     accuracy: float = math.nan  # these three are measured on the held-out games
     baseline: float = math.nan  # the accuracy that needs no learning
@@ -45,27 +46,8 @@ class Step(NamedTuple):
     rows: pd.DataFrame | None = None  # what it learned from, if that is to be exported
 
 
-@dataclass
-class Workshop:
-    """What the learners of one run have at hand."""
-
-    arena: Arena
-    _collected: dict[str, Split] = field(default_factory=dict)
-
-    def records(self, source: Records) -> Split:
-        key = source.model_dump_json()
-        if key not in self._collected:
-            self._collected[key] = source.collect(self.arena)
-        return self._collected[key]
-
-
 class Learner(Section):
     method: str
-
-    @property
-    def reads_files(self) -> bool:
-        """Other than those that its specs name."""
-        return False
 
     def for_game(self, rules: Rules) -> Self:
         """With the defaults that depend on the game. Raises InputError if it cannot learn it."""
@@ -75,11 +57,11 @@ class Learner(Section):
         """Who plays about how many games, apart from records. It opens the files that it needs."""
         return []
 
-    def untrained(self, rules: Rules) -> Weights | Patterns | Prior | Policy:
+    def untrained(self, rules: Rules) -> Learned:
         """Something of the kind that it learns."""
         return Prior(str(rules), str(rules.start()), ())
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
+    def steps(self, arena: Arena) -> Iterator[Step]:
         """The last one is the result."""
         raise NotImplementedError
 
@@ -90,10 +72,6 @@ class RecordLearner(Learner):
     @property
     def uses_records(self) -> bool:
         return True
-
-    @property
-    def reads_files(self) -> bool:
-        return bool(self.records.files)
 
     def for_game(self, rules: Rules) -> Self:
         return super().for_game(rules).model_copy(update={"records": self.records.for_game(rules)})
@@ -116,7 +94,7 @@ class WeightLearner(Learner):
     def for_game(self, rules: Rules) -> Self:
         features = feature_set(self.features) if self.features else usual_features(rules.name)
         if features is None or rules.name not in features.games:
-            games = features.games if features else _games_with_features()
+            games = features.games if features else sorted(games_where(lambda own: own.features))
             raise InputError(
                 f"{self.features or self.method} is for {', '.join(games)}, not {rules.name}"
             )
@@ -124,7 +102,7 @@ class WeightLearner(Learner):
 
     @property
     def feature_set(self) -> FeatureSet:
-        return FEATURE_SETS[self.features]
+        return feature_set(self.features)
 
     @property
     def from_pieces(self) -> tuple[int, ...]:
@@ -135,27 +113,17 @@ class WeightLearner(Learner):
         return (0, *(fewest + (most - fewest) * phase // self.phases for phase in later))
 
     def weights(self, by_phase: ArrayLike, terms: Sequence[str] = ()) -> Weights:
-        return rounded_weights(self.feature_set, self.from_pieces, by_phase, terms)
+        """From a row for each phase, with a column for each term; by default, for each feature."""
+        table = np.reshape(np.asarray(by_phase, float), (len(self.from_pieces), -1))
+        columns = table.clip(-LARGEST_EVALUATION, LARGEST_EVALUATION).round(DECIMALS).T.tolist()
+        rows = dict(zip(terms or self.feature_set.names, map(tuple, columns), strict=True))
+        return Weights(self.feature_set, self.from_pieces, rows)
 
     def untrained(self, rules: Rules) -> Weights:
         return self.feature_set.hand_set()
 
-    def hand_set_side(self) -> Side:
-        return Side.of(self.depth, self.feature_set.hand_set())
+    def side(self, by_phase: ArrayLike) -> Side:
+        return Side.of(self.depth, self.weights(by_phase))
 
-
-def rounded_weights(
-    features: FeatureSet,
-    from_pieces: tuple[int, ...],
-    by_phase: ArrayLike,
-    terms: Sequence[str] = (),
-) -> Weights:
-    """From a row for each phase, with a column for each term; by default, for each feature."""
-    table = np.reshape(np.asarray(by_phase, float), (len(from_pieces), -1))
-    columns = table.clip(-LARGEST_EVALUATION, LARGEST_EVALUATION).round(DECIMALS).T.tolist()
-    rows = dict(zip(terms or features.names, map(tuple, columns), strict=True))
-    return Weights(features, from_pieces, rows)
-
-
-def _games_with_features() -> list[str]:
-    return sorted({name for found in FEATURE_SETS.values() for name in found.games})
+    def against(self, evaluation: str) -> Side:
+        return Side(searcher(self.depth, evaluation))

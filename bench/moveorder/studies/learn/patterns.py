@@ -24,7 +24,7 @@ from moveorder.members.digests import digest
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.subject import END, Subject
 from moveorder.studies.draws import dice_for, stable_hash
-from moveorder.studies.learn.learner import RecordLearner, Step, Workshop
+from moveorder.studies.learn.learner import RecordLearner, Step
 from moveorder.studies.learn.records import Count, Record
 from moveorder.studies.learn.samples import Floats
 from moveorder.studies.learn.tasks import Arena
@@ -91,8 +91,8 @@ class PatternLearner(RecordLearner):
             str(rules), (), (0, 1, 2), (0,), (bytes(Layout(rules, (), (0, 1, 2)).size),)
         )
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
-        arena, split = workshop.arena, workshop.records(self.records)
+    def steps(self, arena: Arena) -> Iterator[Step]:
+        split = self.records.collect(arena)
         states = _sample(split.training, self.positions, arena)
         is_training = np.arange(len(states) + self.positions // HELD_OUT + 1) < len(states)
         states += _sample(split.held_out, self.positions // HELD_OUT + 1, arena)

@@ -2,32 +2,25 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from moveorder.config.reading import ConfigFile
 from moveorder.errors import FileError, InputError, quote, suggest
-from moveorder.games.position import Rules, game
+from moveorder.games.position import game
 from moveorder.jobs.store import STORE_NAME
 from moveorder.jobs.tasks import choices_of
 from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import spec
 from moveorder.search.chance import refuse_chance
+from moveorder.search.subject import specs_of
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic
-from moveorder.studies.learn.keys import (
-    LEARNED_FOLDER,
-    Curve,
-    LearnSettings,
-    learned_file,
-    rows_file,
-)
-from moveorder.studies.learn.learner import Learner, RecordLearner, WeightLearner
+from moveorder.studies.learn.keys import LEARNED_FOLDER, LearnSettings, learned_file, rows_file
+from moveorder.studies.learn.learner import Learned, Learner, RecordLearner, WeightLearner
 from moveorder.studies.learn.patterns import PatternLearner
 from moveorder.studies.learn.policies import PolicyLearner
 from moveorder.studies.learn.priors import MovePrior
-from moveorder.studies.learn.records import Records
 from moveorder.studies.learn.reward import Reward
 from moveorder.studies.learn.tasks import Side, searcher
 from moveorder.studies.learn.testing import check_tests
@@ -41,56 +34,59 @@ METHODS: dict[str, type[Learner]] = {
     "prior": MovePrior,
     "policy": PolicyLearner,
 }
+_OF_EVALUATIONS = WeightLearner, PatternLearner
 _RESERVED = (LEARNED_FOLDER, "figures", "latex")
 
 
-@dataclass(frozen=True)
 class Plan:
-    """A config that has been checked."""
-
-    settings: LearnSettings
-    rules: Rules
-    learners: dict[str, Learner]
-    yardstick: Side | None  # the curve's opponent, if any learner needs one
-    games: list[tuple[Side, int]]  # who will play about how many, the curve and tests aside
-
-    @classmethod
-    def of(cls, config: ConfigFile, out: Path) -> Self:
+    def __init__(self, config: ConfigFile, out: Path) -> None:
         with config.blamed():
-            settings = LearnSettings.read(config.keys)
+            self.settings = settings = LearnSettings.read(config.keys)
         with config.blamed("game"):
-            rules = game(settings.game, players=settings.players)
-            refuse_chance(rules, "learning")
-        learners: dict[str, Learner] = {}
-        games = []
+            self.rules = game(settings.game, players=settings.players)
+            refuse_chance(self.rules, "learning")
+        self.learners: dict[str, Learner] = {}
+        self.games: list[tuple[Side, int]] = []  # who plays about how many, but for curve and tests
         for name, keys in settings.learners.items():
             with config.blamed(f"learners.{name}"):
-                _check_name(name, list(learners))
-                learners[name] = _learner(name, keys, settings).for_game(rules)
-                games += _tried(learners[name].plan(), rules)
+                _check_name(name, list(self.learners))
+                self.learners[name] = _learner(name, keys, settings).for_game(self.rules)
+                self._expect(self.learners[name].plan())
         with config.blamed("records"):
-            for records in _sources(learners):
-                records.streams(rules)
-                games += (
-                    [] if records.files else _tried([(records.side(), records.games or 0)], rules)
-                )
-        with config.blamed("curve.opponent"):
-            yardstick = _yardstick(settings.curve, learners, rules)
+            self._check_records()
+        self.yardstick: Side | None = None  # the curve's opponent, if any learner needs one
+        features, curve = usual_features(self.rules.name), settings.curve
+        if features and any(isinstance(each, _OF_EVALUATIONS) for each in self.learners.values()):
+            with config.blamed("curve.opponent"):
+                self.yardstick = Side(searcher(curve.depth, curve.opponent or features.name))
+                self.yardstick.player(self.rules)
         for number, name in enumerate(settings.tests):
             with config.blamed(f"tests.{name}"):
                 _check_name(name, [*_RESERVED, *list(settings.tests)[:number]])
-        _refuse_to_overwrite(learners, rules, out)
-        untrained = {name: learner.untrained(rules).text() for name, learner in learners.items()}
+        untrained = {name: each.untrained(self.rules) for name, each in self.learners.items()}
+        _refuse_to_overwrite(untrained, out)
         check_tests(config, settings, untrained, out)
-        return cls(settings, rules, learners, yardstick, games)
+
+    def _expect(self, games: list[tuple[Side, int]]) -> None:
+        """A wrong spec should be refused now, not after other learners have run."""
+        for side, _ in games:
+            side.player(self.rules)
+        self.games += games
+
+    def _check_records(self) -> None:
+        readers = (each for each in self.learners.values() if isinstance(each, RecordLearner))
+        sources = {repr(each.records): each.records for each in readers if each.uses_records}
+        for records in sources.values():
+            if not records.streams(self.rules):
+                self._expect([(records.side(), records.games or 0)])
 
     def reads_files(self) -> bool:
-        sides = [side for side, _ in self.games] + ([self.yardstick] if self.yardstick else [])
-        choices = choices_of(member for side in sides for member in side.specs())
-        return (
-            bool(self.settings.plugins)
-            or any(choice.files() for choice in choices)
-            or any(learner.reads_files for learner in self.learners.values())
+        sides = filter(None, [*(side for side, _ in self.games), self.yardstick])
+        choices = choices_of(member for side in sides for member in specs_of(side.agent))
+        return any(choice.files() for choice in choices) or any(
+            (isinstance(each, RecordLearner) and each.records.files)
+            or (isinstance(each, Reward) and each.start not in ("zero", "hand-set"))
+            for each in self.learners.values()
         )
 
     def resolved(self) -> dict[str, Any]:
@@ -113,29 +109,6 @@ def _learner(name: str, keys: dict[str, Any], settings: LearnSettings) -> Learne
     return METHODS[method].read({"method": method, **shared, **keys})
 
 
-def _sources(learners: dict[str, Learner]) -> list[Records]:
-    readers = [each for each in learners.values() if isinstance(each, RecordLearner)]
-    found = [each.records for each in readers if each.uses_records]
-    return list({records.model_dump_json(): records for records in found}.values())
-
-
-def _tried(games: list[tuple[Side, int]], rules: Rules) -> list[tuple[Side, int]]:
-    """A wrong spec should be refused now, not after other learners have run."""
-    for side, _ in games:
-        side.player(rules)
-    return games
-
-
-def _yardstick(curve: Curve, learners: dict[str, Learner], rules: Rules) -> Side | None:
-    features = usual_features(rules.name)
-    evaluates = (isinstance(each, WeightLearner | PatternLearner) for each in learners.values())
-    if not features or not any(evaluates):
-        return None
-    side = Side(searcher(curve.depth, curve.opponent or features.name))
-    side.player(rules)
-    return side
-
-
 def _check_name(name: str, taken: list[str]) -> None:
     """It names a file, perhaps where case does not count."""
     if not re.fullmatch(spec.NAME, name) or len(name) > 100:
@@ -144,9 +117,9 @@ def _check_name(name: str, taken: list[str]) -> None:
         raise InputError("that name is taken")
 
 
-def _refuse_to_overwrite(learners: dict[str, Learner], rules: Rules, folder: Path) -> None:
+def _refuse_to_overwrite(untrained: dict[str, Learned], folder: Path) -> None:
     is_ours = (folder / STORE_NAME).exists() or (folder / "trials.csv").exists()
-    for name, learner in learners.items():
+    for name, blank in untrained.items():
         path = learned_file(folder, name)
         for taken in filter(os.path.exists, [] if is_ours else [path, rows_file(folder, name)]):
             raise FileError(
@@ -155,6 +128,6 @@ def _refuse_to_overwrite(learners: dict[str, Learner], rules: Rules, folder: Pat
         if not os.path.exists(path):  # noqa: PTH110  It never raises.
             continue
         try:
-            type(learner.untrained(rules)).read(path)
+            type(blank).read(path)
         except InputError as error:
             raise FileError(f"{error}. It is left as it is: move it away, and run again") from None

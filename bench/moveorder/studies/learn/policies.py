@@ -14,7 +14,7 @@ from moveorder.games.position import Rules, game
 from moveorder.knowledge.weights.policy import LONGEST_SHORTLIST, STAGES, Model, Policy
 from moveorder.members.plugins.registering import as_spec
 from moveorder.search.parts import build_evaluation
-from moveorder.studies.learn.learner import RecordLearner, Step, Workshop
+from moveorder.studies.learn.learner import RecordLearner, Step
 from moveorder.studies.learn.ranking import Ranker, excess
 from moveorder.studies.learn.records import curve_sizes
 from moveorder.studies.learn.rows import Rows, SearchRows, played_rows, unpacked
@@ -70,9 +70,9 @@ class PolicyLearner(RecordLearner):
     def untrained(self, rules: Rules) -> Policy:
         return self._policy(self._rules(rules), [])
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
-        arena = workshop.arena.for_game(rules := self._rules(workshop.arena.rules))
-        sizes = self._of_records(workshop) if self.uses_records else self._of_searches(arena)
+    def steps(self, arena: Arena) -> Iterator[Step]:
+        arena = replace(arena, rules=(rules := self._rules(arena.rules)))
+        sizes = self._of_records(arena) if self.uses_records else self._of_searches(arena)
         for games, is_last, training, held_out in sizes:
             if len(training.table) and len(held_out.table):
                 step = self._step(games, rules, training, held_out)
@@ -103,8 +103,8 @@ class PolicyLearner(RecordLearner):
         for size in curve_sizes(len(parts)):
             yield size, size == len(parts), Rows.of(parts[:size], arena.rules), held_out
 
-    def _of_records(self, workshop: Workshop) -> Iterator[tuple[int, bool, Rows, Rows]]:
-        rules, split = workshop.arena.rules, workshop.records(self.records)
+    def _of_records(self, arena: Arena) -> Iterator[tuple[int, bool, Rows, Rows]]:
+        rules, split = arena.rules, self.records.collect(arena)
         held_out = Rows.of([played_rows(split.held_out, rules, self.evaluation, MOST_TURNS)], rules)
         for size in split.sizes():
             rows = played_rows(split.training[:size], rules, self.evaluation, MOST_TURNS)

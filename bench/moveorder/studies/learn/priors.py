@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from moveorder.errors import InputError
 from moveorder.games.position import Move, Rules
 from moveorder.knowledge.weights.prior import Prior, RatedMove
-from moveorder.studies.learn.learner import RecordLearner, Step, Workshop
+from moveorder.studies.learn.learner import RecordLearner, Step
 from moveorder.studies.learn.records import Record
 from moveorder.studies.learn.samples import Floats
+from moveorder.studies.learn.tasks import Arena
 from moveorder_engines.core import PASS_IDENTITY
 
 ROUNDS = 50
@@ -79,8 +80,8 @@ class Choices:
 class MovePrior(RecordLearner):
     moves: Literal["all", "winner"] = "all"
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
-        rules, split = workshop.arena.rules, workshop.records(self.records)
+    def steps(self, arena: Arena) -> Iterator[Step]:
+        rules, split = arena.rules, self.records.collect(arena)
         identities = rules.players << rules.engine.action_bits
         held_out = Choices.of(split.held_out, rules, self.moves == "winner")
         for games in split.sizes():

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -28,8 +27,7 @@ CURVE_SHARES = (64, 16, 4, 1)  # a curve has a point at each of these fractions 
 FEWEST_FOR_A_POINT = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     start: bytes
     codes: Sequence[int]
     winner: int | None  # None if nobody knows
@@ -39,13 +37,6 @@ class Record:
     def of(cls, outcome: Outcome, arena: Arena) -> Self:
         start = arena.rules.engine.start()
         return cls(start, array("Q", outcome.codes), outcome.winner, arena.opening_plies)
-
-    @classmethod
-    def of_self_play(cls, outcome: Outcome, arena: Arena) -> Self:
-        """A shallow agent often cannot finish a won game, so such a draw labels nothing."""
-        record = cls.of(outcome, arena)
-        is_cut_off = outcome.winner == DRAW and not outcome.finished
-        return replace(record, winner=None) if is_cut_off else record
 
     def turns(self, rules: Rules) -> Iterator[tuple[bytes, int]]:
         """Each position after the opening, with the move that was played in it."""
@@ -101,14 +92,22 @@ class Records(Section):
         return Side(agent)
 
     def collect(self, arena: Arena) -> Split:
-        if self.files:
-            return self._split(islice(self._read(arena), self.games), arena.seed)
-        [played] = arena.play("records", [self.side()], None, self.games or 0, keeps_moves=True)
-        return self._split((Record.of_self_play(game, arena) for [game] in played), arena.seed)
+        if (source := self.model_dump_json()) not in arena.collected:
+            found = islice(self._read(arena), self.games) if self.files else self._play(arena)
+            arena.collected[source] = self._split(found, arena.seed)
+        split: Split = arena.collected[source]
+        return split
 
     def streams(self, rules: Rules) -> list[GameStream]:
         paths = (registry.locate(name) for name in self.files)
         return [read_games(rules, path, skip_bad=self.skip_bad) for path in paths]
+
+    def _play(self, arena: Arena) -> Iterator[Record]:
+        [played] = arena.play("records", [self.side()], None, self.games or 0, keeps_moves=True)
+        for [game] in played:
+            # A shallow agent often cannot finish a won game, so such a draw labels nothing.
+            is_cut_off = game.winner == DRAW and not game.finished
+            yield Record.of(game, arena)._replace(winner=None if is_cut_off else game.winner)
 
     def _read(self, arena: Arena) -> Iterator[Record]:
         for stream in self.streams(arena.rules):
@@ -120,7 +119,8 @@ class Records(Section):
                     codes = array("Q", [move.code for move in found.moves])
                     yield Record(found.start.state, codes, found.winner)
             if undecided or stream.skipped:
-                arena.say(f"Left out: {undecided:,} games with no result, {stream.skipped:,} bad.")
+                left_out = f"{undecided:,} games with no result, {stream.skipped:,} bad"
+                arena.session.say(f"Left out: {left_out}.")
 
     def _split(self, records: Iterable[Record], seed: int) -> Split:
         """Whole games are held out, and a game that was recorded twice counts once."""

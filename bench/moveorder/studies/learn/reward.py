@@ -17,10 +17,10 @@ from moveorder.knowledge.weights.evaluation import Weights
 from moveorder.members import registry
 from moveorder.members.parameters import Between
 from moveorder.studies.draws import stable_hash
-from moveorder.studies.learn.learner import DECIMALS, Step, WeightLearner, Workshop
+from moveorder.studies.learn.learner import DECIMALS, Step, WeightLearner
 from moveorder.studies.learn.records import Count, Record
 from moveorder.studies.learn.samples import Sample
-from moveorder.studies.learn.tasks import Side, searcher
+from moveorder.studies.learn.tasks import Arena, Side
 from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.games import play_game
 from moveorder.studies.playing.openings import Opening
@@ -41,16 +41,11 @@ class Reward(WeightLearner):
     start: str = "zero"  # or "hand-set", or a file
     opponent: str = ""  # by default, itself
 
-    @property
-    def reads_files(self) -> bool:
-        return self.start not in ("zero", "hand-set")
-
     def plan(self) -> list[tuple[Side, int]]:
-        side = Side.of(self.depth, self.weights(self._first_habits().weights))
-        return [(self.rival(side), self.games)]
+        return [(self.rival(self.side(self._first_habits().weights)), self.games)]
 
-    def steps(self, workshop: Workshop) -> Iterator[Step]:
-        arena, habits = workshop.arena, self._first_habits()
+    def steps(self, arena: Arena) -> Iterator[Step]:
+        habits = self._first_habits()
         task = Practise(str(arena.rules), self, arena.stream("practice"))
         openings = arena.openings("practice", self.games)
         settings = self.model_dump(exclude={"games", "start"})
@@ -74,7 +69,7 @@ class Reward(WeightLearner):
         return Habits((habits.weights + change).round(DECIMALS).tolist(), corrections.tolist())
 
     def rival(self, itself: Side) -> Side:
-        return Side(searcher(self.depth, self.opponent)) if self.opponent else itself
+        return self.against(self.opponent) if self.opponent else itself
 
     def _first_habits(self) -> Habits:
         features = self.feature_set
@@ -101,7 +96,7 @@ class Practise(Task):
     seed: int
 
     def subjects(self) -> Iterable[Agent]:
-        itself = self.learner.hand_set_side()
+        itself = self.learner.against(self.learner.features)
         return itself.agent, self.learner.rival(itself).agent
 
     def start(self) -> Callable[[tuple[Habits, list[Opening]]], Habits]:
@@ -111,7 +106,7 @@ class Practise(Task):
         habits, openings = given
         learner, rules = self.learner, game(self.game)
         for number, opening in enumerate(openings):
-            itself = Side.of(learner.depth, learner.weights(habits.weights))
+            itself = learner.side(habits.weights)
             players = [itself.player(rules), learner.rival(itself).player(rules)]
             seed = self.seed, stable_hash(*opening.moves)
             played = play_game(players[::-1] if number % 2 else players, opening, seed)

@@ -6,41 +6,59 @@ from statistics import fmean
 from typing import Any
 
 from moveorder.formats.files import write_file
-from moveorder.jobs.session import Session
+from moveorder.jobs.progress import duration
+from moveorder.jobs.session import RunOptions, Session
 from moveorder.knowledge.weights.evaluation import Weights
 from moveorder.knowledge.weights.patterns import Patterns
 from moveorder.report import tables
 from moveorder.studies.learn.keys import learned_file, rows_file
-from moveorder.studies.learn.learner import Step, Workshop
-from moveorder.studies.learn.pilot import pilot
+from moveorder.studies.learn.learner import Step
 from moveorder.studies.learn.plan import Plan
 from moveorder.studies.learn.results import COLUMNS, LearnResults
-from moveorder.studies.learn.tasks import Arena, Side
+from moveorder.studies.learn.tasks import Arena, PlayOpenings, Side
 from moveorder.studies.learn.testing import run_tests
 from moveorder.studies.match.statistics import estimate as estimate_score
-from moveorder.studies.study import Study
+from moveorder.studies.playing.openings import random_opening
+from moveorder.studies.study import PILOT_GAMES, Study, seconds_each
 
 
 def compute(plan: Plan, session: Session) -> None:
-    session.save_config(plan.resolved(), reads_files=plan.reads_files())
-    workshop = Workshop(Arena(session, plan.rules, plan.settings.seed, plan.settings.opening_plies))
+    session.reads_files |= plan.reads_files()
+    session.save_config(plan.resolved())
+    arena = Arena(session, plan.rules, plan.settings.seed, plan.settings.opening_plies)
     points: list[dict[str, Any]] = []
     session.store.put("curve", points)
     for name in plan.learners:
         with session.config.blamed(f"learners.{name}"):
-            points += _learn(name, plan, workshop, session)
+            points += _learn(name, plan, arena)
         session.store.put("curve", points)
     run_tests(plan.settings, session)
 
 
-LEARN = Study(Plan.of, compute, pilot, LearnResults.load)
+def pilot(plan: Plan, options: RunOptions) -> str:
+    plies, task = plan.settings.opening_plies, PlayOpenings(str(plan.rules), (), None, 0, False)
+    openings = [random_opening(plan.rules, plies, number) for number in range(PILOT_GAMES)]
+    seconds = sum(
+        games / PILOT_GAMES * seconds_each(task, [(side, openings)])
+        for side, games in plan.games
+        if games
+    )
+    return (
+        f"From the start, about {sum(games for _, games in plan.games):,} games in "
+        f"{duration(seconds)} of CPU. Fitting, a policy's own searches, learning curves and tests "
+        "come on top."
+    )
 
 
-def _learn(name: str, plan: Plan, workshop: Workshop, session: Session) -> Iterator[dict[str, Any]]:
+LEARN = Study(Plan, compute, pilot, LearnResults.load)
+
+
+def _learn(name: str, plan: Plan, arena: Arena) -> Iterator[dict[str, Any]]:
     """The points of a learner's curve. Its file keeps up with them, but not with a replay."""
+    session = arena.session
     path, computed = learned_file(session.folder, name), session.computed
-    for step in plan.learners[name].steps(workshop):
-        score, low, high = _strength(step, plan, workshop.arena)
+    for step in plan.learners[name].steps(arena):
+        score, low, high = _strength(step, plan, arena)
         if session.computed > computed:
             write_file(path, step.learned.text())
         shares = {"score": score, "held-out accuracy": step.accuracy}

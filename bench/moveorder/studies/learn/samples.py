@@ -1,8 +1,7 @@
 """Positions as rows of features, labelled by how their game ended for the seat to move."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,7 @@ Floats = NDArray[np.float64]
 SCALE = 100
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     pieces: NDArray[np.int16]
     features: NDArray[np.int16]
     results: Floats  # 1, 0.5 or 0
@@ -31,18 +29,21 @@ class Sample:
         for record in records:
             states = [] if record.winner is None else [state for state, _ in record.turns(rules)]
             tables.append(engine.rows(states))
-            results += [_result(record.winner, turn(state)) for state in states]
+            results += [
+                0.5 if record.winner == DRAW else turn(at) == record.winner for at in states
+            ]
             lengths.append(len(states))
         rows = np.frombuffer(b"".join(tables), np.intc).astype(np.int16)
         table = rows.reshape(-1, 1 + len(features.names))
         games = np.arange(len(lengths)).repeat(lengths)
         return cls(table[:, 0], table[:, 1:], np.array(results, float), games)
 
-    def where(self, chosen: NDArray[np.bool_]) -> Self:
-        return type(self)(*(column[chosen] for column in self._columns()))
+    def where(self, chosen: NDArray[np.bool_]) -> "Sample":
+        return Sample(*(column[chosen] for column in self))
 
-    def joined(self, other: Self) -> Self:
-        return type(self)(*map(np.concatenate, zip(self._columns(), other._columns(), strict=True)))
+    def joined(self, other: "Sample") -> "Sample":
+        columns: Iterable[Any] = zip(self, other, strict=True)
+        return Sample(*map(np.concatenate, columns))
 
     def phases(self, from_pieces: Sequence[int]) -> NDArray[np.intp]:
         return np.searchsorted(from_pieces, self.pieces, side="right") - 1
@@ -68,10 +69,3 @@ class Sample:
     def log_loss(self, weights: Weights) -> float:
         odds = self.log_odds(weights)
         return float(np.mean(np.logaddexp(0, odds) - self.results * odds)) if len(odds) else np.nan
-
-    def _columns(self) -> tuple[Any, ...]:
-        return self.pieces, self.features, self.results, self.games
-
-
-def _result(winner: int | None, seat: int) -> float:
-    return 0.5 if winner == DRAW else float(winner == seat)

@@ -6,7 +6,7 @@ games already played, and is soon where it stopped.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from moveorder.errors import RunError
@@ -19,8 +19,8 @@ from moveorder.search.subject import specs_of
 from moveorder.studies.draws import stable_hash
 from moveorder.studies.match.tasks import PLAY_REVISION
 from moveorder.studies.playing.agent import Agent
-from moveorder.studies.playing.games import FINISHED, play_game
-from moveorder.studies.playing.openings import Opening, draw_openings, seatings
+from moveorder.studies.playing.games import FINISHED, play_game, seated
+from moveorder.studies.playing.openings import Opening, draw_openings
 from moveorder.studies.playing.player import Player
 
 OPENINGS_IN_A_JOB = 20
@@ -48,9 +48,6 @@ class Side(NamedTuple):
         evaluation = self.weights.engine()
         evaluation.attach(rules.engine)
         return Player(self.agent, rules, evaluation)
-
-    def specs(self) -> list[Spec]:
-        return specs_of(self.agent)
 
     def key(self) -> int:
         return stable_hash(str(self.agent), self.weights.text() if self.weights else "")
@@ -84,30 +81,27 @@ class PlayOpenings(Task):
 
     def _play(self, given: tuple[Side, list[Opening]]) -> list[list[Outcome]]:
         side, openings = given
-        rules = game(self.game)
-        sides = [side, self.opponent] if self.opponent else [side]
-        tables = [
-            (table.index(0), [sides[who].player(rules) for who in table])
-            for table in seatings(len(sides), rules.players)
-        ]
+        sides = filter(None, [side, self.opponent])
+        tables = seated(game(self.game), *(each.player for each in sides))
 
-        def outcome(seat: int, players: list[Player], opening: Opening) -> Outcome:
-            played = play_game(players, opening, (self.seed, stable_hash(*opening.moves)))
-            codes = played.codes if self.keeps_moves else []
-            score, margin = played.scores[seat], played.margins[seat]
+        def outcome(opening: Opening, table: tuple[int, ...]) -> Outcome:
+            played = play_game(tables[table], opening, (self.seed, stable_hash(*opening.moves)))
+            codes, seat = played.codes if self.keeps_moves else [], table.index(0)
+            score, margin = played.score(seat), played.margin(seat)
             return Outcome(score, margin, played.winner, played.reason == FINISHED, codes)
 
-        return [[outcome(*table, opening) for table in tables] for opening in openings]
+        return [[outcome(opening, table) for table in tables] for opening in openings]
 
 
+@dataclass(frozen=True)
 class Arena:
-    def __init__(self, session: Session, rules: Rules, seed: int, opening_plies: int) -> None:
-        self.rules, self.seed, self.opening_plies = rules, seed, opening_plies
-        self.say = session.say
-        self._session = session
+    """What the learners of one run have at hand."""
 
-    def for_game(self, rules: Rules) -> "Arena":
-        return Arena(self._session, rules, self.seed, self.opening_plies)
+    session: Session
+    rules: Rules
+    seed: int
+    opening_plies: int
+    collected: dict[str, Any] = field(default_factory=dict)  # the records so far, by their source
 
     def openings(self, purpose: str, number: int) -> list[Opening]:
         """Each purpose has a stream of its own."""
@@ -130,7 +124,7 @@ class Arena:
         starts = range(0, openings, OPENINGS_IN_A_JOB)
         shares = {first: drawn[first : first + OPENINGS_IN_A_JOB] for first in starts}
         everyone = [*sides, opponent] if opponent else sides
-        members = tuple(sorted({spec for side in everyone for spec in side.specs()}))
+        members = tuple(sorted({spec for side in everyone for spec in specs_of(side.agent)}))
         task = PlayOpenings(str(self.rules), members, opponent, self.stream(purpose), keeps_moves)
         items = [
             {stable_hash(key, first, len(share)): (side, share) for first, share in shares.items()}
@@ -148,14 +142,10 @@ class Arena:
         self, purpose: str, settings: Mapping[str, Any], task: Task, jobs: Mapping[int, Any]
     ) -> dict[int, Any]:
         """The result of each job, from the store or else from the workers."""
-        shared = {
-            "purpose": purpose,
-            "game": str(self.rules),
-            "seed": self.seed,
-            "opening_plies": self.opening_plies,
-        }
-        series = self._session.series(purpose, {**shared, **settings}, task, play=PLAY_REVISION)
-        self._session.run(purpose, [(series, jobs.items())])
-        for cause in self._session.store.failures(series.id).values():
+        shared = {"game": str(self.rules), "seed": self.seed, "opening_plies": self.opening_plies}
+        settings = {"purpose": purpose, **shared, **settings}
+        series = self.session.series(purpose, settings, task, play=PLAY_REVISION)
+        self.session.run(purpose, [(series, jobs.items())])
+        for cause in self.session.store.failures(series.id).values():
             raise RunError(f"{purpose}: a job failed: {cause}")
-        return dict(self._session.store.records(series.id))
+        return dict(self.session.store.records(series.id))

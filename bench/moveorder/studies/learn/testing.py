@@ -11,6 +11,7 @@ from moveorder.formats.files import write_file
 from moveorder.jobs.session import Session
 from moveorder.members import registry
 from moveorder.studies.learn.keys import LearnSettings, learned_file
+from moveorder.studies.learn.learner import Learned
 from moveorder.studies.match.running import MATCH
 from moveorder.studies.search.running import SEARCH
 from moveorder.studies.study import Study, study_of
@@ -19,16 +20,15 @@ TEST_KINDS: dict[str, Study[Any, Any]] = {"search": SEARCH, "match": MATCH}
 
 
 def check_tests(
-    config: ConfigFile, settings: LearnSettings, untrained: dict[str, str], out: Path
+    config: ConfigFile, settings: LearnSettings, untrained: dict[str, Learned], out: Path
 ) -> None:
-    """Plan the tests before the learning, with `untrained` texts for the files still to come."""
+    """Plan the tests before the learning, with what is `untrained` in the files still to come."""
     out, names = out.resolve(), list(settings.tests)
     with TemporaryDirectory() as temporary:
-        stand_ins = {
-            learned_file(out, name): learned_file(Path(temporary), name) for name in untrained
-        }
-        for path, text in zip(stand_ins.values(), untrained.values(), strict=True):
-            write_file(path, text)
+        stand_ins = {}
+        for name, blank in untrained.items():
+            stand_ins[learned_file(out, name)] = path = learned_file(Path(temporary), name)
+            write_file(path, blank.text())
         for at, name in enumerate(names):
             try:
                 test = _config_of(name, config, settings, out)

@@ -89,6 +89,21 @@ class RecipeKeys(Section):
     seed: Seed = 1
     audit: bool = False
 
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if bool(self.teacher) != bool(self.games):
+            raise ValueError("a teacher needs a number of games, and games need a teacher")
+        for key in sorted(self.model_fields_set & {"consult", "opening_plies", "seed"}):
+            if not self.teacher:
+                raise ValueError(f"{key} does nothing without a teacher")
+        if self.kind == "endgame" and (self.teacher or self.records or self.audit):
+            raise ValueError("an endgame table is solved: it takes no teacher, records or audit")
+        if self.kind == "memory" and self.records:
+            raise ValueError("records: a memory holds searches, so it needs a teacher")
+        if self.kind != "endgame" and not (self.records or self.teacher):
+            raise ValueError("it needs a teacher and games, or records")
+        return self
+
 
 class ConfigKeys(Settings, SharedKeys):
     note: str = ""

@@ -1,124 +1,107 @@
 """Knowledge that a run is to make for its agents: its recipes, and the jobs that follow them."""
 
 import base64
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from moveorder.errors import InputError, SpecError
 from moveorder.formats import read_games
 from moveorder.formats.files import read_bytes, write_file
-from moveorder.games.position import game as find_game
 from moveorder.jobs.session import Session
 from moveorder.jobs.tasks import Task
 from moveorder.knowledge import storage
-from moveorder.knowledge.base import GameKnowledge, Knowledge, MoveKnowledge, check_settings
 from moveorder.knowledge.endgame import EndgameTable
 from moveorder.knowledge.kinds import KINDS
 from moveorder.members.digests import digest
+from moveorder.studies.match.keys import RecipeKeys
 from moveorder.studies.match.tasks import PLAY_REVISION, identity
 from moveorder.studies.playing.agent import Agent, knowledge_of
 from moveorder.studies.playing.teaching import self_play, teachers, watch
 
+_SIZES = {"pieces", "plies", "min_games"}
+_solved = lru_cache(maxsize=1)(EndgameTable)
 
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
+
+class Recipe(NamedTuple):
     name: str
-    kind: str
+    file: str  # that it will write
     game: str
-    settings: dict[str, int]
-    records: tuple[str, ...]
+    keys: RecipeKeys  # with its seed and the paths of its records spelt out
     teacher: Agent | None
-    teacher_name: str
-    games: int
-    consult: bool
-    opening_plies: int
-    seed: int
-    audit: bool
 
     def check(self) -> None:
         """Raise now whatever would go wrong later."""
-        check_settings(KINDS[self.kind], find_game(self.game), self.settings)
-        if self.kind == EndgameTable.kind:
-            if self.teacher or self.records or self.audit:
-                raise InputError(
-                    "an endgame table is solved: it takes no teacher, records or audit"
-                )
-            return
-        if self.audit and find_game(self.game).name not in EndgameTable.games:
+        knowledge = self.empty()
+        if self.keys.audit and knowledge.game.name not in EndgameTable.games:
             raise InputError(f"audit: only {EndgameTable.games[0]} has an endgame table")
-        if self.records and not issubclass(KINDS[self.kind], GameKnowledge):
-            raise InputError("records: a memory holds searches, so it needs a teacher")
-        if not self.records and not self.teacher:
-            raise InputError("it needs a teacher and games, or records")
         if self.teacher:
             if self.teacher.time_limit:
                 raise SpecError("a teacher with a time_limit could not be repeated: use node_limit")
-            teachers(self.empty(), self.teacher, self.consult)
+            teachers(knowledge, self.teacher, self.keys.consult)
         self._record_digests()
 
     def identity(self) -> dict[str, Any]:
         """All that the result depends on."""
+        keys = self.keys
         return {
-            "knowledge": self.kind,
+            "knowledge": keys.kind,
             "game": self.game,
-            **self.settings,
+            **keys.model_dump(include={*_SIZES, "audit"}, exclude_none=True),
             "records": self._record_digests(),
             "teacher": self.teacher and identity(self.teacher),
-            "teaching": [self.games, self.consult, self.opening_plies, self.seed],
-            "audit": self.audit,
+            "teaching": [keys.games, keys.consult, keys.opening_plies, keys.seed],
         }
 
     def lesson(self) -> object:
         """Recipes with equal lessons watch the same games, which need be played only once."""
-        if self.teacher and not self.consult and issubclass(KINDS[self.kind], GameKnowledge):
-            return self.game, self.teacher, self.opening_plies, self.seed
+        if self.teacher and not self.keys.consult and self.keys.kind != "memory":
+            return self.game, self.teacher, self.keys.opening_plies, self.keys.seed
         return self.name
 
     def empty(self) -> Any:
-        return KINDS[self.kind](self.game, **self.settings)
+        sizes = self.keys.model_dump(include=_SIZES, exclude_none=True)
+        return KINDS[self.keys.kind].new(self.game, sizes)
 
     def _record_digests(self) -> list[str]:
-        return [digest(read_bytes(Path(path), storage.MAX_BYTES)) for path in self.records]
-
-
-_solved = lru_cache(maxsize=1)(EndgameTable)
+        return [digest(read_bytes(Path(path), storage.MAX_BYTES)) for path in self.keys.records]
 
 
 @dataclass(frozen=True)
 class Lesson(Task):
-    """Its result has, for each recipe, the file and what to report of it."""
+    """From the teacher's number of games to, for each recipe, the file and what to report of it."""
 
     game: str
     recipes: tuple[Recipe, ...]
 
     @property
     def games(self) -> int:
-        return max(recipe.games for recipe in self.recipes)
+        return max(recipe.keys.games for recipe in self.recipes)
 
     def subjects(self) -> Iterable[Agent]:
         return filter(None, [self.recipes[0].teacher])
 
-    def start(self) -> Callable[[Any], Any]:
-        return lambda _: [_result(*taught) for taught in self.give()]
+    def start(self) -> Callable[[int], Any]:
+        return self._give
 
-    def give(self) -> list[tuple[Recipe, Knowledge, int]]:
-        """Each recipe with its knowledge, and the number of games behind it."""
+    def _give(self, games: int) -> list[dict[str, Any]]:
         pupils = []
         for recipe in self.recipes:
-            knowledge = recipe.empty()
-            read = sum(knowledge.learn(read_games(recipe.game, path)) for path in recipe.records)
-            pupils.append((recipe, knowledge, read + recipe.games))
-        first, knowledge, _ = pupils[0]
-        if first.teacher:
-            keys = first.opening_plies, first.consult, first.seed
-            for number, game in enumerate(self_play(knowledge, first.teacher, self.games, *keys)):
-                for recipe, knowledge, _ in pupils:
-                    if number < recipe.games:
+            keys, knowledge = recipe.keys, recipe.empty()
+            read = sum(knowledge.learn(read_games(self.game, path)) for path in keys.records)
+            pupils.append((keys, knowledge, read + keys.games))
+        if teacher := self.recipes[0].teacher:
+            keys, knowledge, _ = pupils[0]
+            played = self_play(
+                knowledge, teacher, games, keys.opening_plies, keys.consult, keys.seed
+            )
+            for number, game in enumerate(played):
+                for keys, knowledge, _ in pupils:
+                    if number < keys.games:
                         watch(knowledge, game)
-        return pupils
+        return [_result(*pupil) for pupil in pupils]
 
 
 def lessons_for(recipes: Iterable[Recipe]) -> list[Lesson]:
@@ -130,41 +113,33 @@ def lessons_for(recipes: Iterable[Recipe]) -> list[Lesson]:
     return sorted(lessons, key=lambda lesson: -lesson.games)
 
 
-def _result(recipe: Recipe, knowledge: Knowledge, games: int) -> dict[str, Any]:
+def _result(keys: RecipeKeys, knowledge: Any, games: int) -> dict[str, Any]:
     facts = knowledge.facts()
     counts = {"games": games, "positions": facts["positions"], "moves": facts.get("moves")}
-    if recipe.audit and isinstance(knowledge, MoveKnowledge):
-        counts |= _solved(recipe.game).audit(knowledge)._asdict()
+    if keys.audit:
+        counts |= _solved(str(knowledge.game)).audit(knowledge)._asdict()
     return {"counts": counts, "file": base64.b64encode(bytes(knowledge)).decode()}
 
 
-def make_knowledge(session: Session, recipes: dict[str, Recipe]) -> list[dict[str, Any]]:
+def make_knowledge(session: Session, recipes: Collection[Recipe]) -> list[dict[str, Any]]:
     """In rounds, as a teacher may use knowledge that another recipe makes."""
-    files = {recipe.name: path for path, recipe in recipes.items()}
-    waiting, made = dict(recipes), {}
-    while waiting:
-        lessons = lessons_for(
+    made: dict[str, dict[str, Any]] = {}
+    while waiting := {recipe.file: recipe for recipe in recipes if recipe.file not in made}:
+        declared = []
+        for lesson in lessons_for(
             recipe
             for recipe in waiting.values()
             if not (recipe.teacher and waiting.keys() & knowledge_of(recipe.teacher).values())
-        )
-        series = [
-            session.series(
-                f"the knowledge {lesson.recipes[0].name}",
-                {"lesson": [recipe.identity() for recipe in lesson.recipes]},
-                lesson,
-                play=PLAY_REVISION,
-            )
-            for lesson in lessons
-        ]
-        session.run("Learning", [(each, [(0, None)]) for each in series])
-        for lesson, each in zip(lessons, series, strict=True):
-            results = dict(session.store.records(each.id))
-            if not results:
+        ):
+            title = f"the knowledge {lesson.recipes[0].name}"
+            settings = {"lesson": [recipe.identity() for recipe in lesson.recipes]}
+            declared.append((session.series(title, settings, lesson, play=PLAY_REVISION), lesson))
+        session.run("Learning", [(series, [(0, lesson.games)]) for series, lesson in declared])
+        for series, lesson in declared:
+            if not (results := dict(session.store.records(series.id))):
                 session.conclude()  # raises, with the cause
-            for recipe, result in zip(lesson.recipes, results[0], strict=True):
-                del waiting[files[recipe.name]]
-                write_file(Path(files[recipe.name]), base64.b64decode(result["file"]))
-                named = {"name": recipe.name, "kind": recipe.kind, "teacher": recipe.teacher_name}
-                made[recipe.name] = named | result["counts"]
-    return [made[name] for name in files]
+            for (name, file, _, keys, _), result in zip(lesson.recipes, results[0], strict=True):
+                write_file(Path(file), base64.b64decode(result["file"]))
+                named = {"name": name, "kind": keys.kind, "teacher": keys.teacher or ""}
+                made[file] = named | result["counts"]
+    return [made[recipe.file] for recipe in recipes]

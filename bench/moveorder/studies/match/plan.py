@@ -3,10 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from moveorder.config.idle import MATCH_NEEDS, refuse_idle_keys
 from moveorder.config.reading import ConfigFile
@@ -23,7 +22,6 @@ from moveorder.studies.match.keys import (
     ConfigKeys,
     MatchKeys,
     RecipeKeys,
-    SequentialKeys,
     SharedKeys,
 )
 from moveorder.studies.match.lessons import Recipe
@@ -31,26 +29,20 @@ from moveorder.studies.match.plain import SUFFIX, Plain
 from moveorder.studies.playing.agent import Agent, knowledge_of, read_keys
 from moveorder.studies.playing.openings import Opening, first_openings, openings_from
 from moveorder.studies.playing.player import Player
-from moveorder.studies.playing.referee import Draw, Resign
 
 DEFAULT_OPENINGS = 100
 MOST_OPENINGS = 20_000_000  # of all matches together
 KNOWLEDGE_FOLDER = "knowledge"
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     label: str
-    group: str
+    keys: MatchKeys
     rules: Rules
     names: tuple[str, ...]
     agents: tuple[Agent, ...]  # their knowledge is in files, which may be still to come
     openings: list[Opening]
     source: dict[str, Any]  # what the openings depend on
-    seed: int
-    sprt: SequentialKeys | None
-    resign: Resign | None
-    draw: Draw | None
 
     @property
     def title(self) -> str:
@@ -62,9 +54,8 @@ class Plan:
         self._folder = out.resolve() / KNOWLEDGE_FOLDER
         self.reads_files = False
         self._openings_left = MOST_OPENINGS
-        self.recipes: dict[str, Recipe] = {}  # by the file that each will write
+        self.recipes: dict[str, Recipe] = {}  # by name
         self.matches: list[Match] = []
-        self._tables: list[MatchKeys] = []
         with config.blamed():
             plain = Plain(config.keys, self._folder)
             self.keys, self.held = plain.keys, plain.held
@@ -74,16 +65,16 @@ class Plan:
             self.settings = ConfigKeys.read(self.keys | next(expand(self._shared))[0])
         for name, recipe in self.settings.knowledge.items():
             with config.blamed(f"knowledge.{name}"):
-                self.recipes[self._file_of(name)] = self._recipe(name, recipe)
+                self.recipes[name] = self._recipe(name, recipe)
         is_lone = len(self.settings.matches) == 1 and not config.place
         for number, table in enumerate(self.settings.matches, start=1):
             with config.blamed("" if is_lone else f"matches[{number}]"):
                 self._add_matches(overlay(self._shared, table))
-        refuse_idle_keys(config, self._tables, MATCH_NEEDS)
+        refuse_idle_keys(config, [match.keys for match in self.matches], MATCH_NEEDS)
 
     def _add_matches(self, table: Keys) -> None:
         for single, swept in expand(table):
-            self._tables.append(keys := MatchKeys.read(single))
+            keys = MatchKeys.read(single)
             rules = _rules(keys.game, keys.players)
             if len(keys.agents) > rules.players:
                 raise InputError(
@@ -114,19 +105,7 @@ class Plan:
         )
         label = ", ".join([keys.label or rules_text(rules), *shown])
         may_repeat = any(agent.random or agent.ties == "random" for agent in agents)
-        openings = self._openings(keys, rules, may_repeat)
-        return Match(
-            label,
-            keys.group or "",
-            rules,
-            names,
-            agents,
-            *openings,
-            keys.seed,
-            keys.sprt,
-            keys.resign,
-            keys.draw,
-        )
+        return Match(label, keys, rules, names, agents, *self._openings(keys, rules, may_repeat))
 
     def _openings(
         self, keys: MatchKeys, rules: Rules, may_repeat: bool
@@ -186,8 +165,9 @@ class Plan:
 
     def as_of_now(self, agent: Agent) -> Agent:
         """The agent without the knowledge that the run has still to make."""
+        to_come = {recipe.file for recipe in self.recipes.values()}
         keys: dict[str, Any] = {
-            kind: None if path in self.recipes else self.held.get(path, path)
+            kind: None if path in to_come else self.held.get(path, path)
             for kind, path in knowledge_of(agent).items()
         }
         if not keys.get("memory"):
@@ -195,60 +175,39 @@ class Plan:
         return changed(agent, keys)
 
     def _knowledge_file(self, kind: str, given: str, rules: Rules) -> str:
-        if given not in self.settings.knowledge:
-            if given in self.held:
-                return given
-            path = self._path(given)
-            if self.settings.knowledge and not path.exists():
-                hint = suggest(given, self.settings.knowledge)
-                raise InputError(
-                    f"{quote(given)} is neither a file nor knowledge made here. {hint}"
-                )
-            return str(path)
-        recipe = self.recipes.get(self._file_of(given))
-        if recipe is None:
+        if recipe := self.recipes.get(given):
+            made, game = recipe.keys.kind, find_game(recipe.game)
+            if (made, rules_text(game)) != (kind, rules_text(rules)):
+                raise InputError(f"{given} is no {kind} for {rules}: it is {made}, {game}")
+            return recipe.file
+        if given in self.settings.knowledge:
             raise InputError(f"the knowledge {given} must stand before what it helps to teach")
-        if (recipe.kind, rules_text(find_game(recipe.game))) != (kind, rules_text(rules)):
-            raise InputError(
-                f"{given} is no {kind} for {rules}: it is {recipe.kind}, {recipe.game}"
-            )
-        return self._file_of(given)
+        if given in self.held:
+            return given
+        path = self._path(given)
+        if self.settings.knowledge and not path.exists():
+            hint = suggest(given, self.settings.knowledge)
+            raise InputError(f"{quote(given)} is neither a file nor knowledge made here. {hint}")
+        return str(path)
 
     def _recipe(self, name: str, keys: RecipeKeys) -> Recipe:
         if not re.fullmatch(r"\w[\w-]{0,99}", name):
             raise InputError("a name has only letters, digits, hyphens and underscores")
-        game, players = keys.game or self._shared.get("game"), keys.players
-        if not keys.game and not players:
-            players = self._shared.get("players")
+        game = keys.game or self._shared.get("game")
+        players = keys.players if keys.game or keys.players else self._shared.get("players")
         if isinstance(game, list) or isinstance(players, list):
             raise InputError("the config has several games: say which one this is for")
         rules = _rules(game, players)
-        if bool(keys.teacher) != bool(keys.games):
-            raise InputError("a teacher needs a number of games, and games need a teacher")
-        for key in sorted(keys.model_fields_set & {"consult", "opening_plies", "seed"}):
-            if not keys.teacher:
-                raise InputError(f"{key} does nothing without a teacher")
         teachers = self._versions(keys.teacher) if keys.teacher else []
         if len(teachers) > 1:
             raise InputError("teacher: knowledge has one teacher, so its keys cannot be lists")
-        sizes = {"pieces", "plies", "min_games"}
-        resolved: dict[str, Any] = {
-            **keys.model_dump(exclude={*sizes, "players"}),
-            "game": str(rules),
-            "settings": keys.model_dump(include=sizes, exclude_none=True),
-            "records": tuple(str(self._path(path)) for path in keys.records),
-            "teacher": self._agent(*teachers[0], {}, rules) if teachers else None,
-            "seed": keys.seed if "seed" in keys.model_fields_set else self.settings.seed,
-        }
-        recipe = Recipe(name=name, teacher_name=keys.teacher or "", **resolved)
-        self.pilot_of(recipe).check()
+        teacher = self._agent(*teachers[0], {}, rules) if teachers else None
+        seed = keys.seed if "seed" in keys.model_fields_set else self.settings.seed
+        records = [str(self._path(path)) for path in keys.records]
+        keys = keys.model_copy(update={"seed": seed, "records": records})
+        recipe = Recipe(name, str(self._folder / f"{name}{SUFFIX}"), str(rules), keys, teacher)
+        recipe._replace(teacher=teacher and self.as_of_now(teacher)).check()
         return recipe
-
-    def pilot_of(self, recipe: Recipe) -> Recipe:
-        return replace(recipe, teacher=recipe.teacher and self.as_of_now(recipe.teacher))
-
-    def _file_of(self, name: str) -> str:
-        return str(self._folder / f"{name}{SUFFIX}")
 
     def _path(self, given: str) -> Path:
         self.reads_files = True

@@ -4,7 +4,8 @@ import base64
 import struct
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,15 +16,15 @@ from moveorder.jobs.tasks import Task
 from moveorder.knowledge import storage
 from moveorder.search.subject import settings_of, spellings_of
 from moveorder.studies.playing.agent import Agent, knowledge_of
-from moveorder.studies.playing.games import PlayedGame, play_game
-from moveorder.studies.playing.openings import Opening, seatings
+from moveorder.studies.playing.games import PlayedGame, play_game, seated
+from moveorder.studies.playing.openings import Opening
 from moveorder.studies.playing.player import Effort, Player
 from moveorder.studies.playing.referee import Draw, Resign
 
 # It changes whenever the same agents would play other games, or count them otherwise.
 PLAY_REVISION = "2"
 # What a stored game says of each agent.
-MEASURES = ("score", "margin", "moves", *(field.name for field in fields(Effort)))
+MEASURES = ("score", "margin", *(field.name for field in fields(Effort)))
 
 
 def identity(agent: Agent) -> dict[str, Any]:
@@ -42,9 +43,9 @@ class Games(Task):
     game: str
     agents: tuple[Agent, ...]
     seed: int
+    resign: Resign | None
+    draw: Draw | None
     identities: Sequence[dict[str, Any]] = ()  # as they were where the run started
-    resign: Resign | None = None
-    draw: Draw | None = None
 
     def subjects(self) -> tuple[Agent, ...]:
         return self.agents
@@ -54,64 +55,39 @@ class Games(Task):
             if identity(agent) != expected:
                 raise RunError(f"a worker has other knowledge for {agent}. Did a file change?")
         rules = find_game(self.game)
-        tables = seatings(len(self.agents), rules.players)
-        # An agent with several seats has a player for each, so that they share no tables.
-        benches = [
-            [Player(agent, rules) for _ in range(max(table.count(at) for table in tables))]
-            for at, agent in enumerate(self.agents)
-        ]
+        tables = seated(rules, *(partial(Player, agent) for agent in self.agents))
 
         def play(given: tuple[int, Opening]) -> dict[str, Any]:
             number, opening = given
-            games = []
             # A seat has the same dice in each game, so that luck cancels as the opening does.
-            for table in tables:
-                players = [benches[at][table[:seat].count(at)] for seat, at in enumerate(table)]
-                game = play_game(players, opening, (self.seed, number), self.resign, self.draw)
-                games.append(_stored(game, table))
+            alike = opening, (self.seed, number), self.resign, self.draw
             is_usual = opening.start == rules.engine.start()
             return {
                 "start": "" if is_usual else rules.engine.format(opening.start),
-                "games": games,
+                "games": [_stored(play_game(tables[table], *alike), table) for table in tables],
             }
 
         return play
 
 
 def _stored(game: PlayedGame, table: tuple[int, ...]) -> dict[str, Any]:
-    rules, scores, margins = game.rules, game.scores, game.margins
-    strengths = rules.engine.strengths(game.states[-1])
-    movers = [
-        code >> 24 & 0xFF
-        for code, source in zip(game.codes, game.sources, strict=True)
-        if source not in ("opening", "forced", "roll")
-    ]
-    measures = []
+    strengths, measures = game.rules.engine.strengths(game.states[-1]), []
     for agent in range(max(table) + 1):
         own = [seat for seat, sitter in enumerate(table) if sitter == agent]
         others = [strength for seat, strength in enumerate(strengths) if seat not in own]
-        lead = fmean(strengths[seat] for seat in own) - fmean(others)
-        efforts = zip(*(astuple(game.efforts[seat]) for seat in own), strict=True)
-        measures.append(
-            [
-                sum(scores[seat] for seat in own),
-                margins[own[0]] if len(table) == 2 else lead,
-                sum(movers.count(seat) for seat in own),
-                *map(sum, efforts),
-            ]
-        )
+        lead = fmean([strengths[seat] for seat in own]) - fmean(others)
+        margin = game.margin(own[0]) if len(table) == 2 else lead
+        efforts = [sum(getattr(game.efforts[seat], key) for seat in own) for key in MEASURES[2:]]
+        measures.append([sum(map(game.score, own)), margin, *efforts])
+    moves = zlib.compress(struct.pack(f"<{len(game.codes)}Q", *game.codes), 1)
     return {
         "seats": table,
         "winner": game.winner,
         "reason": game.reason,
-        "plies": rules.move_limit * rules.players - rules.plies_left(game.states[:-1]),
-        "moves": pack_moves(game.codes),
+        "plies": game.plies,
+        "moves": base64.b64encode(moves).decode(),
         "agents": measures,
     }
-
-
-def pack_moves(codes: Sequence[int]) -> str:
-    return base64.b64encode(zlib.compress(struct.pack(f"<{len(codes)}Q", *codes), 1)).decode()
 
 
 def unpack_moves(text: str) -> list[int]:

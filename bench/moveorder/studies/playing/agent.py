@@ -13,7 +13,7 @@ from moveorder.search.clocks import Clock
 from moveorder.search.subject import END, MEMBERS, Subject, settings_of, takes_subject
 from moveorder_engines.core import DEEPEST
 
-KNOWLEDGE = ("library", "book", "memory", "endgame")
+KNOWLEDGE = ("endgame", "library", "book", "memory")  # in the order in which they are asked
 
 
 @dataclass(frozen=True, init=False)
@@ -90,7 +90,7 @@ def read_keys(text: str) -> dict[str, Any]:
 
 
 def knowledge_of(agent: Agent) -> dict[str, Any]:
-    return {key: value for key, value in settings_of(agent).items() if key in KNOWLEDGE}
+    return {kind: getattr(agent, kind) for kind in KNOWLEDGE if getattr(agent, kind) is not None}
 
 
 def _shown(key: str, value: Any) -> spec.Value:

@@ -1,9 +1,8 @@
 """Where the games of a match start, and who sits where."""
 
 import hashlib
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import lru_cache
-from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,25 +36,17 @@ def random_opening(rules: Rules, plies: int, *seed: int) -> Opening:
     raise InputError(f"random games of {rules} are over within {plies} plies: open with fewer")
 
 
-def _distinct_openings(rules: Rules, plies: int, seed: int) -> Iterator[Opening]:
-    """Random openings that all reach different positions, until no more can be found."""
-    start = rules.engine.start()
-    seen: set[Hashable] = set()
-    last_new = 0
-    for candidate in count():
-        drawn = _try_opening(rules, start, plies, Dice(_STREAM, seed, candidate))
-        if drawn and (reached := _identity(Position(rules, drawn[1]))) not in seen:
-            seen.add(reached)
-            last_new = candidate
-            yield drawn[0]
-        elif candidate - last_new >= PATIENCE:
-            return
-
-
 @lru_cache(maxsize=4)
 def first_openings(rules: Rules, number: int, plies: int, seed: int) -> tuple[Opening, ...]:
-    """Up to `number` distinct openings. Asking for more never changes the earlier ones."""
-    return tuple(islice(_distinct_openings(rules, plies, seed), number))
+    """Up to `number` that reach different positions. Asking for more changes none of them."""
+    found: dict[Hashable, Opening] = {}
+    start, candidate, last_new = rules.engine.start(), 0, 0
+    while len(found) < number and candidate - last_new <= PATIENCE:
+        drawn = _try_opening(rules, start, plies, Dice(_STREAM, seed, candidate))
+        if drawn and (reached := _identity(Position(rules, drawn[1]))) not in found:
+            found[reached], last_new = drawn[0], candidate
+        candidate += 1
+    return tuple(found.values())
 
 
 def draw_openings(rules: Rules, number: int, plies: int, seed: int) -> list[Opening]:

@@ -11,7 +11,7 @@ from moveorder.games.traits import games_where, traits_of
 from moveorder.knowledge.memory import PositionMemory
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.search.building import AnySearcher, BuiltInSearcher, build_engine
+from moveorder.search.building import BuiltInSearcher, SoFar, build_engine
 from moveorder.search.clocks import Clock
 from moveorder.search.fitting import fitted
 from moveorder.search.idle import refuse_idle
@@ -33,24 +33,13 @@ class Decision(NamedTuple):
     value: int | None  # for the seat that moves, if it searched
     depth: int | None
     nodes: int  # all its work
-    seconds: float  # of CPU
-
-
-class Status(NamedTuple):
-    """What a player is doing, or else what it last did."""
-
-    thinking: bool
-    source: str  # as in Decision; empty before its first move
-    depth: int | None  # of the last whole iteration
-    nodes: int
-    value: int | None
-    line: tuple[Move, ...]
 
 
 @dataclass(slots=True)
 class Effort:
     """What a player has used since its game started."""
 
+    moves: int = 0  # of a played game, for which it had a choice
     searches: int = 0
     nodes: int = 0  # all its work, in searches and outside them
     depths: int = 0  # the sum of those reached
@@ -70,8 +59,8 @@ class Player:
         self.source = ""  # of the move being chosen, or else of the last one
         self.clocks: Sequence[Clock] = ()  # each seat's, if it plays on one; a referee keeps them
         self._dice = Dice()
-        self._thinking = self._stopped = False
-        self._root: Position | None = None
+        self._stopped = False
+        self._root = rules.start()  # of the search in progress, or else of the last one
         self._found: SearchResult | None = None  # by the last search that ended
         self._pupil: PositionMemory | None = None
         self._is_jump = traits_of(rules).is_jump
@@ -83,7 +72,7 @@ class Player:
                 f"clock: a loss on time needs two seats, and {rules} has {rules.players}"
             )
         self._subject = _as_played(agent, rules)
-        self._advisers = Advisers(self._subject, rules, is_judged_as_named=evaluation is None)
+        self._advisers = Advisers(self._subject, rules)
         self._limits = Limits(1, 0, 0) if agent.random else limits_of(self._subject)
         self._depth = self._limits.depth  # within a budget, what its last search reached
         self._own = BuiltInSearcher(  # for an engine, it only values moves at sight
@@ -91,12 +80,11 @@ class Player:
             rules,
             plays=True,
             evaluation=evaluation,
-            around_evaluation=self._advisers.open,
+            around_evaluation=self._advisers.improve,
             around_ordering=self._breaking_ties,
         )
         refuse_idle(self._subject, rules)
         self._engine = build_engine(agent, rules) if agent.engine else None
-        self._searcher: AnySearcher = self._engine or self._own
         if self._limits.seconds:
             self._own.warm_up()
 
@@ -117,9 +105,10 @@ class Player:
     def start_game(self, *seed: int) -> None:
         """Empty the tables, so that a game depends on nothing but its opening and `seed`."""
         self._dice.seed(*seed)
-        self._searcher.reset()
+        (self._engine or self._own).reset()
         self.effort, self._depth = Effort(), self._limits.depth
-        self.resume()
+        self._stopped = False
+        self._own.core.cancel_stop()
 
     @PluginGuard()
     def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Decision:
@@ -131,32 +120,28 @@ class Player:
             raise InputError("the game is over")
         if position.outcomes():
             raise InputError("this is a roll, which no player chooses: play one of its outcomes")
-        work, seconds = self.effort.nodes, self.effort.seconds
-        self._thinking = True
-        try:
-            move = Move(self.rules, self.choose_code(position, earlier, legal))
-        finally:
-            self._thinking = False
-        done, effort = self.status(), self.effort
+        work = self.effort.nodes
+        code = self.choose_code(position.state, [each.state for each in earlier], legal)
+        depth = self._found.depth if self._found and self.value is not None else None
         return Decision(
-            move, done.source, done.value, done.depth, effort.nodes - work, effort.seconds - seconds
+            Move(self.rules, code), self.source, self.value, depth, self.effort.nodes - work
         )
 
-    def choose_code(self, position: Position, earlier: Sequence[Position], legal: list[int]) -> int:
+    def choose_code(self, state: bytes, earlier: Sequence[bytes], legal: list[int]) -> int:
         """As `choose`, in the core's terms, for loops that play many games."""
         if len(legal) == 1:
             self.source = "forced"
             return legal[0]
-        if self._advisers.at_root and (advised := self._consult(position.state)):
+        if self._advisers.at_root and (advised := self._consult(state)):
             return self._one_of(advised)
         if self.agent.random:
             self.source = "random"
             return self._dice.pick(legal)
         if self.agent.jumps == "evaluation" and (jumps := list(filter(self._is_jump, legal))):
             self.source = "jump"
-            return self._best_at_sight(position.state, jumps)
-        move = self._search(position, earlier)
-        return self._best_at_sight(position.state, legal) if move is None else move.code
+            return self._best_at_sight(state, jumps)
+        move = self._search(Position(self.rules, state), earlier)
+        return self._best_at_sight(state, legal) if move is None else move.code
 
     @property
     def value(self) -> int | None:
@@ -172,30 +157,32 @@ class Player:
 
     def _consult(self, state: bytes) -> list[int] | None:
         work, started, asked, advised = work_on_thread(), thread_time(), False, None
-        for source, advise in self._advisers.at_root.items():
-            advised = advise(state, self._depth)
+        for knowledge in self._advisers.at_root:
+            advised = knowledge.advice(state, self._depth)
             asked |= advised is not None
             if advised:
-                self.source = source
+                self.source = knowledge.kind
                 break
         self.effort.lookups += asked
         self.effort.hits += bool(advised)
         self._spend(work_on_thread() - work, thread_time() - started)
         return advised
 
-    def _search(self, position: Position, earlier: Sequence[Position]) -> Move | None:
+    def _search(self, position: Position, earlier: Sequence[bytes]) -> Move | None:
         """None if it was stopped before any depth was finished."""
-        self._own.core.forget_outcome()
-        if self._stopped:
-            self._own.stop()
-        self.source, self._root = "engine" if self.agent.engine else "search", position
-        limits = self._limits
-        if self.clocks and self._engine:
-            found = self._engine.search(position, limits._replace(seconds=0), earlier, self.clocks)
+        limits, line = self._limits, [Position(self.rules, state) for state in earlier]
+        if self._engine:
+            self.source = "engine"
+            limits = limits._replace(seconds=0) if self.clocks else limits
+            found = self._engine.search(position, limits, line, self.clocks)
         else:
+            self._own.core.forget_outcome()
+            if self._stopped:
+                self._own.stop()
+            self.source, self._root = "search", position
             if self.clocks:
                 limits = limits._replace(seconds=self.clocks[position.turn].allotment)
-            found = self._searcher.search(position, limits, earlier)
+            found = self._own.search(position, limits, line)
         self._found = found
         self.effort.searches += 1
         self._spend(found.work, found.seconds)
@@ -228,23 +215,13 @@ class Player:
         return self._dice.pick(equals) if self.agent.ties == "random" else equals[0]
 
     def stop(self) -> None:
-        """Make our own search answer at once with the best that it has, now and until `resume`."""
+        """Make our own search answer at once with the best that it has, until the next game."""
         self._stopped = True
         self._own.stop()
 
-    def resume(self) -> None:
-        self._stopped = False
-        self._own.core.cancel_stop()
-
-    def status(self) -> Status:
-        """Depth, value and line grow during a search only if it deepens."""
-        if self.source == "search" and self._root:
-            return Status(self._thinking, self.source, *self._own.so_far(self._root))
-        if self.source == "engine" and self._found and not self._thinking:
-            return Status(
-                False, "engine", self._found.depth, self._found.work, self._found.value, ()
-            )
-        return Status(self._thinking, self.source, None, 0, None, ())
+    def status(self) -> SoFar:
+        """Of our own search for the move. Depth, value and line grow only if it deepens."""
+        return self._own.so_far(self._root) if self.source == "search" else SoFar(None, 0, None, ())
 
 
 def _as_played(agent: Agent, rules: Rules) -> Agent:

@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Annotated
 
 from moveorder.config.sections import Section
-from moveorder.games.position import DRAW, Position
+from moveorder.games.position import DRAW
 from moveorder.members.parameters import Between
 from moveorder.search.clocks import Clock, FlagFallError
 from moveorder.studies.playing.player import Player
@@ -36,6 +36,7 @@ class Referee:
     def __init__(self, players: Sequence[Player], resign: Resign | None, draw: Draw | None) -> None:
         self.verdict: tuple[int, str] | None = None
         self._players, self._resign, self._draw = players, resign, draw
+        self._game = players[0].rules.engine
         self._losing, self._winning, self._level = [0, 0], [0, 0], 0  # moves in a row
         agents = [player.agent for player in players]
         clocks = [Clock(each.clock, each.time_margin) if each.clock else None for each in agents]
@@ -43,13 +44,13 @@ class Referee:
             # An engine is told both times, so an opponent without a clock is shown as its equal.
             player.clocks = [clock or own for clock in clocks] if own else []
 
-    def ask(self, position: Position, earlier: Sequence[Position], legal: list[int]) -> int | None:
+    def ask(self, state: bytes, earlier: Sequence[bytes], legal: list[int]) -> int | None:
         """The move of the seat whose turn it is, or None if it comes too late."""
-        seat = position.turn
+        seat = self._game.turn(state)
         player = self._players[seat]
         began, spent = perf_counter(), player.effort.seconds
         try:
-            code = player.choose_code(position, earlier, legal)
+            code = player.choose_code(state, earlier, legal)
             # An engine pays from `go` to `bestmove`, and not for being started.
             elapsed = (
                 player.effort.seconds - spent if player.agent.engine else perf_counter() - began
@@ -61,11 +62,11 @@ class Referee:
             return None
         return code
 
-    def judge(self, before: Position, after: Position, plies: int) -> None:
+    def judge(self, before: bytes, after: bytes, plies: int) -> None:
         """After the game's `plies`-th move. A forced one has no value, and breaks no run."""
-        seat, resign, draw = before.turn, self._resign, self._draw
-        player, until_drawn = self._players[seat], before.game.engine.plies_until_drawn
-        if (left := until_drawn(before.state)) and (until_drawn(after.state) or 0) >= left:
+        seat, resign, draw = self._game.turn(before), self._resign, self._draw
+        player, until_drawn = self._players[seat], self._game.plies_until_drawn
+        if (left := until_drawn(before)) and (until_drawn(after) or 0) >= left:
             self._level = 0  # in chess, a capture or a pawn's move
         if player.source == "forced":
             return

@@ -93,7 +93,7 @@ def pilot(plan: Plan, options: RunOptions) -> str:
             )
             counts = trials, len(variants), sum(count for _, count in left)
             rows.append([name, *(f"{n:,}" for n in counts), f"{'>' * cut_short}{seconds:,.1f}"])
-        workers = session.workers.count()
+        workers = session.workers.count
     columns = ["Case", "Trials", "Variants", "Left to run", "CPU seconds"]
     return tables.terminal(
         [

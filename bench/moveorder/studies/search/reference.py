@@ -7,8 +7,8 @@ from typing import Any
 from moveorder.config.sweeps import Keys, expand, shown
 from moveorder.errors import InputError
 from moveorder.games.position import Position, Rules
-from moveorder.jobs.runner import Job
 from moveorder.jobs.session import Series, Session
+from moveorder.jobs.tasks import Job
 from moveorder.search.building import AnySearcher
 from moveorder.search.subject import Limits, algorithm_of, limits_of, overlay
 from moveorder.studies.search.analysis import judging
