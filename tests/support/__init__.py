@@ -69,7 +69,8 @@ def made_to_act(kind, spec):
     for more in {}, *others.get(kind, []):
         with suppress(mo.SpecError):
             choice = registry.resolve(kind, spec, **more)
-            if kind != "algorithm" or not any(choice.build().idle(solves=False)):
+            has_table = kind == "algorithm" and choice.build().has_table
+            if kind != "algorithm" or not any(choice.idle(solves=False, has_table=has_table)):
                 return str(choice) if more else choice.build() and spec
     return None
 

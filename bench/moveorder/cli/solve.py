@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections import Counter
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from moveorder.search.solver import Progress, Solution, Solver, in_words
 from moveorder.search.subject import ENGINE_KEYS
 
 WRONG = 1
+_ERASE = "\r\x1b[K"
 _ROW = "{:>5}  {:<18} {:<6} {:>15} {:>9}  {:<6} {}"
 _VERDICTS = {True: "right", False: "WRONG", None: ""}
 _LOG_SECONDS = 30
@@ -53,19 +54,23 @@ def solve(
             raise InputError("give a file, or --position and --moves, but not both")
         problems = list(read_positions(root.game, file, ply=ply, format=file_format))[:first]
     given = {key: value for key, value in keys.items() if value is not None}
-    solver, tally = Solver(root.game, given, wdl=wdl), Counter[str]()
+    solver, tally = Solver(root.game, given, wdl=wdl), defaultdict[str, float](int)
     if not as_json:
         print(_ROW.format("", "Result", "Move", "Nodes + probes", "Seconds", "Answer", "Line"))
-    for number, problem in enumerate(problems, start=1):
-        found = solver.solve(problem, progress=partial(_show_progress, number))
-        is_right = None if found.value is None else problem.solved_by(found.move, found.value)
-        _clear_progress()
-        describe = _as_json if as_json else _as_row
-        print(describe(number, problem, found, is_right), flush=True)
-        tally.update(["unsolved" if found.value is None else "solved", _VERDICTS[is_right]])
-        tally.update(work=found.work, microseconds=round(1e6 * found.seconds))
+    describe, is_terminal, number = _as_json if as_json else _as_row, sys.stderr.isatty(), 0
+    with solver.watched(lambda progress: _show_progress(number, progress)):
+        for number, problem in enumerate(problems, start=1):
+            found = solver.solve(problem)
+            is_right = None if found.value is None else problem.solved_by(found.move, found.value)
+            if is_terminal:
+                print(_ERASE, end="", file=sys.stderr, flush=True)
+            print(describe(number, problem, found, is_right), flush=True)
+            tally[_VERDICTS[is_right]] += 1
+            tally["solved"] += found.value is not None
+            tally["work"] += found.work
+            tally["seconds"] += found.seconds
     if not as_json:
-        print(f"\n{_summary(tally)}")
+        print(f"\n{_summary(tally, len(problems))}")
     if tally["WRONG"]:
         raise typer.Exit(WRONG)
 
@@ -100,11 +105,11 @@ def _as_json(number: int, problem: Problem, found: Solution, is_right: bool | No
     )
 
 
-def _summary(tally: Counter[str]) -> str:
+def _summary(tally: dict[str, float], count: int) -> str:
     checked = tally["right"] + tally["WRONG"]
     return (
-        f"Solved {tally['solved']:,} of {tally['solved'] + tally['unsolved']:,} with "
-        f"{tally['work']:,} nodes + probes in {tally['microseconds'] / 1e6:.3f} CPU seconds."
+        f"Solved {tally['solved']:,} of {count:,} with "
+        f"{tally['work']:,} nodes + probes in {tally['seconds']:.3f} CPU seconds."
     ) + f" {tally['right']:,} of {checked:,} agree with the file." * bool(checked)
 
 
@@ -113,12 +118,6 @@ def _show_progress(number: int, progress: Progress) -> None:
     known = _known(progress.lower, progress.upper) or "nothing proven yet"
     text = f"{number}: {progress.seconds:.0f} s, {progress.work:,} nodes + probes, {known}"
     if sys.stderr.isatty():
-        _clear_progress()
-        print(text, end="", file=sys.stderr, flush=True)
+        print(_ERASE + text, end="", file=sys.stderr, flush=True)
     elif int(progress.seconds) % _LOG_SECONDS == 0:
         print(text, file=sys.stderr, flush=True)
-
-
-def _clear_progress() -> None:
-    if sys.stderr.isatty():
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,38 +1,28 @@
 """The built-in searches."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, ClassVar, Literal
 
-from moveorder.members.parameters import Between
-from moveorder.members.registry import Builder, Choice, alias, built_in
-from moveorder.members.switches import (
-    UNLESS_SOLVING,
-    WHEN_SOLVING,
-    WITHOUT_DEEPENING,
-    WITHOUT_TABLE,
-    Deepening,
-    Idle,
-    Solving,
-    Table,
-    Techniques,
-)
+from moveorder.members.parameters import Between, Needs
+from moveorder.members.registry import Choice, alias, built_in
+from moveorder.members.switches import DEEPENING, HORIZON, Deepening, Solving, Table, Techniques
 from moveorder_engines import load
-
-
-def _search(name: str) -> Callable[[Builder], Builder]:
-    return built_in("algorithm", name, revision=1, revised=_revision_of_keys)
 
 
 def _revision_of_keys(choice: Choice) -> str:
     """A search that keeps no keys of positions does not depend on how they are made."""
     search = choice.build()
-    return "keys-2" if search.repetition or getattr(search, "has_table", False) else ""
+    return "keys-2" if search.repetition or search.has_table else ""
 
 
-@dataclass(frozen=True, kw_only=True)
+_search = partial(built_in, "algorithm", revision=1, revised=_revision_of_keys)
+_WINDOW = Needs(lambda it: it.width, "without a window: add a width")
+_GUESS = Needs(lambda it: it.start not in ("high", "low"), "from an end, which makes no guess")
+
+
 class Algorithm(Deepening):
-    repetition: bool = False  # a position that arises a second time is a draw
+    # A position that arises a second time is a draw.
+    repetition: Annotated[bool, HORIZON] = False
 
     def engine(self) -> Any:
         core = self._core()
@@ -48,14 +38,13 @@ class Algorithm(Deepening):
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
 class TwoSided(Solving, Techniques, Algorithm):
     """The alpha-beta family."""
 
     windows: ClassVar[str] = "alpha-beta"
 
     opponents: Literal["best-reply", "paranoid"] = "best-reply"
-    quiescence: bool = False
+    quiescence: Annotated[bool, HORIZON] = False
 
     def _core(self) -> Any:
         core = load("search.alpha_beta").AlphaBeta(self.windows)
@@ -63,13 +52,6 @@ class TwoSided(Solving, Techniques, Algorithm):
         if self.quiescence:
             core.use_quiescence()
         return core
-
-    def idle(self, solves: bool) -> Idle:
-        yield from super().idle(solves)
-        if solves:
-            yield from self._set(WHEN_SOLVING, "quiescence", "repetition")
-        if not self.has_table:
-            yield from self._set(WITHOUT_TABLE, "mirrors")
 
     def tree(self, players: int) -> str | None:
         keeps_value = all(kind.keeps_value for kind in self.techniques.values())
@@ -82,7 +64,6 @@ class TwoSided(Solving, Techniques, Algorithm):
         return "minimax" if players == 2 else self.opponents
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Testing(TwoSided):
     tests: Literal["deep", "all"] = "deep"  # "deep" leaves out the last two plies
 
@@ -92,16 +73,10 @@ class _Testing(TwoSided):
             core.test_last_plies()
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Guessing(TwoSided):
     """Its windows start from a guess: the last iteration's value, or else the evaluation."""
 
-    trend: bool = False
-
-    def idle(self, solves: bool) -> Idle:
-        yield from super().idle(solves)
-        if solves or not self.deepening:
-            yield from self._set(WHEN_SOLVING if solves else WITHOUT_DEEPENING, "trend")
+    trend: Annotated[bool, HORIZON, DEEPENING] = False
 
     def configure(self, core: Any) -> None:
         super().configure(core)
@@ -128,18 +103,13 @@ class Scout(_Testing):
 
 
 @_search("pvs")
-@dataclass(frozen=True, kw_only=True)
 class PrincipalVariation(_Guessing, _Testing):
     """Principal variation search: as Scout, but a re-search keeps the bounds already known."""
 
     windows = "pvs"
 
+    trend: Annotated[bool, HORIZON, DEEPENING, _WINDOW] = False
     width: Annotated[int, Between(0, 10_000)] = 0  # of an aspiration window, if there is one
-
-    def idle(self, solves: bool) -> Idle:
-        yield from super().idle(solves)
-        if not self.width:
-            yield from self._set("without a window: add a width", "trend")
 
     def configure(self, core: Any) -> None:
         super().configure(core)
@@ -148,7 +118,6 @@ class PrincipalVariation(_Guessing, _Testing):
 
 
 @_search("aspiration")
-@dataclass(frozen=True, kw_only=True)
 class Aspiration(_Guessing):
     """Alpha-beta in a window around the last iteration's value, or else the evaluation."""
 
@@ -161,21 +130,17 @@ class Aspiration(_Guessing):
 
 
 @_search("mtd")
-@dataclass(frozen=True, kw_only=True)
 class MemoryEnhancedTest(_Guessing):
     """Null-window tests with a table, from a guess or from either end, `step` apart."""
 
-    needs_table = True
+    has_table = True
 
-    start: Literal["guess", "high", "low", "quickest"] = "guess"
+    trend: Annotated[bool, HORIZON, DEEPENING, _GUESS] = False
+    start: Annotated[
+        Literal["guess", "high", "low", "quickest"],
+        Needs(lambda it: it.solves or it.start != "quickest", "as quickest, except in solving"),
+    ] = "guess"
     step: Annotated[int, Between(1, 10_000)] = 1
-
-    def idle(self, solves: bool) -> Idle:
-        yield from super().idle(solves)
-        if self.start == "quickest" and not solves:
-            yield "start=quickest", UNLESS_SOLVING
-        if self.start in ("high", "low"):
-            yield from self._set(f"with start={self.start}, which makes no guess", "trend")
 
     def configure(self, core: Any) -> None:
         super().configure(core)
@@ -202,7 +167,6 @@ class BestReplyPlus(Algorithm):
 
 
 @_search("expectimax")
-@dataclass(frozen=True, kw_only=True)
 class Expectimax(Table):
     """For two players and rolls: the whole tree, where a roll has the mean of its outcomes."""
 

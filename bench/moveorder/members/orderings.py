@@ -3,12 +3,15 @@
 from typing import Annotated, Any, Literal
 
 from moveorder.errors import SpecError
-from moveorder.members.parameters import Between
+from moveorder.members.parameters import Between, Needs
 from moveorder.members.registry import alias, built_in
 from moveorder_engines import load
 
+_BY_PLACES = Needs(lambda it: it.rule in ("move-ahead", "pos"), "unless rule is move-ahead or pos")
+_LOOKAHEAD = Needs(lambda it: it.lookahead, "without lookahead")
+
 Depth = Annotated[int, Between(1, 64)]
-Places = Annotated[int, Between(1, 100_000)]
+Places = Annotated[int, Between(1, 100_000), _BY_PLACES]
 Rule = Literal["move-to-front", "transpose", "move-ahead", "pos"]
 Credit = Literal["best", "cutoffs"]
 
@@ -125,7 +128,7 @@ def worst() -> Any:
 @built_in("ordering", "probe-recall", revision=3)
 def probe_recall(
     lookahead: bool = True,
-    min_moves: Annotated[int, Between(2, 10_000)] = 16,
+    min_moves: Annotated[int, Between(2, 10_000), _LOOKAHEAD] = 16,
     probe_depth: Depth = 4,
     mobility: Annotated[int, Between(0, 10_000)] = 8,
     by_ply: bool = True,

@@ -3,11 +3,12 @@
 import inspect
 import math
 import numbers
-import types
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_args, get_origin
 
 from moveorder.errors import SpecError, quote, suggest
 from moveorder.members.spec import Value, is_open, write_value
@@ -47,6 +48,20 @@ class Words:
     """`Annotated[str, Words]` is a set of words, so their order makes no other spec."""
 
 
+class Needs(NamedTuple):
+    """`Annotated[int, Needs(...)]` says when a parameter acts. Elsewhere it is refused, if set."""
+
+    acts: Callable[[Any], object]  # given all of its member's parameters, as attributes
+    otherwise: str  # it follows "does nothing"
+
+
+class Group:
+    """Its parameters are its annotated attributes, after those of its bases."""
+
+    def __init__(self, **arguments: Value) -> None:
+        vars(self).update(arguments)
+
+
 @dataclass(frozen=True)
 class Parameter:
     name: str
@@ -58,6 +73,7 @@ class Parameter:
     about: str = ""  # the text among its annotations
     words: tuple[str, ...] = ()  # that may stand in place of a number
     is_set: bool = False  # of words
+    needs: tuple[Needs, ...] = field(default=(), compare=False)
 
     def describe(self) -> str:
         if self.is_file:
@@ -85,24 +101,27 @@ class Parameter:
             raise SpecError(f"{self.name} must be {self.between}, not {quote(value)}")
         return " ".join(sorted(set(str(value).split()))) if self.is_set else value
 
-    def _convert(self, given: object) -> Value | None:
+    def _convert(self, given: Any) -> Value | None:
         if isinstance(given, bool | str):
             return given if self.kind in (None, str if isinstance(given, str) else bool) else None
         if not isinstance(given, numbers.Real) or self.kind in (bool, str):
             return None
         if self.kind is int or (self.kind is None and isinstance(given, numbers.Integral)):
-            whole = as_whole(given)
-            return whole if isinstance(whole, int) and abs(whole) < 2**64 else None
+            # As TOML's 1e6, or an integer of numpy's.
+            return int(given) if given % 1 == 0 and abs(given) < 2**64 else None
         return float(given) if math.isfinite(given) else None
 
 
-def as_whole(given: Any) -> object:
-    """An `int` for TOML's 1e6 or an integer of numpy's. Anything else stays as it is."""
-    is_number = not isinstance(given, bool) and isinstance(given, numbers.Real)
-    return int(given) if is_number and given % 1 == 0 else given
-
-
 def read_parameters(build: Callable[..., object]) -> dict[str, Parameter]:
+    if isinstance(build, type) and issubclass(build, Group):
+        hints = {
+            k: v for base in build.__mro__[::-1] for k, v in inspect.get_annotations(base).items()
+        }
+        return {
+            name: read_parameter(name, hint, getattr(build, name))
+            for name, hint in hints.items()
+            if get_origin(hint) is not ClassVar
+        }
     try:
         signature = inspect.signature(build, eval_str=True)
     except NameError:
@@ -117,26 +136,31 @@ def read_parameters(build: Callable[..., object]) -> dict[str, Parameter]:
 
 
 def read_parameter(name: str, annotation: Any, default: Any = REQUIRED) -> Parameter:
-    notes: list[object] = []
-    if get_origin(annotation) in (Union, types.UnionType):
-        options = [option for option in get_args(annotation) if option is not type(None)]
+    notes: list[Any] = []
+    if get_origin(annotation) in (Union, UnionType):
+        options = [option for option in get_args(annotation) if option is not NoneType]
         annotation = options[0] if len(options) == 1 else Any
     if get_origin(annotation) is Annotated:
         annotation, *notes = get_args(annotation)
-    between = next((note for note in notes if isinstance(note, Between)), None)
-    about = next((note for note in notes if isinstance(note, str)), "")
-    if get_origin(annotation) is Literal:
-        choices = get_args(annotation)
-        return Parameter(name, default, type(choices[0]), choices, about=about)
-    if get_origin(annotation) is Union and get_origin(get_args(annotation)[-1]) is Literal:
-        number, words = get_args(annotation)
-        return Parameter(name, default, number, between=between, about=about, words=get_args(words))
+    noted = partial(
+        Parameter,
+        name,
+        default,
+        between=next((note for note in notes if isinstance(note, Between)), None),
+        about=next((note for note in notes if isinstance(note, str)), ""),
+        is_set=Words in notes,
+        needs=tuple(note for note in notes if isinstance(note, Needs)),
+    )
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return noted(type(parts[0]), parts)
+    if origin is Union and get_origin(parts[-1]) is Literal:
+        return noted(parts[0], words=get_args(parts[-1]))
     if annotation is Path:
-        return Parameter(name, default, str, is_file=True)
+        return noted(str, is_file=True)
     if annotation is REQUIRED:
         annotation = type(default)
-    kind = next((kind for kind in _KINDS if annotation in (kind, kind.__name__)), None)
-    return Parameter(name, default, kind, between=between, about=about, is_set=Words in notes)
+    return noted(next((kind for kind in _KINDS if annotation in (kind, kind.__name__)), None))
 
 
 def whole_number(name: str, given: object, lowest: int, highest: int) -> int:

@@ -7,21 +7,19 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Literal, Protocol, TypeVar, get_args
 
 from moveorder.errors import SpecError, quote, suggest, told_as
 from moveorder.members import spec
 from moveorder.members.digests import file_digest
 from moveorder.members.home import with_home
-from moveorder.members.idle import NEEDS
 from moveorder.members.parameters import REQUIRED, Parameter, read_parameters
 
 Kind = Literal["game", "evaluation", "ordering", "algorithm", "selectivity"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
-MoreParameters = Callable[[Mapping[str, object]], dict[str, Parameter]]
-Revised = Callable[["Choice"], str]
 
 _place: ContextVar[tuple[Path, Mapping[Path, Path]]] = ContextVar("place")
 
@@ -63,8 +61,9 @@ class Member:
     games: tuple[str, ...] = ()  # the only games that it works on; none means all
     plugin: object = None  # the user's class or object
     features: tuple[str, ...] = ()  # those that a game must have; "board" counts as one
-    more: MoreParameters | None = None  # the further parameters that some arguments open up
-    revised: Revised | None = None  # what some arguments add to the revision
+    # The further parameters that some arguments open up.
+    more: Callable[[Mapping[str, object]], dict[str, Parameter]] | None = None
+    revised: Callable[["Choice"], str] | None = None  # what some arguments add to the revision
     takes: tuple[str, ...] = ()  # the members that can be its terms
 
     @cached_property
@@ -90,15 +89,11 @@ class Member:
                 )
         return None
 
-    def check_game(self, game: Offer) -> None:
-        if objection := self.objection(game):
-            raise SpecError(objection)
-
     def choose(self, arguments: Mapping[str, object], terms: Sequence[spec.Call] = ()) -> "Choice":
         with told_as(SpecError, f"{self.kind} {self.name}", SpecError):
             if terms and not self.takes:
                 raise SpecError(f"expected a parameter, as in name=value, not {terms[0]}")
-            summed = [choice for term in terms for choice in _stack(self.kind, str(term), {})]
+            summed = [choice for term in terms for choice in resolve_stack(self.kind, str(term))]
             if self.takes and not (summed and all(it.member.name in self.takes for it in summed)):
                 raise SpecError(f"it needs terms, and each must be {' or '.join(self.takes)}")
             parameters = self.parameters_for(arguments)
@@ -123,6 +118,10 @@ class Choice:
     terms: tuple["Choice", ...] = ()
 
     def __str__(self) -> str:
+        return self._spelling
+
+    @cached_property
+    def _spelling(self) -> str:
         terms = tuple(spec.Call(term.member.name, term.arguments) for term in self.terms)
         return str(spec.Call(self.member.name, self.arguments, terms))
 
@@ -146,10 +145,18 @@ class Choice:
                 parts.append(file_digest(path))
         return "-".join(filter(None, parts))
 
+    def idle(self, **facts: object) -> Iterator[str]:
+        """A sentence for each argument that does nothing, beside the others and these facts."""
+        parameters = self.member.parameters
+        for key in filter(parameters.get, self.arguments):
+            for acts, otherwise in parameters[key].needs:
+                if not acts(SimpleNamespace(**{k: self.value(k) for k in parameters}, **facts)):
+                    yield f"{key} does nothing {otherwise}"
+
     def build(self) -> Any:
-        for key, (acts, reason) in NEEDS.get((self.member.kind, self.member.name), {}).items():
-            if key in self.arguments and not acts(self.value):
-                raise SpecError(f"{self.member.kind} {self}: {key} does nothing {reason}")
+        if self.member.kind != "algorithm":  # which is judged with its subject's depth
+            for sentence in self.idle():
+                raise SpecError(f"{self.member.kind} {self}: {sentence}")
         return self.member.build(*self.terms, **{**self.arguments, **self.files()})
 
 
@@ -160,24 +167,13 @@ discoverers: list[Callable[[], None]] = []
 
 
 def built_in(
-    kind: Kind,
-    name: str,
-    *,
-    revision: int | Callable[[], str],
-    games: tuple[str, ...] = (),
-    features: tuple[str, ...] = (),
-    more: MoreParameters | None = None,
-    revised: Revised | None = None,
-    takes: tuple[str, ...] = (),
+    kind: Kind, name: str, *, revision: int | Callable[[], str], **fields: Any
 ) -> Callable[[Builder], Builder]:
     """Register a builder: its annotated arguments are parameters, its docstring the summary."""
 
     def register(build: Builder) -> Builder:
-        summary = summary_of(build)
         own = revision if callable(revision) else lambda: str(revision)
-        _members[kind][name] = Member(
-            kind, name, build, own, summary, games, None, features, more, revised, takes
-        )
+        _members[kind][name] = Member(kind, name, build, own, summary_of(build), **fields)
         return build
 
     return register
@@ -197,14 +193,13 @@ def add_plugin(member: Member) -> None:
     if is_built_in(member.kind, member.name):
         raise SpecError(f"the {member.kind} {member.name!r} is built in: choose another name")
     _members[member.kind][member.name] = member
-    _plain_stack.cache_clear()
+    resolve_stack.cache_clear()
 
 
-def known_plugin(kind: Kind, plugin_class: object) -> Member | None:
+def known_plugin(kind: Kind, plugin: object) -> Member | None:
     """The member that a class already is. An object may have changed, so it is never known."""
-    if not isinstance(plugin_class, type):
-        return None
-    return next((known for known in _members[kind].values() if known.plugin is plugin_class), None)
+    known = _members[kind].values() if isinstance(plugin, type) else ()
+    return next((member for member in known if member.plugin is plugin), None)
 
 
 def summary_of(build: object) -> str:
@@ -221,15 +216,9 @@ def aliases(kind: Kind) -> dict[str, str]:
     return _aliases[kind]
 
 
-def resolve_stack(kind: Kind, text: str, **extra: object) -> list[Choice]:
-    if not isinstance(text, str):
-        raise SpecError(f"the {kind} must be a spec or a plug-in, not {quote(text)}")
-    return _stack(kind, text, extra) if extra else list(_plain_stack(kind, text))
-
-
-@lru_cache(maxsize=1024)
-def _plain_stack(kind: Kind, text: str) -> list[Choice]:
-    return _stack(kind, text, {})
+@lru_cache(maxsize=8192)  # the variants of a large sweep fit, as written and in their one spelling
+def resolve_stack(kind: Kind, text: str) -> tuple[Choice, ...]:
+    return tuple(_stack(kind, text, {}))
 
 
 def _stack(kind: Kind, text: str, extra: Mapping[str, object]) -> list[Choice]:
@@ -252,7 +241,7 @@ def spelling(kind: Kind, text: str) -> str:
 
 
 def resolve(kind: Kind, text: str, **extra: object) -> Choice:
-    first, *others = resolve_stack(kind, text, **extra)
+    first, *others = _stack(kind, text, extra) if extra else resolve_stack(kind, text)
     if others:
         raise SpecError(
             f"only orderings stack with '+', and selectivities, not the {kind} {quote(text)}"

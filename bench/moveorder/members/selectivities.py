@@ -3,10 +3,15 @@
 from typing import Annotated, Any, Literal
 
 from moveorder.members.orderings import Depth
-from moveorder.members.parameters import Between
+from moveorder.members.parameters import Between, Needs
 from moveorder.members.registry import built_in
 from moveorder_engines import load
 
+_SOME_DEPTH = Needs(lambda it: it.min_depth <= it.max_depth, "while min_depth is above max_depth")
+_CHECKS = Needs(lambda it: it.checks, "with checks=false")
+_EITHER = Needs(lambda it: it.checks, "but turn off the last thing that it extends")
+
+Bound = Annotated[Depth, _SOME_DEPTH]
 Count = Annotated[int, Between(1, 10_000)]
 Plies = Annotated[int, Between(0, 64)]
 Shift = Annotated[float, Between(-8, 8)]
@@ -38,8 +43,8 @@ def lmr(
 
 @built_in("selectivity", "late-move-pruning", revision=1)
 def late_move_pruning(
-    min_depth: Depth = 1,
-    max_depth: Depth = 4,
+    min_depth: Bound = 1,
+    max_depth: Bound = 4,
     moves: Count = 3,
     growth: Annotated[float, Between(0, 1000)] = 2.0,
     when_worse: Share = 0.5,
@@ -64,8 +69,8 @@ def null_move(
 
 @built_in("selectivity", "futility", revision=1)
 def futility(
-    min_depth: Depth = 1,
-    max_depth: Depth = 6,
+    min_depth: Bound = 1,
+    max_depth: Bound = 6,
     base: Margin = 0.5,
     margin: Margin = 1.0,
     reverse: Margin = 1.0,
@@ -100,7 +105,11 @@ def singular(min_depth: Depth = 6, margin: Margin = 0.5, staleness: Plies = 3) -
 
 
 @built_in("selectivity", "forcing", revision=1)
-def forcing(checks: bool = True, sacrifices: bool = False, lone_replies: bool = True) -> Any:
+def forcing(
+    checks: bool = True,
+    sacrifices: Annotated[bool, _CHECKS] = False,
+    lone_replies: Annotated[bool, _EITHER] = True,
+) -> Any:
     """A move that forces an answer, such as a check, gains a ply, and so does a lone reply. It
     overlooks nothing, but is unsound in comparing lines of unequal length."""
     return load("selectivities.extensions").Forcing().set_up(**locals())

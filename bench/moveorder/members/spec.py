@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import product
 
 from moveorder.errors import SpecError, quote
@@ -42,6 +43,7 @@ class Call:
         return f"{weight}*{Call(self.name, arguments)}" if is_number else str(self)
 
 
+@lru_cache(maxsize=64)  # a sweep is read again for each of its values
 def parse(text: str) -> tuple[Call, ...]:
     reader = _Reader(text)
     calls = [reader.call()]
@@ -128,6 +130,11 @@ def _read_word(word: str) -> Value:
     return word
 
 
+@cache
+def _token(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\s*({pattern})\s*")
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
@@ -136,7 +143,7 @@ class _Reader:
         self.at = 0
 
     def accept(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(rf"\s*({pattern})\s*").match(self.text, self.at)
+        found = _token(pattern).match(self.text, self.at)
         if found:
             self.at = found.end()
         return found

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
 from moveorder.errors import SpecError, quote, suggest
-from moveorder.members.parameters import Between, Words
+from moveorder.members.parameters import Between, Needs, Words
 from moveorder.members.registry import Choice, alias, built_in
 from moveorder_engines import load
 from moveorder_engines.core import PASS_IDENTITY
@@ -15,7 +15,20 @@ _MOST_WORDS = 8
 _PLIES = 256  # above every ply, and every depth
 _SCATTER = 0x9E3779B97F4A7C15  # its powers are the strides of a key that does not fit its table
 
-Weight = Annotated[int, Between(-1000, 1000)]
+
+def _under(*rules: str) -> Needs:
+    return Needs(lambda it: it.rule in rules, f"unless rule is {' or '.join(rules)}")
+
+
+_SIGN = Needs(lambda it: it.weight == -1, "outside a sum, but for its sign")
+_OTHER_KEY = Needs(
+    lambda it: it.after and it.earlier not in ("", it.key),
+    "without after, or where it is empty or the key itself",
+)
+_NO_CREDIT = Needs(lambda it: it.credit != "best", "where every node gives credit")
+_COUNTING = _under("gravity", "sum", "ratio")
+
+Weight = Annotated[int, Between(-1000, 1000), _SIGN]
 Share = Annotated[int, Between(0, 1000)]
 Ceiling = Annotated[int, Between(1, 1_000_000)]
 TableBits = Annotated[int, Between(8, 24)]
@@ -52,15 +65,17 @@ class Stats(FromParts):
 
     key: Annotated[str, Words] = "move"
     after: Annotated[int, Between(0, 8)] = 0
-    earlier: Annotated[str, Words] | None = None
+    earlier: Annotated[str, Words, _OTHER_KEY] | None = None
     rule: Literal["gravity", "sum", "ratio", "recency"] = "gravity"
     credit: Literal["cutoffs", "above-alpha", "best"] = "cutoffs"
-    bonus: Literal["square", "one", "depth", "exponential", "tried"] = "square"
-    penalty: Share = 100
-    ceiling: Ceiling = 64
-    tries: Tries = "credited"
-    half_life: Ceiling = 16
-    ageing: Annotated[int, Between(0, 62)] = 0
+    bonus: Annotated[Literal["square", "one", "depth", "exponential", "tried"], _COUNTING] = (
+        "square"
+    )
+    penalty: Annotated[Share, _under("gravity", "sum")] = 100
+    ceiling: Annotated[Ceiling, _under("gravity")] = 64
+    tries: Annotated[Tries, _under("ratio"), _NO_CREDIT] = "credited"
+    half_life: Annotated[Ceiling, _under("recency")] = 16
+    ageing: Annotated[int, Between(0, 62), _COUNTING] = 0
     table_bits: TableBits = 20
     weight: Weight = 1
 

@@ -1,26 +1,21 @@
 """The one way from a subject to something that searches."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from moveorder.errors import SpecError, import_extra
 from moveorder.games.position import Move, Position, Rules
 from moveorder.games.traits import games_where, traits_of
+from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.search.chance import with_usual_search
 from moveorder.search.fitting import refuse_misfits
-from moveorder.search.idle import refuse_idle
-from moveorder.search.parts import (
-    build_evaluation,
-    build_ordering,
-    build_selector,
-    isolation_of,
-    renew,
-)
+from moveorder.search.idle import refuse_idle_anywhere
+from moveorder.search.parts import build_evaluation, build_ordering, build_selector, isolation_of
 from moveorder.search.result import Diagnostics, Iteration, SearchResult
-from moveorder.search.solving import prepare_solving
-from moveorder.search.subject import Limits, Subject, algorithm_of, flag, preset_hint
+from moveorder.search.subject import END, Limits, Subject, algorithm_of, flag, preset_hint, specs_of
 from moveorder_engines import load
 from moveorder_engines.evaluation import Evaluation
 from moveorder_engines.ordering import Ordering
@@ -29,7 +24,8 @@ from moveorder_engines.search.base import Search
 if TYPE_CHECKING:
     from moveorder.search.uci.searcher import EngineSearcher
 
-_STATE = attrgetter("state")
+# Both have what measuring a subject needs. Their tables last from one search to the next.
+AnySearcher: TypeAlias = "BuiltInSearcher | EngineSearcher"
 
 
 class SoFar(NamedTuple):
@@ -37,30 +33,6 @@ class SoFar(NamedTuple):
     work: int
     value: int | None
     line: tuple[Move, ...]
-
-
-class AnySearcher(Protocol):
-    """All that measuring a subject needs. Its tables last from one search to the next."""
-
-    def search(
-        self, position: Position, limits: Limits, earlier: Sequence[Position] = ()
-    ) -> SearchResult:
-        """`earlier` holds the positions of the game before this one."""
-
-    def value_of(self, position: Position, move: Move, limits: Limits) -> int | None:
-        """The value that `search` would find if the position had no other move."""
-
-    def reset(self) -> None:
-        """Empty the tables."""
-
-    def warm_up(self) -> None:
-        """Do now what the first search should not be timed for."""
-
-    def stop(self) -> None:
-        """From another thread: end the search in progress, or else the next one."""
-
-    def learned(self) -> dict[str, list[tuple[Move, int]]]:
-        """The ordering's tables by title, each a list of (move, score) with the best first."""
 
 
 class BuiltInSearcher:
@@ -87,48 +59,62 @@ class BuiltInSearcher:
             raise SpecError("this looks inside a search, which an engine does not let it do")
         subject = with_usual_search(subject, rules)
         refuse_misfits(subject, rules, plays)
-        self._rules, self._plays = rules, plays
-        self.core: Search = algorithm_of(subject).build().engine()
+        if subject.depth is not None or subject.node_limit or subject.time_limit:
+            refuse_idle_anywhere(subject)  # or else its searches will say if it deepens or solves
+        self._subject, self._rules, self._plays = subject, rules, plays
+        algorithm = algorithm_of(subject).build()
+        self.core: Search = algorithm.engine()
         self.core.takes_shortcuts = shortcuts
+        if subject.depth == END:
+            algorithm.search_to_end(self.core)
         self.isolation = isolation_of(subject)
         with self.isolation:
             ordering = around_ordering(_ordering_of(subject, rules))
             self._evaluation = evaluation or build_evaluation(subject.evaluation, rules)
             evaluation = around_evaluation(self._evaluation)
-            prepare_solving(self.core, subject, rules)
             self.core.selector = build_selector(subject, rules, evaluation)
             self.core.attach(rules.engine, evaluation, ordering, flag("diagnostics", diagnostics))
-        if subject.depth is not None or subject.node_limit or subject.time_limit:
-            refuse_idle(subject)  # or else its searches will say whether it deepens or solves
         self._root = load("search.root").Root(self.core)
 
-    @PluginGuard()
     def search(
         self, position: Position, limits: Limits, earlier: Sequence[Position] = ()
     ) -> SearchResult:
-        core, rules, states = self.core, self._rules, [*map(_STATE, earlier)]
-        left = max(1, rules.plies_left(states)) if self._plays else 0
+        """`earlier` holds the positions of the game before this one."""
+        states = [each.state for each in earlier]
+        left = max(1, self._rules.plies_left(states)) if self._plays else 0
+        with PluginGuard(), self.isolation:
+            return SearchResult(**self._run(position, *limits, states, left))
+
+    def _run(self, position: Position, *arguments: Any) -> dict[str, Any]:
+        """The fields of a `SearchResult`."""
+        core = self.core
         self._root.begin()
-        with self.isolation:
-            status, seconds = core.run(position.state, *limits, states, left)
+        status, seconds = core.run(position.state, *arguments)
         value, code = core.outcome()
         counts = core.diagnosis()
-        return SearchResult(
-            value=value,
-            move=None if code is None else Move(rules, code),
-            nodes=core.nodes,
-            leaves=core.leaves,
-            probes=core.probes,
-            seconds=seconds,
-            depth=None if value is None else core.completed_depth,
-            researches=core.researches,
-            status=status,
-            quiescence_nodes=core.quiescence_nodes,
-            diagnostics=None if counts is None else Diagnostics(*counts),
-            iterations=() if self._plays else self._iterations(),
-            glances=core.glances,
-            shortcuts=core.shortcuts,
-        )
+        return {
+            "value": value,
+            "move": None if code is None else Move(self._rules, code),
+            "nodes": core.nodes,
+            "leaves": core.leaves,
+            "probes": core.probes,
+            "seconds": seconds,
+            "depth": None if value is None else core.completed_depth,
+            "researches": core.researches,
+            "status": status,
+            "quiescence_nodes": core.quiescence_nodes,
+            "diagnostics": None if counts is None else Diagnostics(*counts),
+            "iterations": () if self._plays else self._iterations(),
+            "glances": core.glances,
+            "shortcuts": core.shortcuts,
+        }
+
+    @cached_property
+    def is_self_contained(self) -> bool:
+        """A plug-in or a file may change between two searches."""
+        stacks = (registry.resolve_stack(kind, text) for kind, text in specs_of(self._subject))
+        choices = chain([self._rules.choice], *stacks)
+        return not any(choice.member.plugin is not None or choice.files() for choice in choices)
 
     def so_far(self, position: Position) -> SoFar:
         """Of the last search, which was of this position. Another thread may ask while it runs."""
@@ -149,25 +135,28 @@ class BuiltInSearcher:
         except NotImplementedError:  # a compiled game can be searched without a notation
             return None
 
-    @PluginGuard()
     def value_of(self, position: Position, move: Move, limits: Limits) -> int | None:
-        self._root.begin(position.move(move).code)
-        with self.isolation:
+        """The value that `search` would find if the position had no other move."""
+        with PluginGuard(), self.isolation:
+            self._root.begin(position.move(move).code)
             self.core.run(position.state, *limits)
         value: int | None = self.core.outcome()[0]
         return value
 
-    @PluginGuard()
     def reset(self) -> None:
+        """Empty the tables."""
         self.isolation.start_trial()
-        with self.isolation:
-            renew(self._evaluation)
+        with PluginGuard(), self.isolation:
+            if hasattr(self._evaluation, "renew"):  # one in Python gets a new object for each trial
+                self._evaluation.renew()
             self.core.start_trial()
 
     def warm_up(self) -> None:
+        """Do now what the first search should not be timed for."""
         self.core.warm_up()
 
     def stop(self) -> None:
+        """From another thread: end the search in progress, or else the next one."""
         self.core.stop()
 
     def learned(self) -> dict[str, list[tuple[Move, int]]]:
@@ -177,7 +166,7 @@ class BuiltInSearcher:
         }
 
 
-def _ordering_of(subject: Subject, rules: Rules) -> Ordering:
+def _ordering_of(subject: Subject, rules: Rules) -> Any:
     try:
         return build_ordering(subject.ordering, rules)
     except SpecError as error:

@@ -9,9 +9,8 @@ from moveorder.search.subject import (
     Subject,
     algorithm_of,
     changed,
-    orderings_of,
+    names_of,
     preset_hint,
-    selectivities_of,
 )
 
 USUAL_SEARCH = "star2"
@@ -49,13 +48,13 @@ def objection_of_chance(subject: Subject, rules: Rules) -> str | None:
         return None
     if subject.depth == END:
         return _sentence(rules, "solving", "solving")
-    for choice in selectivities_of(subject):
+    for name in names_of(subject, "selectivity"):
         hint = preset_hint(subject, "selectivity")
-        return _sentence(rules, "selectivity", f"the selectivity {choice.member.name}") + hint
+        return _sentence(rules, "selectivity", f"the selectivity {name}") + hint
     if not knows_rolls:
         hint = preset_hint(subject, "algorithm")
         return _sentence(rules, "algorithm", f"the algorithm {subject.algorithm}") + hint
-    for name in (name for name in orderings_of(subject) if name in _ORDERINGS):
+    for name in (name for name in names_of(subject, "ordering") if name in _ORDERINGS):
         return _sentence(rules, _ORDERINGS[name], f"the ordering {name}")
     return None
 

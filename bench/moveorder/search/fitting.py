@@ -1,9 +1,13 @@
 """What a subject's defaults stand for in a game, and which of its members do not fit together."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 from moveorder.errors import SpecError
 from moveorder.games.position import Rules
 from moveorder.games.traits import traits_of
 from moveorder.members import registry, spec
+from moveorder.members.algorithms import TwoSided
 from moveorder.search.chance import objection_of_chance, with_usual_search
 from moveorder.search.subject import (
     END,
@@ -11,24 +15,27 @@ from moveorder.search.subject import (
     Subject,
     algorithm_of,
     changed,
-    orderings_of,
+    names_of,
     preset_hint,
-    selectivities_of,
 )
 
 _BEST_REPLY = ("best-reply", "brs", "brs-plus")
+_PLAIN = ("alpha-beta", "alpha-beta(opponents=paranoid)")
 REFERENCES = ("minimal", "oracle", "worst")  # orderings whose own work is not counted
 
 
 def fitted(subject: Model, rules: Rules) -> Model:
     """With the evaluation and the algorithm that this game really gets."""
-    subject = with_usual_search(subject, rules)
-    keys = {
-        "evaluation": evaluation_for(subject.evaluation, rules),
-        "algorithm": _algorithm_for(subject.algorithm, rules),
-    }
-    new = {key: value for key, value in keys.items() if value is not getattr(subject, key)}
-    return changed(subject, new) if new else subject
+    subject, keys = with_usual_search(subject, rules), {}
+    if (evaluation := evaluation_for(subject.evaluation, rules)) is not subject.evaluation:
+        keys["evaluation"] = evaluation
+    for objection in _out_of_turn(subject.algorithm, rules):
+        raise SpecError(objection)
+    is_paranoid = rules.engine.has_own_turns and rules.players > 2
+    if is_paranoid and registry.resolve("algorithm", subject.algorithm).value("opponents"):
+        [call] = spec.parse(subject.algorithm)
+        keys["algorithm"] = str(spec.Call(call.name, {**call.arguments, "opponents": "paranoid"}))
+    return changed(subject, keys) if keys else subject
 
 
 def evaluation_for(given: object, rules: Rules) -> object:
@@ -36,60 +43,69 @@ def evaluation_for(given: object, rules: Rules) -> object:
     return own if own and isinstance(given, str) and given == Subject.evaluation else given
 
 
-def _refuse_best_reply(algorithm: str, rules: Rules) -> None:
+def refuse_misfits(subject: Subject, rules: Rules, plays: bool) -> None:
+    for objection in chain(
+        filter(None, [objection_of_chance(subject, rules)]),
+        _out_of_turn(subject.algorithm, rules),
+        _against_references(subject, plays),
+        _against_solving(subject, rules) if subject.depth == END else (),
+        _against_algorithm(subject, rules),
+    ):
+        raise SpecError(objection)
+
+
+def _out_of_turn(algorithm: str, rules: Rules) -> Iterator[str]:
     """Where it is asked for by name. Left to itself, the core is paranoid in such a game."""
     is_paranoid = rules.engine.has_own_turns and not rules.has_chance
     for call in spec.parse(algorithm) if is_paranoid else ():
         if call.name in _BEST_REPLY or call.arguments.get("opponents") == "best-reply":
-            raise SpecError(
+            yield (
                 f"algorithm {algorithm}: Best-Reply Search moves out of turn, and {rules} keeps "
                 "its own turn order. Use alpha-beta, which is paranoid here, or maxn"
             )
 
 
-def refuse_misfits(subject: Subject, rules: Rules, plays: bool) -> None:
-    if objection := objection_of_chance(subject, rules):
-        raise SpecError(objection)
-    _refuse_best_reply(subject.algorithm, rules)
-    has_quiescence = algorithm_of(subject).value("quiescence")
-    if has_quiescence and not rules.engine.has_forcing_moves:
-        raise SpecError(
-            f"algorithm {subject.algorithm}: {rules.name} has no quiescence search"
-            + preset_hint(subject, "algorithm")
-        )
-    if has_quiescence or subject.depth == END:
-        for name in (name for name in orderings_of(subject) if name in REFERENCES):
-            raise SpecError(
-                f"ordering {name} knows the values of a search to a fixed depth, and "
-                f"not those {'with quiescence' if has_quiescence else 'at the end of the game'}"
-            )
-    if reason := _why_not_minimal(subject, plays):
-        raise SpecError(
-            "ordering minimal gives the least tree of plain alpha-beta to a fixed depth, and is "
-            f"no bound {reason}"
+def _against_algorithm(subject: Subject, rules: Rules) -> Iterator[str]:
+    algorithm, hint = algorithm_of(subject), preset_hint(subject, "algorithm")
+    if algorithm.value("quiescence") and not rules.engine.has_forcing_moves:
+        yield f"algorithm {subject.algorithm}: {rules.name} has no quiescence search{hint}"
+    selectivity = "+".join(names_of(subject, "selectivity"))
+    if (selectivity or subject.depth == END) and not isinstance(algorithm.build(), TwoSided):
+        asked = f"selectivity {selectivity}" if selectivity else "solving"
+        yield f"{asked} is for the alpha-beta family, not {algorithm}"
+    if selectivity and algorithm.value("early") != "none":
+        yield (
+            f"algorithm {algorithm}: a selectivity needs the whole order of a node's moves, "
+            f"so leave out `early`{hint}"
         )
 
 
-def _why_not_minimal(subject: Subject, plays: bool) -> str:
-    names = orderings_of(subject)
+def _against_references(subject: Subject, plays: bool) -> Iterator[str]:
+    names, algorithm = names_of(subject, "ordering"), algorithm_of(subject)
+    for name in (name for name in names if name in REFERENCES):
+        knows = f"ordering {name} knows the values of a search to a fixed depth, and not those"
+        if algorithm.value("quiescence"):
+            yield f"{knows} with quiescence"
+        if subject.depth == END:
+            yield f"{knows} at the end of the game"
     if "minimal" not in names:
-        return ""
+        return
+    gives = "ordering minimal gives the least tree of plain alpha-beta to a fixed depth"
     if len(names) > 1:
-        return "in a stack: use it alone"
+        yield f"{gives}, and is no bound in a stack: use it alone"
     if plays:
-        return "in a played game, whose rules may end a line early"
-    if selectivities_of(subject):
-        return f"with a selectivity{preset_hint(subject, 'selectivity')}"
-    algorithm = algorithm_of(subject)
-    if str(algorithm) not in ("alpha-beta", "alpha-beta(opponents=paranoid)"):
-        return f"for {algorithm}{preset_hint(subject, 'algorithm')}"
-    return ""
+        yield f"{gives}, and is no bound in a played game, whose rules may end a line early"
+    if names_of(subject, "selectivity"):
+        yield f"{gives}, and is no bound with a selectivity{preset_hint(subject, 'selectivity')}"
+    if str(algorithm) not in _PLAIN:
+        yield f"{gives}, and is no bound for {algorithm}{preset_hint(subject, 'algorithm')}"
 
 
-def _algorithm_for(text: str, rules: Rules) -> str:
-    _refuse_best_reply(text, rules)
-    is_paranoid = rules.engine.has_own_turns and rules.players > 2
-    if is_paranoid and registry.resolve("algorithm", text).value("opponents"):
-        [call] = spec.parse(text)
-        return str(spec.Call(call.name, {**call.arguments, "opponents": "paranoid"}))
-    return text
+def _against_solving(subject: Subject, rules: Rules) -> Iterator[str]:
+    if rules.players != 2:
+        yield f"only a game of two players can be solved, and not {rules}"
+    if names_of(subject, "selectivity"):
+        yield "a selective search proves nothing: leave out the selectivity to solve"
+    is_limited = subject.node_limit or subject.time_limit
+    if not is_limited and rules.engine.moves_left(rules.start().state) is None:
+        yield f"a game of {rules.name} need not end: to solve it, give a node_limit or a time_limit"

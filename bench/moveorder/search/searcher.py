@@ -1,7 +1,5 @@
 """Searches and perft from Python."""
 
-from collections.abc import Hashable
-from itertools import chain
 from typing import Any
 
 from moveorder.errors import InputError, SpecError, quote
@@ -10,31 +8,24 @@ from moveorder.games.typed_tree import Nested, TypedTree
 from moveorder.members import registry
 from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.failures import PluginGuard
+from moveorder.search import spares
 from moveorder.search.building import AnySearcher, build_searcher
-from moveorder.search.chance import with_usual_search
-from moveorder.search.idle import refuse_idle
+from moveorder.search.idle import refuse_idle, refuse_idle_anywhere
 from moveorder.search.result import SearchResult
 from moveorder.search.subject import (
     END,
-    MEMBERS,
     Depth,
-    Limits,
     Subject,
     algorithm_of,
     changed,
     flag,
-    is_budgeted,
     limits_of,
-    specs_of,
     takes_subject,
 )
 from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
 
-# Building a searcher takes longer than a small search, so `search` empties one and uses it again.
-_spares: dict[Hashable, AnySearcher] = {}
-_MOST_SPARES = 8
-_SMALL_WORK = 30_000  # a larger search may leave much memory in use
+_LIMITS = ("depth", "node_limit", "time_limit")
 
 
 class Searcher:
@@ -50,7 +41,7 @@ class Searcher:
         self.game = game
         self._subject, self._diagnostics = Subject(**keys), diagnostics
         self._is_running = self._is_to_stop = False
-        self._checked: tuple[bool, bool] | None = None  # the manner of the last search
+        self._checked: object = None  # the manner of the last search
         self._build(self._subject)
 
     def search(
@@ -70,7 +61,15 @@ class Searcher:
         if game_of(position) != self.game:
             raise InputError(f"this searcher plays {self.game}, not {position.game}")
         self._idle()
-        limits = self._prepare({"depth": depth, "node_limit": node_limit, "time_limit": time_limit})
+        given = zip(_LIMITS, (depth, node_limit, time_limit), strict=True)
+        subject = changed(self._subject, {key: new for key, new in given if new is not None})
+        limits = limits_of(subject)
+        if _manner_of(subject) != self._checked:
+            if (algorithm_of(subject), subject.depth == END) != self._built_for:
+                self._build(subject)
+            refuse_idle_anywhere(subject)
+            refuse_idle(subject, self.game)
+            self._checked = _manner_of(subject)
         self._is_running = True
         try:
             return self._built.search(position, limits)
@@ -89,16 +88,6 @@ class Searcher:
     def learned(self) -> dict[str, list[tuple[Move, int]]]:
         """The ordering's tables by title, each a list of (move, score) with the best first."""
         return self._idle().learned()
-
-    def _prepare(self, given: dict[str, Any]) -> Limits:
-        subject = changed(self._subject, {k: new for k, new in given.items() if new is not None})
-        limits, manner = limits_of(subject), (is_budgeted(subject), subject.depth == END)
-        if manner != self._checked:
-            if (algorithm_of(subject), subject.depth == END) != self._built_for:
-                self._build(subject)
-            refuse_idle(subject, self.game)
-            self._checked = manner
-        return limits
 
     def _build(self, subject: Subject) -> None:
         self._built = build_searcher(subject, self.game, diagnostics=self._diagnostics)
@@ -128,36 +117,25 @@ def search(
     """
     position, subject = root_and_subject(position, depth, keys)
     rules, limits = game_of(position), limits_of(subject)
-    key = _spare_key(subject, rules, flag("diagnostics", diagnostics))
-    if (searcher := _spares.pop(key, None)) is None:
+    members = {name: given for name, given in keys.items() if name not in _LIMITS}
+    key = spares.key_of(rules, members, _manner_of(subject), flag("diagnostics", diagnostics))
+    if searcher := spares.take(key):
+        searcher.reset()
+    else:
         searcher = build_searcher(subject, rules, diagnostics=diagnostics)
         refuse_idle(subject, rules)
-        if key is None or not _is_self_contained(subject, rules):
-            return searcher.search(position, limits)
-    else:
-        searcher.reset()
-    found = searcher.search(position, limits)
-    if found.work <= _SMALL_WORK:
-        if len(_spares) >= _MOST_SPARES:
-            _spares.clear()
-        _spares[key] = searcher
+    found: SearchResult = searcher.search(position, limits)
+    spares.keep(key, searcher, found.work)
     return found
 
 
-def _spare_key(subject: Subject, rules: Rules, diagnostics: bool) -> Hashable:
-    """All that a searcher is built from, or None if it is not to be kept."""
-    subject = with_usual_search(subject, rules)
-    specs = tuple(getattr(subject, kind) for kind in MEMBERS)
-    if subject.engine or subject.depth == END or not all(type(each) is str for each in specs):
-        return None
-    return rules.engine, specs, is_budgeted(subject), diagnostics
-
-
-def _is_self_contained(subject: Subject, rules: Rules) -> bool:
-    """A plug-in or a file may change between two searches."""
-    stacks = (registry.resolve_stack(kind, text) for kind, text in specs_of(subject))
-    choices = chain([rules.choice], *stacks)
-    return not any(choice.member.plugin is not None or choice.files() for choice in choices)
+def _manner_of(subject: Subject) -> tuple[bool, ...]:
+    """All that the checks and the building of a searcher read of the limits."""
+    return (
+        subject.depth is None,
+        subject.depth == END,
+        not (subject.node_limit or subject.time_limit),
+    )
 
 
 @PluginGuard()

@@ -1,27 +1,29 @@
 """Solving positions from Python: the value under best play, its line, and progress meanwhile."""
 
+import math
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from moveorder.errors import SpecError, quote
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
+from moveorder.search import spares
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.idle import refuse_idle
 from moveorder.search.result import SearchResult
 from moveorder.search.searcher import game_of
-from moveorder.search.subject import END, Limits, Subject, changed, flag, limits_of, takes_subject
+from moveorder.search.subject import END, Subject, changed, flag, limits_of, takes_subject
 from moveorder_engines import load
 from moveorder_engines.core import WIN_VALUE
 
 PROGRESS_SECONDS = 1.0
-_SMALL_WORK = 10_000_000  # the table has then grown to at most 64 MB
+_KEPT_WORK = 10_000_000  # the preset's table has then grown to at most 64 MB
+_core = load("search.solver")
 
 
 class Progress(NamedTuple):
@@ -66,7 +68,7 @@ def in_words(value: int) -> str:
     return f"{outcome} by {beyond}" if beyond else outcome
 
 
-class Solver:
+class Solver(BuiltInSearcher):
     """Solves positions one after another, each from empty tables in the same memory."""
 
     def __init__(
@@ -79,66 +81,30 @@ class Solver:
         subject = Subject(**keys | {"preset": keys.get("preset") or "solver", "depth": END})
         only_outcome = {"wdl": True} if flag("wdl", wdl) else {}
         algorithm = registry.resolve("algorithm", subject.algorithm, **only_outcome)
-        self._rules, self._limits = rules, limits_of(subject)
-        self._is_exact = not algorithm.value("wdl")
         subject = changed(subject, {"algorithm": str(algorithm)})
-        self.searcher = BuiltInSearcher(subject, rules, diagnostics=diagnostics)
+        super().__init__(subject, rules, diagnostics=diagnostics)
         refuse_idle(subject, rules)
+        self._limits, self._is_exact = limits_of(subject), not algorithm.value("wdl")
+        self._started = math.inf  # on the clock, while it seeks a value
 
-    def solve(
-        self,
-        position: Position,
-        *,
-        line: bool = True,
-        progress: Callable[[Progress], object] | None = None,
-    ) -> Solution:
-        started = time.monotonic()
-        self.searcher.reset()
-        with self._watched(progress, started):
-            found = self.searcher.search(position, self._limits)
-        lower, upper, move = self._proven()
-        if found.value is None:
-            return Solution(**vars(replace(found, move=move)), lower=lower, upper=upper)
-        moves, work = [found.move] if found.move else [], 0
-        if line and self._is_exact:
-            moves, work = self._line(position, found, started)
-        return Solution(
-            **vars(found), lower=found.value, upper=found.value, line=tuple(moves), line_work=work
-        )
-
-    @PluginGuard()
-    def _line(
-        self, position: Position, first: SearchResult, started: float
-    ) -> tuple[list[Move], int]:
-        """Each position in turn is searched for a move that keeps the value. A limit ends it."""
-        core, engine, state = self.searcher.core, self._rules.engine, position.state
-        moves, work, code = [], 0, first.move.code if first.move else None
-        following = load("search.solver").Following(core, first.value)
-        with self.searcher.isolation, following:
-            while code is not None:
-                moves.append(Move(self._rules, code))
-                seat, state = engine.turn(state), engine.after(state, code)
-                left = self._limits_left(first.work + work, started)
-                if left is None or engine.winner(state) is not None:
-                    break
-                following.advance(engine.turn(state) != seat)
-                core.run(state, *left)
-                work += core.work
-                value, code = core.outcome()
-                code = None if value is None else code
-        return moves, work
-
-    def _limits_left(self, work: int, started: float) -> Limits | None:
-        depth, nodes, seconds = self._limits
-        if not (nodes or seconds):
-            return self._limits
-        elapsed = time.monotonic() - started
-        if 0 < nodes <= work or 0 < seconds <= elapsed:
-            return None
-        return Limits(depth, nodes and nodes - work, seconds and seconds - elapsed)
+    def solve(self, position: Position, *, line: bool = True) -> Solution:
+        self.reset()
+        started = self._started = time.monotonic()
+        with PluginGuard(), self.isolation:
+            found = self._run(position, *self._limits)
+            self._started = math.inf
+            if (value := found["value"]) is None:
+                found["lower"], found["upper"], found["move"] = self._proven()
+                return Solution(**found)
+            codes, work = [found["move"].code] if found["move"] else [], 0
+            if line and self._is_exact:
+                spent = time.monotonic() - started
+                codes, work = _core.follow_line(self.core, position.state, *self._limits, spent)
+        moves = tuple([Move(self._rules, code) for code in codes])
+        return Solution(**found, lower=value, upper=value, line=moves, line_work=work)
 
     def _proven(self) -> tuple[int | None, int | None, Move | None]:
-        lower, upper, code = load("search.solver").proven_so_far(self.searcher.core)
+        lower, upper, code = _core.proven_so_far(self.core)
         if not self._is_exact:
             lower, upper = (
                 bound and WIN_VALUE * (1 if bound > 0 else -1) for bound in (lower, upper)
@@ -146,36 +112,33 @@ class Solver:
         return lower, upper, None if code is None else Move(self._rules, code)
 
     @contextmanager
-    def _watched(
-        self, progress: Callable[[Progress], object] | None, started: float
-    ) -> Iterator[None]:
-        """The search keeps this thread, where Ctrl-C reaches it. An error of `progress` ends it."""
-        if progress is None:
-            yield
-            return
-        core, is_done = self.searcher.core, threading.Event()
+    def watched(self, progress: Callable[[Progress], object]) -> Iterator[None]:
+        """Meanwhile, another thread reports on each position that takes long.
+
+        The search keeps this one, where Ctrl-C reaches it. An error of `progress` ends the search.
+        """
+        is_done, errors = threading.Event(), list[BaseException]()
 
         def watch() -> None:
+            seconds = 0.0
             try:
-                while not is_done.wait(PROGRESS_SECONDS):
-                    seconds = time.monotonic() - started
-                    progress(Progress(core.work, seconds, *self._proven()))
-            except BaseException:
-                core.stop()
-                raise
+                while not is_done.wait(PROGRESS_SECONDS - seconds % PROGRESS_SECONDS):
+                    seconds = max(time.monotonic() - self._started, 0)
+                    if seconds >= PROGRESS_SECONDS:
+                        progress(Progress(self.core.work, seconds, *self._proven()))
+            except BaseException as error:
+                errors.append(error)
+                self.stop()
 
-        with ThreadPoolExecutor(1) as pool:
-            watching = pool.submit(watch)
-            try:
-                yield
-            finally:
-                is_done.set()
-        core.cancel_stop()
-        watching.result()
-
-
-# Building a solver takes longer than a small problem, so the last one of the preset is kept.
-_spare: dict[Hashable, Solver] = {}
+        thread = threading.Thread(target=watch)
+        thread.start()
+        try:
+            yield
+        finally:
+            is_done.set()
+            thread.join()
+        for error in errors:
+            raise error
 
 
 @takes_subject
@@ -193,12 +156,9 @@ def solve(
     With `wdl` it finds only who wins. `progress` is called every second, on another thread.
     """
     rules = game_of(position)
-    key = rules.engine, flag("wdl", wdl), flag("diagnostics", diagnostics)
-    is_usual = not keys and rules.choice.member.plugin is None
-    solver = _spare.pop(key, None) if is_usual else None
-    solver = solver or Solver(rules, keys, wdl=wdl, diagnostics=diagnostics)
-    found = solver.solve(position, line=flag("line", line), progress=progress)
-    if is_usual and found.work + found.line_work <= _SMALL_WORK:
-        _spare.clear()
-        _spare[key] = solver
+    key = spares.key_of(rules, keys, Solver, flag("wdl", wdl), flag("diagnostics", diagnostics))
+    solver: Solver = spares.take(key) or Solver(rules, keys, wdl=wdl, diagnostics=diagnostics)
+    with nullcontext() if progress is None else solver.watched(progress):
+        found = solver.solve(position, line=flag("line", line))
+    spares.keep(key, solver, found.work + found.line_work, _KEPT_WORK)
     return found

@@ -5,7 +5,7 @@ import os
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Final, Literal, NamedTuple, TypeVar
 
@@ -112,16 +112,14 @@ class Key(Parameter):
         return checked if self.kind or given is None else replace(self, kind=str).check(checked)
 
 
-def keys_of(model: type) -> dict[str, Key]:
-    return _keys(model)
-
-
-@cache
 def _keys(model: Any) -> dict[str, Key]:
     found = [read_parameter(field.name, field.type, field.default) for field in fields(model)]
     about = "A subject with a name, which the other keys override."
     found.append(read_parameter("preset", Annotated[Literal[*PRESETS], about], None))
     return {parameter.name: Key(**vars(parameter)) for parameter in found}
+
+
+keys_of: Callable[[type], dict[str, Key]] = cache(_keys)
 
 
 def with_preset(keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -166,9 +164,7 @@ def takes_subject(function: Function, model: type[Subject] = Subject) -> Functio
 
 def flag(name: str, given: object) -> bool:
     """Only true or false, as any text would otherwise be true."""
-    if given is not True and given is not False:
-        return bool(read_parameter(name, bool).check(given))
-    return given
+    return given if isinstance(given, bool) else bool(read_parameter(name, bool).check(given))
 
 
 def changed(subject: Model, keys: Mapping[Any, Any]) -> Model:
@@ -193,10 +189,11 @@ def specs_of(subject: Subject) -> list[tuple[registry.Kind, str]]:
     return [named for named in specs if named != ("selectivity", "none")]
 
 
-def orderings_of(subject: Subject) -> list[str]:
-    """The names in its stack. Empty for a plug-in that was given as a class or an object."""
-    is_spec = isinstance(subject.ordering, str)
-    stack = registry.resolve_stack("ordering", subject.ordering) if is_spec else []
+def names_of(subject: Subject, kind: registry.Kind) -> list[str]:
+    """Those in its stack of that kind. An ordering that is a class or an object has none."""
+    if kind == "selectivity":
+        return [choice.member.name for choice in selectivities_of(subject)]
+    stack = registry.resolve_stack(kind, text) if isinstance(text := subject.ordering, str) else ()
     return [choice.member.name for choice in stack]
 
 
@@ -217,16 +214,13 @@ def is_budgeted(subject: Subject) -> bool:
 
 def algorithm_of(subject: Subject) -> registry.Choice:
     """A budget without a depth turns on deepening. An engine deepens by itself."""
-    if subject.engine or not is_budgeted(subject):
-        return registry.resolve("algorithm", subject.algorithm)
-    return _deepening(subject.algorithm)
-
-
-@lru_cache(maxsize=256)
-def _deepening(algorithm: str) -> registry.Choice:
-    if any(call.arguments.get("deepening") is False for call in spec.parse(algorithm)):
-        raise SpecError(f"{algorithm} needs a depth: a limit alone turns on deepening")
-    return registry.resolve("algorithm", algorithm, deepening=True)
+    text = subject.algorithm
+    algorithm = registry.resolve("algorithm", text)
+    if subject.engine or not is_budgeted(subject) or algorithm.value("deepening"):
+        return algorithm
+    if "deepening" in spec.parse(text)[0].arguments:
+        raise SpecError(f"{text} needs a depth: a limit alone turns on deepening")
+    return registry.resolve("algorithm", text, deepening=True)
 
 
 class Limits(NamedTuple):

@@ -1,5 +1,8 @@
 """Turning a search into a solver, watching it, and asking only who wins."""
 
+from cpython.time cimport perf_counter
+from libc.stdint cimport int64_t
+
 from moveorder_engines.core cimport INFINITE, MAX_EVALUATION, NO_MOVE, WIN
 from moveorder_engines.search.base cimport EVERY_LEAF, Aids, Driver, Search
 from moveorder_engines.search.path cimport require
@@ -49,30 +52,49 @@ cdef class Outcome(Driver):
         return -WIN
 
 
+def follow_line(
+    Search search not None, bytes state, int depth, int64_t node_limit, double time_limit,
+    double seconds_spent,
+):
+    """After a search has found a value: the moves that keep it, and the work that they took.
+
+    The limits hold for both together, and may end the line.
+    """
+    cdef Following following = Following()
+    cdef int64_t before = search.nodes + search.extra_work, work = 0
+    cdef double deadline = perf_counter() + time_limit - seconds_spent, seconds = 0
+    game, line = search.game, []
+    following.inner, following.value = search.driver, search.value
+    following.root = search.frames[0].node.root
+    search.driver = following
+    try:
+        while search.completed_depth >= 0 and search.best != NO_MOVE:
+            line.append(search.best)
+            seat, state = game.turn(state), game.after(state, search.best)
+            if time_limit:
+                seconds = deadline - perf_counter()
+            if 0 < node_limit <= before + work or seconds <= 0 < time_limit:
+                break
+            if game.winner(state) is not None:
+                break
+            value = following.value if game.turn(state) == seat else -following.value
+            following.value = move_win(value, 1)
+            search.run(state, depth, node_limit and node_limit - before - work, seconds)
+            work += search.nodes + search.extra_work
+    finally:
+        search.driver = following.inner
+    return line, work
+
+
 cdef class Following(Driver):
-    """Within `with`, each search is of the next position of a line, so its value is known.
+    """Each search is of the next position of a line, so its value is known.
 
     One null window then finds a move, and the table already holds most of its proof.
     """
 
-    cdef Search search
     cdef Driver inner
     cdef int value
     cdef int root
-
-    def __init__(self, Search search not None, int value):
-        self.search, self.inner, self.value = search, search.driver, value
-        self.root = search.frames[0].node.root
-
-    def __enter__(self):
-        self.search.driver = self
-        return self
-
-    def __exit__(self, *_):
-        self.search.driver = self.inner
-
-    def advance(self, bint changes_side):
-        self.value = move_win(-self.value if changes_side else self.value, 1)
 
     cdef int solve(self, Search search, int depth, int guess) noexcept nogil:
         if search.solving.sees_end:
