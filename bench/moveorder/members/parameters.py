@@ -104,7 +104,8 @@ class Parameter:
     def _convert(self, given: Any) -> Value | None:
         if isinstance(given, bool | str):
             return given if self.kind in (None, str if isinstance(given, str) else bool) else None
-        if not isinstance(given, numbers.Real) or self.kind in (bool, str):
+        is_number = isinstance(given, numbers.Real)
+        if not is_number or self.kind in (bool, str):
             return None
         if self.kind is int or (self.kind is None and isinstance(given, numbers.Integral)):
             # As TOML's 1e6, or an integer of numpy's.
