@@ -1,11 +1,11 @@
 """The table of the kinds of study, and `run` and `load` for a config of any of them."""
 
 import os
-import shutil
-import tempfile
 import weakref
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from moveorder.config.reading import Config, ConfigFile, Location, prepare
@@ -43,18 +43,15 @@ def run(
     """
     source = prepare(config, plugins, keys)
     is_temporary = out is None and not isinstance(config, str | os.PathLike)
-    folder = expanded(Path(tempfile.mkdtemp() if is_temporary else out or default_folder(source)))
-    options = RunOptions(
-        folder, jobs, client or scheduler, recompute, progress, not is_temporary, figures
-    )
-    try:
-        results: Results = study_of(source, KINDS).run(source, options)
-    except BaseException:
+    with ExitStack() as removal:
         if is_temporary:
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
-    if is_temporary:
-        weakref.finalize(results, shutil.rmtree, folder, ignore_errors=True)
+            out = removal.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        folder = expanded(Path(out or default_folder(source)))
+        options = RunOptions(
+            folder, jobs, client or scheduler, recompute, progress, not is_temporary, figures
+        )
+        results: Results = study_of(source, KINDS).run(source, options)
+        weakref.finalize(results, removal.pop_all().close)
     return results
 
 

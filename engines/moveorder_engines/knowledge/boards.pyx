@@ -1,17 +1,22 @@
 """Symmetries and stored forms of positions. Any game has the text of its positions, at least."""
 
+from struct import Struct
+
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from moveorder_engines.bits cimport count_bits
+from moveorder_engines.bits cimport count_bits, reverse_bytes
 from moveorder_engines.core cimport NOBODY
 from moveorder_engines.games.checkers_board cimport Board as CheckersBoard
 from moveorder_engines.games.othello_board cimport Board as OthelloBoard
 from moveorder_engines.knowledge.squares cimport (
-    mirror_files, mirror_ranks, spaced, transpose, turn_board, unspaced,
+    mirror_files, spaced, transpose, turn_board, unspaced,
 )
 
 from moveorder_engines.games.checkers_fen import MAX_PIECES
+
+# The seat to move, then the sets of squares.
+OTHELLO, CHECKERS = Struct("<BQQ"), Struct("<BIII")
 
 
 cdef class Boards:
@@ -53,17 +58,18 @@ cdef class OthelloBoards(Boards):
             elif step & 1:
                 own, enemy = mirror_files(own), mirror_files(enemy)
             else:
-                own, enemy = mirror_ranks(own), mirror_ranks(enemy)
+                own, enemy = reverse_bytes(own), reverse_bytes(enemy)
             if own < least.discs[0] or own == least.discs[0] and enemy < least.discs[1]:
                 least.discs[0], least.discs[1] = own, enemy
 
     cpdef bytes encode(self, bytes state):
         cdef const OthelloBoard* board = <const OthelloBoard*>self.game.view(state)
-        return write_fields(board.head.turn, board.discs, 2, 8)
+        return OTHELLO.pack(board.head.turn, board.discs[0], board.discs[1])
 
     cpdef bytes decode(self, bytes stored):
         cdef OthelloBoard board
-        board.head = State(read_fields(stored, board.discs, 2, 8), NOBODY)
+        turn, board.discs[0], board.discs[1] = fields_of(stored, OTHELLO)
+        board.head = State(turn, NOBODY)
         if board.discs[0] & board.discs[1]:
             raise ValueError("a square holds two discs")
         return self.game.pack(&board)
@@ -84,22 +90,18 @@ cdef class CheckersBoards(Boards):
 
     cpdef bytes encode(self, bytes state):
         cdef const CheckersBoard* board = <const CheckersBoard*>self.game.view(state)
-        cdef uint64_t[3] sets = [
-            unspaced(board.pieces[0]), unspaced(board.pieces[1]), unspaced(board.kings)
-        ]
-        return write_fields(board.head.turn, sets, 3, 4)
+        black, white = unspaced(board.pieces[0]), unspaced(board.pieces[1])
+        return CHECKERS.pack(board.head.turn, black, white, unspaced(board.kings))
 
     cpdef bytes decode(self, bytes stored):
         cdef CheckersBoard board
-        cdef uint64_t sets[3]
-        board.head = State(read_fields(stored, sets, 3, 4), NOBODY)
-        if (
-            sets[0] & sets[1] or sets[2] & ~(sets[0] | sets[1])
-            or max(count_bits(sets[0]), count_bits(sets[1])) > MAX_PIECES
-        ):
+        cdef uint64_t black, white, kings
+        turn, black, white, kings = fields_of(stored, CHECKERS)
+        most = max(count_bits(black), count_bits(white))
+        if black & white or kings & ~(black | white) or most > MAX_PIECES:
             raise ValueError("the pieces make no position")
-        board.pieces[0], board.pieces[1] = spaced(sets[0]), spaced(sets[1])
-        board.kings = spaced(sets[2])
+        board.head, board.kings = State(turn, NOBODY), spaced(kings)
+        board.pieces[0], board.pieces[1] = spaced(black), spaced(white)
         return self.game.pack(&board)
 
     def fewest_pieces(self, bytes state):
@@ -107,23 +109,7 @@ cdef class CheckersBoards(Boards):
         return min(count_bits(board.pieces[0]), count_bits(board.pieces[1]))
 
 
-cdef bytes write_fields(int turn, const uint64_t* sets, int count, int width):
-    """The seat to move, then each set of squares in `width` bytes, the lowest first."""
-    cdef unsigned char stored[17]
-    cdef int index
-    stored[0] = turn
-    for index in range(count * width):
-        stored[1 + index] = sets[index // width] >> 8 * (index % width) & 0xFF
-    return stored[:1 + count * width]
-
-
-cdef int read_fields(bytes stored, uint64_t* sets, int count, int width) except -1:
-    cdef const unsigned char* source = stored
-    cdef int index
-    if len(stored) != 1 + count * width or source[0] > 1:
+cdef tuple fields_of(bytes stored, form):
+    if len(stored) != form.size or stored[0] > 1:
         raise ValueError("a position has the wrong form")
-    for index in range(count):
-        sets[index] = 0
-    for index in range(count * width):
-        sets[index // width] |= <uint64_t>source[1 + index] << 8 * (index % width)
-    return source[0]
+    return form.unpack(stored)

@@ -6,10 +6,6 @@ from moveorder_engines.bits cimport reverse_bytes
 from moveorder_engines.games.checkers_board cimport Board
 
 
-cdef inline uint64_t mirror_ranks(uint64_t squares) noexcept nogil:
-    return reverse_bytes(squares)
-
-
 cdef inline uint64_t exchange(uint64_t squares, uint64_t lower, int distance) noexcept nogil:
     """Swap the bits under `lower` with those `distance` above them."""
     cdef uint64_t differing = (squares ^ squares >> distance) & lower
@@ -38,7 +34,7 @@ cdef inline uint64_t spaced(uint64_t bits) noexcept nogil:
 
 
 cdef inline uint64_t half_turn(uint64_t bits) noexcept nogil:
-    return mirror_files(mirror_ranks(bits)) >> 29  # square 32 is bit 34
+    return mirror_files(reverse_bytes(bits)) >> 29  # square 32 is bit 34
 
 
 cdef inline void turn_board(const Board* board, Board* turned) noexcept nogil:

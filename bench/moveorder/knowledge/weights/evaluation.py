@@ -110,20 +110,12 @@ class Weights:
         return "\n".join(lines) + "\n"
 
     def engine(self) -> Any:
-        index = {name: at for at, name in enumerate(self.features.names)}
-        pairs = {
-            term: tuple(index[name] for name in term.split("*"))
-            for term in self.terms
-            if "*" in term
-        }
-        phases = [
-            (
-                fewest,
-                [self.terms[name][phase] for name in index],
-                {pair: self.terms[term][phase] for term, pair in pairs.items()},
-            )
-            for phase, fewest in enumerate(self.from_pieces)
-        ]
+        names, phases = self.features.names, []
+        for phase, fewest in enumerate(self.from_pieces):
+            weights = {term: row[phase] for term, row in self.terms.items()}
+            linear = [weights.pop(name) for name in names]
+            products = {tuple(map(names.index, term.split("*"))): weights[term] for term in weights}
+            phases.append((fewest, linear, products))
         return load("evaluations.weighted").Weighted(self.features.engine(), phases)
 
 
