@@ -95,8 +95,9 @@ def test_the_last_ply_is_valued_at_once_only_where_no_rule_can_end_it():
     plain.core.takes_shortcuts = False
     for played in PERPETUAL[:-1], playout(CHESS, 3, 300):
         for end in range(1, len(played), 1 + len(played) // 40):
+            earlier = [position.state for position in played[:end]]
             first, second = (
-                each.search(played[end], Limits(2, 0, 0), played[:end]) for each in (quick, plain)
+                each.search(played[end], Limits(2, 0, 0), earlier) for each in (quick, plain)
             )
             assert (first.value, first.nodes) == (second.value, second.nodes)
 

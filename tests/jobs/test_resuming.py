@@ -16,7 +16,7 @@ import moveorder as mo
 from moveorder.jobs.folder import claimed
 from moveorder.members import registry
 from support import ROOT
-from support.runs import COMMAND, command, contents, run, saved, small, stored_searches, wait_until
+from support.runs import COMMAND, RECENT, command, contents, run, saved, small, stored_searches, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -157,6 +157,13 @@ def test_without_a_store_the_files_are_read_and_a_rerun_is_compared(tmp_path, ca
     run(small(), tmp_path)
     assert "Changed: " in capsys.readouterr().err
     assert (tmp_path / "earlier-1" / "trials.csv").read_bytes() == before["trials.csv"]
+
+
+def test_a_folders_config_finds_a_plugin_that_no_variant_uses(tmp_path, capsys):
+    (tmp_path / "mine.py").write_text(RECENT)
+    run(saved(tmp_path, small(plugins=["mine.py"])), out := tmp_path / "out")
+    run(out / "config.toml", out)
+    assert "Computed 0 new results" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", ["config.toml", "summary.csv", "cases.csv", "timings.csv"])

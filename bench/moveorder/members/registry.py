@@ -21,23 +21,27 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
-_place: ContextVar[tuple[Path, Mapping[Path, Path]]] = ContextVar("place")
+_place: ContextVar[tuple[Path, Mapping[Path, Path], set[Path]]] = ContextVar("place")
 
 
 @contextmanager
-def relative_to(folder: Path, stand_ins: Mapping[Path, Path] | None = None) -> Iterator[None]:
-    """Meanwhile, files are looked for from this folder, and some are replaced by `stand_ins`."""
-    token = _place.set((folder, stand_ins or {}))
+def relative_to(folder: Path, stand_ins: Mapping[Path, Path] | None = None) -> Iterator[set[Path]]:
+    """Meanwhile, files are looked for from this folder, and some are replaced by `stand_ins`.
+
+    It gives the set of those that are looked for.
+    """
+    located: set[Path] = set()
+    token = _place.set((folder, stand_ins or {}, located))
     try:
-        yield
+        yield located
     finally:
         _place.reset(token)
 
 
 def locate(given: str) -> Path:
     """The file that a spec or a config names."""
-    folder, stand_ins = _place.get((Path(), {}))
-    path = folder / with_home(given)
+    folder, stand_ins, located = _place.get((Path(), {}, set()))
+    located.add(path := folder / with_home(given))
     return stand_ins.get(path.resolve(), path.resolve()) if stand_ins else path
 
 

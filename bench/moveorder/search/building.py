@@ -77,13 +77,12 @@ class BuiltInSearcher:
         self._root = load("search.root").Root(self.core)
 
     def search(
-        self, position: Position, limits: Limits, earlier: Sequence[Position] = ()
+        self, position: Position, limits: Limits, earlier: Sequence[bytes] = ()
     ) -> SearchResult:
-        """`earlier` holds the positions of the game before this one."""
-        states = [each.state for each in earlier]
-        left = max(1, self._rules.plies_left(states)) if self._plays else 0
+        """`earlier` holds the states of the game before this one."""
+        left = max(1, self._rules.plies_left(earlier)) if self._plays else 0
         with PluginGuard(), self.isolation:
-            return SearchResult(**self._run(position, *limits, states, left))
+            return SearchResult(**self._run(position, *limits, earlier, left))
 
     def _run(self, position: Position, *arguments: Any) -> dict[str, Any]:
         """The fields of a `SearchResult`."""

@@ -31,9 +31,10 @@ class Study(Generic[Plan, Found]):
 
     @PluginGuard()
     def run(self, config: ConfigFile, options: RunOptions) -> Found:
-        with registry.relative_to(config.folder):
+        with registry.relative_to(config.folder) as located:
             plan = self.plan(config, options.out)
             with open_session(config, options) as session:
+                session.reads_files |= bool(located)
                 self.compute(plan, session)
                 session.say(f"Computed {counted(session.computed, 'new result')}.")
                 del plan  # its trials are freed before the report reads them again

@@ -9,11 +9,9 @@ from moveorder.config.reading import ConfigFile
 from moveorder.errors import FileError, InputError, quote, suggest
 from moveorder.games.position import game
 from moveorder.jobs.store import STORE_NAME
-from moveorder.jobs.tasks import choices_of
 from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import spec
 from moveorder.search.chance import refuse_chance
-from moveorder.search.subject import specs_of
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic
 from moveorder.studies.learn.keys import LEARNED_FOLDER, LearnSettings, learned_file, rows_file
@@ -79,15 +77,6 @@ class Plan:
         for records in sources.values():
             if not records.streams(self.rules):
                 self._expect([(records.side(), records.games or 0)])
-
-    def reads_files(self) -> bool:
-        sides = filter(None, [*(side for side, _ in self.games), self.yardstick])
-        choices = choices_of(member for side in sides for member in specs_of(side.agent))
-        return any(choice.files() for choice in choices) or any(
-            (isinstance(each, RecordLearner) and each.records.files)
-            or (isinstance(each, Reward) and each.start not in ("zero", "hand-set"))
-            for each in self.learners.values()
-        )
 
     def resolved(self) -> dict[str, Any]:
         """The config with every default written out."""

@@ -23,7 +23,6 @@ from moveorder.studies.study import PILOT_GAMES, Study, seconds_each
 
 
 def compute(plan: Plan, session: Session) -> None:
-    session.reads_files |= plan.reads_files()
     session.save_config(plan.resolved())
     arena = Arena(session, plan.rules, plan.settings.seed, plan.settings.opening_plies)
     points: list[dict[str, Any]] = []

@@ -52,7 +52,6 @@ class Match(NamedTuple):
 class Plan:
     def __init__(self, config: ConfigFile, out: Path) -> None:
         self._folder = out.resolve() / KNOWLEDGE_FOLDER
-        self.reads_files = False
         self._openings_left = MOST_OPENINGS
         self.recipes: dict[str, Recipe] = {}  # by name
         self.matches: list[Match] = []
@@ -122,7 +121,7 @@ class Plan:
             source = {"plies": keys.opening_plies}
             where, remedy = f"{rules} after {keys.opening_plies} plies", "change opening_plies"
         else:
-            path = self._path(keys.positions)
+            path = registry.locate(keys.positions)
             found, digest = openings_from(rules, path, keys.ply)
             number, source = number or len(found), {"positions": digest}
             where, remedy = str(path), "give more positions"
@@ -184,7 +183,7 @@ class Plan:
             raise InputError(f"the knowledge {given} must stand before what it helps to teach")
         if given in self.held:
             return given
-        path = self._path(given)
+        path = registry.locate(given)
         if self.settings.knowledge and not path.exists():
             hint = suggest(given, self.settings.knowledge)
             raise InputError(f"{quote(given)} is neither a file nor knowledge made here. {hint}")
@@ -203,15 +202,11 @@ class Plan:
             raise InputError("teacher: knowledge has one teacher, so its keys cannot be lists")
         teacher = self._agent(*teachers[0], {}, rules) if teachers else None
         seed = keys.seed if "seed" in keys.model_fields_set else self.settings.seed
-        records = [str(self._path(path)) for path in keys.records]
+        records = [str(registry.locate(path)) for path in keys.records]
         keys = keys.model_copy(update={"seed": seed, "records": records})
         recipe = Recipe(name, str(self._folder / f"{name}{SUFFIX}"), str(rules), keys, teacher)
         recipe._replace(teacher=teacher and self.as_of_now(teacher)).check()
         return recipe
-
-    def _path(self, given: str) -> Path:
-        self.reads_files = True
-        return registry.locate(given)
 
 
 def _check_adjudication(keys: MatchKeys, rules: Rules, agents: Sequence[Agent]) -> None:

@@ -24,7 +24,6 @@ def compute(plan: Plan, session: Session) -> None:
         knowledge.save(path)
     made = make_knowledge(session, plan.recipes.values())
     declared = [(match, _declare(session, match)) for match in plan.matches]
-    session.reads_files |= plan.reads_files
     session.save_config(plan.keys)
     described = [_described(*pair) for pair in declared]
     session.store.put(LAYOUT, {"matches": described, "knowledge": made})

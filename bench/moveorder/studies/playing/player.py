@@ -170,9 +170,9 @@ class Player:
 
     def _search(self, position: Position, earlier: Sequence[bytes]) -> Move | None:
         """None if it was stopped before any depth was finished."""
-        limits, line = self._limits, [Position(self.rules, state) for state in earlier]
+        limits = self._limits
         if self._engine:
-            self.source = "engine"
+            self.source, line = "engine", [Position(self.rules, state) for state in earlier]
             limits = limits._replace(seconds=0) if self.clocks else limits
             found = self._engine.search(position, limits, line, self.clocks)
         else:
@@ -182,7 +182,7 @@ class Player:
             self.source, self._root = "search", position
             if self.clocks:
                 limits = limits._replace(seconds=self.clocks[position.turn].allotment)
-            found = self._own.search(position, limits, line)
+            found = self._own.search(position, limits, earlier)
         self._found = found
         self.effort.searches += 1
         self._spend(found.work, found.seconds)

@@ -87,7 +87,6 @@ def search_parts(session: Session, plan: Plan, parts: Sequence[Part]) -> None:
             layout[-1]["reference"] = {"label": reference.label, "series": series, "cap": cap}
             work.append((whole, position_jobs(found.case.game, layout[-1])))
             judged.append((single, found.case.game, layout[-1]))
-    session.reads_files |= not all(case.generator for case in plan.cases)
     session.save_config(plan.resolved())
     session.store.put("plan", layout)
     session.run("Searching", work)

@@ -41,7 +41,7 @@ class _Checking(BuiltInSearcher):
         self._values, self._left = iter(trial.values), suite.CAP * trial.work
 
     def search(
-        self, position: Position, limits: Limits, earlier: Sequence[Position] = ()
+        self, position: Position, limits: Limits, earlier: Sequence[bytes] = ()
     ) -> SearchResult:
         found = super().search(position, limits._replace(nodes=max(self._left, 1)), earlier)
         self._left -= found.work
