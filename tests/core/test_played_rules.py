@@ -43,10 +43,12 @@ def by_the_rules(positions, depth):
 def searched(positions, depth, algorithm, is_told=True):
     *earlier, root = positions
     subject = Subject(algorithm=algorithm, ordering="killer")
-    found = BuiltInSearcher(subject, root.game, plays=is_told).search(
-        root, Limits(depth, 0, 0), earlier
-    )
-    return found.value, found.nodes
+    searcher, limits = BuiltInSearcher(subject, root.game, plays=is_told), Limits(depth, 0, 0)
+    if is_told:
+        found = searcher.answer(root.state, limits, [position.state for position in earlier])
+    else:
+        found = searcher.search(root, limits)
+    return found.value, found.work
 
 
 PERPETUAL = line(CHESS.parse("6k1/6p1/8/7Q/8/8/qr6/7K w - - 0 1"), ["Qe8", "Kh7", "Qh5", "Kg8"] * 2)
@@ -97,9 +99,9 @@ def test_the_last_ply_is_valued_at_once_only_where_no_rule_can_end_it():
         for end in range(1, len(played), 1 + len(played) // 40):
             earlier = [position.state for position in played[:end]]
             first, second = (
-                each.search(played[end], Limits(2, 0, 0), earlier) for each in (quick, plain)
+                each.answer(played[end].state, Limits(2, 0, 0), earlier) for each in (quick, plain)
             )
-            assert (first.value, first.nodes) == (second.value, second.nodes)
+            assert (first.value, first.work) == (second.value, second.work)
 
 
 @every_kind_of_search

@@ -16,7 +16,17 @@ import moveorder as mo
 from moveorder.jobs.folder import claimed
 from moveorder.members import registry
 from support import ROOT
-from support.runs import COMMAND, RECENT, command, contents, run, saved, small, stored_searches, wait_until
+from support.runs import (
+    COMMAND,
+    RECENT,
+    command,
+    contents,
+    run,
+    saved,
+    small,
+    stored_searches,
+    wait_until,
+)
 
 pytestmark = pytest.mark.slow
 

@@ -28,6 +28,16 @@ if TYPE_CHECKING:
 AnySearcher: TypeAlias = "BuiltInSearcher | EngineSearcher"
 
 
+class Answer(NamedTuple):
+    """All that a player needs of a search. A whole `SearchResult` costs more than a shallow one."""
+
+    code: int | None
+    value: int | None
+    depth: int | None
+    work: int
+    seconds: float
+
+
 class SoFar(NamedTuple):
     depth: int | None  # of the last whole iteration
     work: int
@@ -51,17 +61,14 @@ class BuiltInSearcher:
         around_evaluation: Callable[[Evaluation], Evaluation] = lambda evaluation: evaluation,
         around_ordering: Callable[[Ordering], Ordering] = lambda ordering: ordering,
     ) -> None:
-        """One that `plays` sees the rules that end a played game, and lists no iterations.
-
-        An attached `evaluation` takes the place of the subject's.
-        """
+        """One that `plays` is asked by `answer`. An attached `evaluation` replaces its own."""
         if subject.engine:
             raise SpecError("this looks inside a search, which an engine does not let it do")
         subject = with_usual_search(subject, rules)
         refuse_misfits(subject, rules, plays)
         if subject.depth is not None or subject.node_limit or subject.time_limit:
             refuse_idle_anywhere(subject)  # or else its searches will say if it deepens or solves
-        self._subject, self._rules, self._plays = subject, rules, plays
+        self._subject, self._rules = subject, rules
         algorithm = algorithm_of(subject).build()
         self.core: Search = algorithm.engine()
         self.core.takes_shortcuts = shortcuts
@@ -76,13 +83,19 @@ class BuiltInSearcher:
             self.core.attach(rules.engine, evaluation, ordering, flag("diagnostics", diagnostics))
         self._root = load("search.root").Root(self.core)
 
-    def search(
-        self, position: Position, limits: Limits, earlier: Sequence[bytes] = ()
-    ) -> SearchResult:
-        """`earlier` holds the states of the game before this one."""
-        left = max(1, self._rules.plies_left(earlier)) if self._plays else 0
+    def search(self, position: Position, limits: Limits) -> SearchResult:
         with PluginGuard(), self.isolation:
-            return SearchResult(**self._run(position, *limits, earlier, left))
+            return SearchResult(**self._run(position, *limits))
+
+    def answer(self, state: bytes, limits: Limits, earlier: Sequence[bytes]) -> Answer:
+        """It sees the rules that end a played game, whose states so far are `earlier`."""
+        core, left = self.core, max(1, self._rules.plies_left(earlier))
+        self._root.begin()
+        with PluginGuard(), self.isolation:
+            _, seconds = core.run(state, *limits, earlier, left)
+        value, code = core.outcome()
+        depth = None if value is None else core.completed_depth
+        return Answer(code, value, depth, core.work, seconds)
 
     def _run(self, position: Position, *arguments: Any) -> dict[str, Any]:
         """The fields of a `SearchResult`."""
@@ -103,7 +116,7 @@ class BuiltInSearcher:
             "status": status,
             "quiescence_nodes": core.quiescence_nodes,
             "diagnostics": None if counts is None else Diagnostics(*counts),
-            "iterations": () if self._plays else self._iterations(),
+            "iterations": self._iterations(),
             "glances": core.glances,
             "shortcuts": core.shortcuts,
         }

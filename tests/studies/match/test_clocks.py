@@ -59,10 +59,10 @@ def test_the_margin_is_lent_only_once():
 def test_our_search_takes_its_allotment(monkeypatch):
     monkeypatch.setattr(referee, "perf_counter", count(step=10).__next__)
     players = [Player(mo.Agent.of(each), CHESS) for each in ("depth=1, clock=25+1", "random")]
-    search, given = players[0]._own.search, []
+    search, given = players[0]._own.answer, []
     monkeypatch.setattr(
         players[0]._own,
-        "search",
+        "answer",
         lambda *asked: given.append(asked[1].seconds) or search(*asked),
     )
     game = play_game(players)

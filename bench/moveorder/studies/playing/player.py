@@ -11,11 +11,10 @@ from moveorder.games.traits import games_where, traits_of
 from moveorder.knowledge.memory import PositionMemory
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.search.building import BuiltInSearcher, SoFar, build_engine
+from moveorder.search.building import Answer, BuiltInSearcher, SoFar, build_engine
 from moveorder.search.clocks import Clock
 from moveorder.search.fitting import fitted
 from moveorder.search.idle import refuse_idle
-from moveorder.search.result import SearchResult
 from moveorder.search.subject import Limits, Subject, algorithm_of, changed, limits_of, specs_of
 from moveorder.studies.playing.advisers import Advisers
 from moveorder.studies.playing.agent import Agent
@@ -60,8 +59,8 @@ class Player:
         self.clocks: Sequence[Clock] = ()  # each seat's, if it plays on one; a referee keeps them
         self._dice = Dice()
         self._stopped = False
-        self._root = rules.start()  # of the search in progress, or else of the last one
-        self._found: SearchResult | None = None  # by the last search that ended
+        self._root = b""  # of the search in progress, or else of the last one
+        self._found = Answer(None, None, None, 0, 0)  # by the last search that ended
         self._pupil: PositionMemory | None = None
         self._is_jump = traits_of(rules).is_jump
         if agent.jumps == "evaluation" and not self._is_jump:
@@ -122,7 +121,7 @@ class Player:
             raise InputError("this is a roll, which no player chooses: play one of its outcomes")
         work = self.effort.nodes
         code = self.choose_code(position.state, [each.state for each in earlier], legal)
-        depth = self._found.depth if self._found and self.value is not None else None
+        depth = self._found.depth if self.value is not None else None
         return Decision(
             Move(self.rules, code), self.source, self.value, depth, self.effort.nodes - work
         )
@@ -140,13 +139,15 @@ class Player:
         if self.agent.jumps == "evaluation" and (jumps := list(filter(self._is_jump, legal))):
             self.source = "jump"
             return self._best_at_sight(state, jumps)
-        move = self._search(Position(self.rules, state), earlier)
-        return self._best_at_sight(state, legal) if move is None else move.code
+        self._found = found = self._search(state, earlier)
+        self._count(state, found)
+        # It has no move if it was stopped before any depth was finished.
+        return self._best_at_sight(state, legal) if found.code is None else found.code
 
     @property
     def value(self) -> int | None:
         """Of its last move, if it searched for that."""
-        return self._found.value if self._found and self.source in ("search", "engine") else None
+        return self._found.value if self.source in ("search", "engine") else None
 
     def _spend(self, work: int, seconds: float) -> None:
         self.effort.nodes += work
@@ -168,37 +169,37 @@ class Player:
         self._spend(work_on_thread() - work, thread_time() - started)
         return advised
 
-    def _search(self, position: Position, earlier: Sequence[bytes]) -> Move | None:
-        """None if it was stopped before any depth was finished."""
+    def _search(self, state: bytes, earlier: Sequence[bytes]) -> Answer:
         limits = self._limits
         if self._engine:
-            self.source, line = "engine", [Position(self.rules, state) for state in earlier]
+            self.source = "engine"
+            *line, position = (Position(self.rules, each) for each in (*earlier, state))
             limits = limits._replace(seconds=0) if self.clocks else limits
             found = self._engine.search(position, limits, line, self.clocks)
-        else:
-            self._own.core.forget_outcome()
-            if self._stopped:
-                self._own.stop()
-            self.source, self._root = "search", position
-            if self.clocks:
-                limits = limits._replace(seconds=self.clocks[position.turn].allotment)
-            found = self._own.search(position, limits, earlier)
-        self._found = found
+            code = None if found.move is None else found.move.code
+            return Answer(code, found.value, found.depth, found.work, found.seconds)
+        self._own.core.forget_outcome()
+        if self._stopped:
+            self._own.stop()
+        self._root, self.source = state, "search"
+        if self.clocks:
+            limits = limits._replace(seconds=self.clocks[self.rules.engine.turn(state)].allotment)
+        return self._own.answer(state, limits, earlier)
+
+    def _count(self, state: bytes, found: Answer) -> None:
         self.effort.searches += 1
         self._spend(found.work, found.seconds)
-        if found.move is not None and found.depth:
+        if found.code is not None and found.depth:
             self._depth = found.depth
-            self.effort.depths += self._depth_within_game(position, found)
+            self.effort.depths += self._depth_within_game(state, found.depth, found.value)
             if self._pupil and found.value is not None and not self._own.core.met_rule:
-                self._pupil.remember(position.state, found.move.code, found.value, found.depth)
-        return found.move
+                self._pupil.remember(state, found.code, found.value, found.depth)
 
-    def _depth_within_game(self, position: Position, found: SearchResult) -> int:
+    def _depth_within_game(self, state: bytes, depth: int, value: int | None) -> int:
         """A budget lets a search deepen on past the end of the game, which shows nothing more."""
-        depth, to_win = found.depth or 0, WIN_VALUE - abs(found.value or 0)
         if self.agent.depth is not None or self.agent.engine:
             return depth
-        left = self.rules.engine.moves_left(position.state)
+        left, to_win = self.rules.engine.moves_left(state), WIN_VALUE - abs(value or 0)
         return min(depth, depth if left is None else left, to_win if to_win > 0 else depth)
 
     def _best_at_sight(self, state: bytes, moves: list[int]) -> int:
@@ -221,7 +222,11 @@ class Player:
 
     def status(self) -> SoFar:
         """Of our own search for the move. Depth, value and line grow only if it deepens."""
-        return self._own.so_far(self._root) if self.source == "search" else SoFar(None, 0, None, ())
+        return (
+            self._own.so_far(Position(self.rules, self._root))
+            if self.source == "search"
+            else SoFar(None, 0, None, ())
+        )
 
 
 def _as_played(agent: Agent, rules: Rules) -> Agent:

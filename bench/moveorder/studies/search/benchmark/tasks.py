@@ -40,10 +40,8 @@ class _Checking(BuiltInSearcher):
     def expect(self, trial: suite.Trial) -> None:
         self._values, self._left = iter(trial.values), suite.CAP * trial.work
 
-    def search(
-        self, position: Position, limits: Limits, earlier: Sequence[bytes] = ()
-    ) -> SearchResult:
-        found = super().search(position, limits._replace(nodes=max(self._left, 1)), earlier)
+    def search(self, position: Position, limits: Limits) -> SearchResult:
+        found = super().search(position, limits._replace(nodes=max(self._left, 1)))
         self._left -= found.work
         if (value := next(self._values)) != found.value and found.status == "ok":
             raise RunError(
