@@ -59,7 +59,8 @@ def test_the_top_holds_the_parts_and_nothing_else():
 
 def test_imports_point_one_way():
     def rank(module):
-        return PARTS.index(module.split(".")[1]) if module in INNER else len(PARTS)
+        """Only the command line may use the public names."""
+        return PARTS.index(module.split(".")[1] if module in INNER else "cli")
 
     assert "moveorder.studies.kinds" in IMPORTS["moveorder.cli.run"]
     assert [(a, b) for a in INNER for b in IMPORTS[a] if rank(b) > rank(a)] == []

@@ -1,13 +1,20 @@
-"""The application that each command adds itself to."""
+"""The application, and how a function becomes one of its commands."""
 
+import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any, NoReturn
 
 import typer
 
-INTERRUPTED = 130
+from moveorder.cli.options import PLUGINS, Options
+from moveorder.errors import InputError, MissingExtraError, PluginError
+from moveorder.members.plugins.failures import PluginGuard, fault_of
+from moveorder.members.plugins.loading import load_plugins
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+OUT_OF_MEMORY = "out of memory: use fewer --jobs, or smaller tables such as table_bits"
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +23,54 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+def command(
+    shared: Options | None = None, *, group: typer.Typer = app, **own: Any
+) -> Callable[[Callable[..., None]], None]:
+    """A decorator. Those of these options that are given go to the function's `**keys`.
+
+    Every command takes plug-ins. Unless they are among these options, they are loaded first.
+    """
+    options = own | (shared or {})
+
+    def add(function: Callable[..., None]) -> None:
+        def call(**given: Any) -> None:
+            with _stopping_at_faults(), PluginGuard():
+                if "plugins" not in options:
+                    load_plugins(*given.pop("plugins") or ())
+                function(**{k: v for k, v in given.items() if v is not None or k not in options})
+
+        signature = inspect.signature(function).parameters.values()
+        parameters = [each for each in signature if each.kind is not each.VAR_KEYWORD]
+        for name, hint in (options | PLUGINS).items():
+            kind = inspect.Parameter.KEYWORD_ONLY
+            parameters.append(inspect.Parameter(name, kind, default=None, annotation=hint))
+        vars(call)["__signature__"] = inspect.Signature(parameters)
+        call.__annotations__ = {each.name: each.annotation for each in parameters}
+        group.command(function.__name__.strip("_").replace("_", "-"), help=function.__doc__)(call)
+
+    return add
+
+
+@contextmanager
+def _stopping_at_faults() -> Iterator[None]:
+    """Inside typer's own handlers, which would take a plug-in's EOFError or Exit for the user's."""
+    try:
+        yield
+    except Exception as error:
+        if not (fault := fault_of(error)):
+            raise
+        if isinstance(error, MemoryError):
+            stop(FAILED, f"{OUT_OF_MEMORY} (in {fault.culprit})")
+        if isinstance(error, InputError | MissingExtraError):
+            stop(BAD_INPUT, f"{error} (in {fault.culprit})")
+        stop(BAD_INPUT if isinstance(error, PluginError) else FAILED, fault)
+
+
+def stop(code: int, message: object) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(code)
 
 
 @contextmanager

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from moveorder.cli import options
-from moveorder.cli.app import app
+from moveorder.cli.app import command
 from moveorder.cli.options import argument
 from moveorder.errors import InputError, quote, shorten, suggest
 from moveorder.games.position import game
@@ -12,17 +11,11 @@ from moveorder.members.parameters import REQUIRED
 from moveorder.search.subject import PRESETS, with_preset
 
 _LONG_LIST = 9  # parameters; more are not repeated for a member that has them all
+_KINDS = "games, evaluations, orderings, algorithms, selectivities, presets or experiments."
 
 
-@app.command("list")
-def list_members(
-    what: str | None = argument(
-        "[KIND]",
-        "games, evaluations, orderings, algorithms, selectivities, presets or experiments.",
-        None,
-    ),
-    plugins: options.Loaded = None,
-) -> None:
+@command()
+def list_(what: str | None = argument("[KIND]", _KINDS, None)) -> None:
     """List everything that has a name, with its parameters."""
     sections = {_plural(kind): _members(kind) for kind in registry.KINDS}
     sections |= {"presets": _presets(), "experiments": _experiments()}

@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 from string import Template
 
-from moveorder.cli import options
-from moveorder.cli.app import app
+from moveorder.cli.app import command
 from moveorder.cli.options import argument, option, switch
 from moveorder.errors import InputError, quote, suggest
 from moveorder.formats.files import expanded, write_file
@@ -51,14 +50,13 @@ def scaffold(
     return list(targets.values())
 
 
-@app.command()
+@command()
 def new(
     kind: str = argument("ordering|selectivity|game"),
     name: str = argument("NAME", "What specs will call it."),
     cython: bool = switch("--cython", "Write it in Cython."),
     chance: bool = switch("--chance", "Write a game with a die."),
     out: Path = option("DIR", "Where to write the files.", "."),
-    plugins: options.Loaded = None,
 ) -> None:
     """Write a working plug-in to start from, with tests and a config."""
     source, tests, config = scaffold(kind, name, expanded(out), cython=cython, chance=chance)

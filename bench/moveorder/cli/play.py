@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from moveorder.cli import options
-from moveorder.cli.app import app
+from moveorder.cli.app import command
 from moveorder.cli.options import argument, option, switch
 from moveorder.errors import import_extra
 
 
-@app.command()
+@command()
 def play(
     game: str | None = argument(
         "[GAME]", "The game of a new tab.  [default: a plug-in's, or checkers]", None
@@ -16,11 +16,8 @@ def play(
     players: options.Players = None,
     library: Path | None = option("FILE", "A move library for GAME. Teaching it makes the file."),
     book: Path | None = option("FILE", "An opening book for GAME."),
-    ordering: list[str] = option("SPEC", "Offer an ordering that reads a file. Repeatable.", []),
-    evaluation: list[str] = option(
-        "SPEC", "Offer an evaluation that reads a file. Repeatable.", []
-    ),
-    plugins: options.Loaded = None,
+    ordering: list[str] = option("SPEC", "Offer one that reads a file. Repeatable.", []),
+    evaluation: list[str] = option("SPEC", "Offer one that reads a file. Repeatable.", []),
     port: int = option("N", "0 takes any free port.", 8642, min=0, max=65535),
     browser: bool = switch("--open", "Open the page in your browser."),
 ) -> None:

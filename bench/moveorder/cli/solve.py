@@ -3,15 +3,15 @@
 import json
 import sys
 from collections import defaultdict
-from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import typer
 
 from moveorder.cli import options
-from moveorder.cli.app import app
-from moveorder.cli.options import argument, option, switch
+from moveorder.cli.app import command
+from moveorder.cli.options import argument, option, switch, take_position
 from moveorder.errors import InputError
 from moveorder.formats import Problem, read_positions
 from moveorder.search.solver import Progress, Solution, Solver, in_words
@@ -25,36 +25,29 @@ _LOG_SECONDS = 30
 _REFUSED = ("depth", "selectivity", *ENGINE_KEYS)  # still parsed, so that the solver can say why
 
 
-@app.command()
-@partial(options.with_subject_options, preset="solver", hidden=_REFUSED)
+@command(options.subject_options("solver", _REFUSED) | options.POSITION)
 def solve(
     game: options.GameName,
     file: Path | None = argument("[FILE]", "Positions, with or without answers.", None),
-    *,
-    position: options.PositionText = None,
-    moves: options.Moves = "",
     wdl: bool = switch("--wdl", "Find only win, draw or loss."),
     first: int | None = option("N", "Only the file's first N positions.", min=1),
     ply: int | None = option("N", "Of each game, the position after N moves."),
     file_format: str | None = option("NAME", "The file's format.", None, "--format"),
     as_json: bool = switch("--json", "Print a line of JSON for each position."),
-    plugins: options.Loaded = None,
     **keys: Any,
 ) -> None:
     """Solve a file's positions, or one position, with the preset solver.
 
     Limits hold for each position. The exit status is 1 if the file has another answer.
     """
-    root = options.read_position(game, None, position, moves)
-    problems = [Problem(root)]
     if file is None and (first, ply, file_format) != (None, None, None):
         raise InputError("--first, --ply and --format are for a file")
-    if file is not None:
-        if position is not None or moves:
-            raise InputError("give a file, or --position and --moves, but not both")
-        problems = list(read_positions(root.game, file, ply=ply, format=file_format))[:first]
-    given = {key: value for key, value in keys.items() if value is not None}
-    solver, tally = Solver(root.game, given, wdl=wdl), defaultdict[str, float](int)
+    if file is not None and keys.keys() & options.POSITION:
+        raise InputError("give a file, or --position and --moves, but not both")
+    root = take_position(game, keys)
+    read = read_positions(root.game, file, ply=ply, format=file_format) if file else [Problem(root)]
+    problems = list(islice(read, first))
+    solver, tally = Solver(root.game, keys, wdl=wdl), defaultdict[str, float](int)
     if not as_json:
         print(_ROW.format("", "Result", "Move", "Nodes + probes", "Seconds", "Answer", "Line"))
     describe, is_terminal, number = _as_json if as_json else _as_row, sys.stderr.isatty(), 0

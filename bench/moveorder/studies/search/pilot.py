@@ -1,10 +1,13 @@
 """`--dry-run`: what a run would do, and its time, from a few trials in a temporary folder."""
 
+import random
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import cycle
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -19,18 +22,18 @@ from moveorder.studies.search.cases import Case
 from moveorder.studies.search.plan import Plan, gather
 from moveorder.studies.search.tasks import SearchTask
 from moveorder.studies.search.trials import TrialSet
-from moveorder.studies.search.variants import Variant
 
 PILOT_TRIALS = 3
-PILOT_VARIANTS = 8  # of a case; the others are taken to cost what these do
+PILOT_VARIANTS = 8  # a case with more is timed as a whole, by a sample of so many
 PILOT_SECONDS = 1.0  # for one search
+ENOUGH_SECONDS = 0.5  # after which a mean takes no further trial
 JUDGING = 2  # valuing the variants' moves is taken to cost the reference as much again
-_REFERENCE = ""  # in place of a variant's label
+_REFERENCE, _SAMPLE = "", " "  # in place of a variant's label
 
 
 @dataclass(frozen=True)
 class _Timed(Task):
-    """From (task, inputs) to the mean CPU seconds, and whether the pilot's limit was reached."""
+    """From (tasks, inputs) to the mean CPU seconds, and whether the pilot's limit was reached."""
 
     tasks: tuple[Task, ...]
 
@@ -43,17 +46,19 @@ class _Timed(Task):
     def start(self) -> Callable[[Any], Any]:
         return self._time
 
-    def _time(self, job: tuple[int, list[Any]]) -> tuple[float, bool]:
-        task, seconds, cut_short = self.tasks[job[0]], [], False
-        is_capped = isinstance(task, SearchTask) and task.subject.time_limit == PILOT_SECONDS
-        function = task.start()
-        clock = time.perf_counter if any(task.programs()) else time.thread_time
-        for given in job[1]:
+    def _time(self, job: tuple[range, list[Any]]) -> tuple[float, bool]:
+        """Both the task and the input change at each step, as there may be time for few."""
+        (numbers, inputs), seconds, cut_short = job, [], False
+        function_of = cache(lambda number: self.tasks[number].start())
+        for number, given in zip(cycle(numbers), inputs * len(numbers)):
+            task, function = self.tasks[number], function_of(number)
+            clock = time.perf_counter if any(task.programs()) else time.thread_time
             started = clock()
             rows = function(given)
             seconds.append(clock() - started)
-            cut_short |= is_capped and any(row.status == "time-limit" for row in rows)
-            if sum(seconds) > PILOT_SECONDS:
+            if isinstance(task, SearchTask) and task.subject.time_limit == PILOT_SECONDS:
+                cut_short |= any(row.status == "time-limit" for row in rows)
+            if sum(seconds) > ENOUGH_SECONDS:
                 break
         return fmean(seconds), cut_short
 
@@ -73,8 +78,9 @@ def pilot(plan: Plan, options: RunOptions) -> str:
             variants = plan.variants_for(found)
             if plan.keys.select and found.split == "test":
                 variants = list({variant.family: variant for variant in variants}.values())
+            planned = _planned(store, found)[:trials]
             left = [
-                (variant, trials - _stored(store, variant, repeat, found, trials))
+                (variant, trials - _stored(store, variant.task, repeat, planned))
                 for variant in variants
                 for repeat in range(variant.repeats)
             ]
@@ -116,22 +122,25 @@ def _shortened(case: Case) -> Case:
 def _timings(session: Session, sets: list[TrialSet]) -> list[tuple[float, dict[str, float], bool]]:
     """For each set: the seconds to make a trial, those to search one, and if any was cut short."""
     tasks: list[Task] = []
-    jobs: dict[tuple[int, str | None], tuple[int, list[Any]]] = {}
+    jobs: dict[tuple[int, str | None], tuple[range, list[Any]]] = {}
     for number, found in enumerate(sets):
         case = found.case
         trials = found.trials[:: max(1, len(found.trials) // PILOT_TRIALS)][:PILOT_TRIALS]
         states = [[case.game.engine.parse(text) for text in trial.positions] for trial in trials]
         if case.generator:
-            jobs[number, None] = len(tasks), list(range(PILOT_TRIALS))
+            jobs[number, None] = range(len(tasks), len(tasks) + 1), list(range(PILOT_TRIALS))
             tasks.append(case.generator)
-        some = case.variants[:: -(-len(case.variants) // PILOT_VARIANTS)]
-        searches = {variant.label: variant.task for variant in some}
+        searches = {variant.label: [variant.task] for variant in case.variants}
+        if len(searches) > PILOT_VARIANTS:
+            sample = random.Random(number).sample(case.variants, PILOT_VARIANTS)
+            searches = {_SAMPLE: [variant.task for variant in sample]}
         if case.reference:
-            searches[_REFERENCE] = replace(case.reference.task, reset="turn")
-        for label, task in searches.items():
-            jobs[number, label] = len(tasks), states
-            limit = min(task.subject.time_limit or PILOT_SECONDS, PILOT_SECONDS)
-            tasks.append(replace(task, subject=replace(task.subject, time_limit=limit)))
+            searches[_REFERENCE] = [replace(case.reference.task, reset="turn")]
+        for label, some in searches.items():
+            jobs[number, label] = range(len(tasks), len(tasks) + len(some)), states
+            for task in some:
+                limit = min(task.subject.time_limit or PILOT_SECONDS, PILOT_SECONDS)
+                tasks.append(replace(task, subject=replace(task.subject, time_limit=limit)))
     timed = dict(zip(jobs, session.map("Pilot", _Timed(tuple(tasks)), jobs.values()), strict=True))
     return [
         (
@@ -153,14 +162,15 @@ def _series(store: Store, task: SearchTask, repeat: int) -> int | None:
     )
 
 
-def _stored(store: Store | None, variant: Variant, repeat: int, found: TrialSet, most: int) -> int:
-    """How many of a set's trials the folder already has, by the plan of its last run."""
-    if store is None:
+def _planned(store: Store | None, found: TrialSet) -> list[int]:
+    """The keys of a set's trials, by the plan of the folder's last run."""
+    cases = store.get("plan") or [] if store else []
+    planned = ([trial[0] for trial in case["trials"]] for case in cases)
+    return next((keys for keys in planned if found.trials[0].key in keys[:1]), [])
+
+
+def _stored(store: Store | None, task: SearchTask, repeat: int, planned: list[int]) -> int:
+    """How many of those the folder already has."""
+    if not (store and planned) or (series := _series(store, task, repeat)) is None:
         return 0
-    series = _series(store, variant.task, repeat)
-    if series is None:
-        return 0
-    items, first = store.items(series), found.trials[0].key
-    planned = [[trial[0] for trial in case["trials"]] for case in store.get("plan") or []]
-    keys = next((keys for keys in planned if first in keys[:1]), [])
-    return len(items.intersection(keys[:most]))
+    return len(store.items(series).intersection(planned))
