@@ -9,7 +9,7 @@ import math
 import numpy as np
 import pytest
 
-from moveorder.report import paired, statistics
+from moveorder.report import statistics
 
 RUNS = 1000
 
@@ -79,9 +79,9 @@ def test_shares(size):
     draw = np.random.RandomState(size)
     for share, searches in (0.16 / size, 1), (0.3, 1), (0.9, 5):
         drawn = draw.binomial(searches, share, (RUNS, size)) / searches
-        check(map(paired.share_interval, drawn), share)
-    check(map(paired.share_interval, draw.normal(0.5, 0.1, (RUNS, size))), 0.5, "normal")
-    check(map(paired.share_interval, 0.5 + (draw.rand(RUNS, size) < 0.1) / 2), 0.55)
+        check(map(statistics.share_interval, drawn), share)
+    check(map(statistics.share_interval, draw.normal(0.5, 0.1, (RUNS, size))), 0.5, "normal")
+    check(map(statistics.share_interval, 0.5 + (draw.rand(RUNS, size) < 0.1) / 2), 0.55)
 
 
 @pytest.mark.parametrize("values", [[1, 2, 3, 4, 5], [0] * 50, [0] * 50 + [1, 2, 3, 4, 5]])

@@ -10,7 +10,7 @@ from moveorder.report.statistics import floats
 
 @pytest.mark.parametrize("size", [51, 400])
 @pytest.mark.parametrize("decimals", [0, 9])
-def test_large_rank_tests_agree_with_scipy(size, decimals):
+def test_large_rank_tests_are_asymptotic(size, decimals):
     draw = np.random.RandomState(size)
     x, y = (draw.normal(0.3, 2, n).round(decimals) + 0.5 for n in (size, size + 2))
     expected = stats.mannwhitneyu(x, y, method="asymptotic")

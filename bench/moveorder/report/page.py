@@ -76,5 +76,5 @@ def page_html(results: Any, images: Mapping[str, bytes], failures: Mapping[str, 
     )
 
 
-def notebook_html(report: Report) -> str:
-    return _TEMPLATES.get_template("notebook.html").render(blocks=report.brief)
+def notebook_html(blocks: Iterable[Block]) -> str:
+    return _TEMPLATES.get_template("notebook.html").render(blocks=blocks)

@@ -108,7 +108,7 @@ class Results:
         return f"<Results of {self.title!r}: {len(self.trials):,} rows>"
 
     def _repr_html_(self) -> str:
-        return notebook_html(self.report)
+        return notebook_html(self.report.brief)
 
     def _write_tables(self, out: Path, saved: Saved | None) -> None:
         """If the files in `out` are the record, those that were read stay as they are."""

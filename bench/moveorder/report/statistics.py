@@ -1,12 +1,12 @@
-"""Effects, intervals and Holm's adjustment."""
+"""Effects, intervals and Holm's adjustment. scipy loads each of its parts on first use."""
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 ALPHA = 0.05
 POWER = 0.8
@@ -95,7 +95,7 @@ def _strata(
     """
     pulls = [(case - case.mean()) / (len(case) * len(cases)) for case in cases]
     unseen = [
-        reach * math.sqrt(2 * tied_share(case)) / (len(case) * len(cases))
+        reach * math.sqrt(2 * _tied_share(case)) / (len(case) * len(cases))
         for case, reach in zip(cases, reaches, strict=True)
     ]
     if len(trials) < 2:
@@ -128,7 +128,7 @@ def _third_cumulant(terms: Floats) -> float:
     return float((terms * terms).dot(terms) * len(terms) ** 2 / (len(terms) - 1) / (len(terms) - 2))
 
 
-def tied_share(values: Floats) -> float:
+def _tied_share(values: Floats) -> float:
     """The share of the other values that equal the median."""
     return (np.count_nonzero(values == _median(values)) - 1) / (len(values) - 1)
 
@@ -152,6 +152,42 @@ def sides(values: Floats, baseline: Floats) -> tuple[Floats, Floats]:
 
 def difference_interval(values: Floats, baseline: Floats) -> Estimate:
     return mean_interval(*(2 * side for side in sides(values, baseline)))
+
+
+def tosses_like(shares: Floats) -> float:
+    """How many tosses of a coin would give a mean that varies as much as that of these shares.
+
+    Equal shares must not pass for certainty, so a 0 and a 1 are added, as far as they tie.
+    """
+    added = _tied_share(shares) if len(shares) >= FEWEST else 1
+    mean, square = (
+        (part.sum() + added) / (len(shares) + 2 * added) for part in (shares, shares**2)
+    )
+    return float(len(shares) * mean * (1 - mean) / (square - mean**2))
+
+
+def share_interval(shares: Floats, alpha: float = ALPHA) -> Estimate:
+    """Wilson's interval. A trial is one sample, however many searches or games it has."""
+    if len(shares) == 0:
+        return Estimate(math.nan)
+    mean, tosses = float(shares.mean()), tosses_like(shares)
+    pull = t_quantile(len(shares) + 1, alpha) ** 2 / tosses
+    centre = (mean + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
+    low, high = centre - reach, centre + reach
+    # Next to 0 and 1 it is too short, so there it goes on to the exact one-sided bound.
+    yes, no = mean * tosses, (1 - mean) * tosses
+    if yes < no:
+        low = min(low, float(scipy.special.betaincinv(yes, no + 1, alpha))) if yes else 0
+    elif no < yes:
+        high = max(high, float(scipy.special.betaincinv(yes + 1, no, 1 - alpha))) if no else 1
+    return Estimate(mean, low, high)
+
+
+def reached_by(times: Floats, is_reached: Floats) -> tuple[Floats, Floats]:
+    """Kaplan and Meier's curve: each time, and the share reached by then. The rest are censored."""
+    curve = scipy.stats.ecdf(scipy.stats.CensoredData.right_censored(times, is_reached == 0)).cdf
+    return floats(curve.quantiles), floats(curve.probabilities)
 
 
 def glass_delta(values: Floats, baseline: Floats) -> float:
@@ -178,11 +214,11 @@ def trials_to_detect(spread: float, ratio: float = 0.95) -> float:
     """The pairs with which a t test finds this ratio 80% of the time, given the logs' deviation."""
     if not spread > 0:
         return math.nan
-    normal = floats(special.ndtri([1 - ALPHA / 2, POWER]))
+    normal = floats(scipy.special.ndtri([1 - ALPHA / 2, POWER]))
     # Guenther's correction for estimating the deviation.
     needed = (normal.sum() * spread / math.log(ratio)) ** 2 + normal[0] ** 2 / 2
     return float(max(math.ceil(needed), FEWEST))
 
 
 def t_quantile(freedom: float, alpha: float = ALPHA) -> float:
-    return float(special.stdtrit(freedom, 1 - alpha / 2))
+    return float(scipy.special.stdtrit(freedom, 1 - alpha / 2))

@@ -4,7 +4,7 @@ import math
 import re
 import textwrap
 import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 WIDTH = 100
 MISSING = "-"
+_EMPTY = "", "0", MISSING
 OVERRUN = 1.05  # a mean time of so many times its limit is named
 
 
@@ -33,11 +34,15 @@ class Table:
         rows: Sequence[Mapping[str, str]],
         text_columns: int = 1,
         note: str = "",
-        without: Container[str] = (),
+        optional: Iterable[str] = (),
     ) -> Self:
-        """From cells by heading. The first row has every heading, and others may leave some out."""
-        columns = [name for name in rows[0] if name not in without]
-        text_columns -= sum(name in without for name in list(rows[0])[:text_columns])
+        """From cells by heading. The first row has every heading, and others may leave some out.
+
+        An `optional` column is shown only if one of its cells says something.
+        """
+        unused = [name for name in optional if all(row.get(name, "") in _EMPTY for row in rows)]
+        columns = [name for name in rows[0] if name not in unused]
+        text_columns -= sum(name in unused for name in list(rows[0])[:text_columns])
         cells = [[row.get(name, "") for name in columns] for row in rows]
         return cls(title, columns, cells, text_columns, note)
 

@@ -26,7 +26,7 @@ def analyse(nodes, statuses=(), columns=(), **config):
 
 
 def verdict(analysis):
-    return SearchReport(analysis, {}).blocks[0]
+    return SearchReport(analysis).blocks[0]
 
 
 def test_pairing_finds_a_uniform_saving_that_mann_whitney_misses():

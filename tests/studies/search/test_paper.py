@@ -10,7 +10,7 @@ from moveorder.config.reading import read_config
 from moveorder.jobs.session import RunOptions
 from moveorder.report.tables import number
 from moveorder.studies.search.analysis.differences import differences
-from moveorder.studies.search.paper import fitting, readings
+from moveorder.studies.search.paper import fitting
 from moveorder.studies.search.paper.published import log_errors, published
 from support import ROOT
 from support.runs import run
@@ -69,8 +69,8 @@ def test_the_fit_finds_its_closest_reading(tmp_path, monkeypatch):
 
 def closest_of(tried, trials):
     finals = tried[tried["trials"] == trials]
-    chosen = finals.loc[finals.groupby("table")["distance"].idxmin(), [*readings.Setting._fields]]
-    return [readings.Setting(*row) for row in chosen.to_numpy().tolist()]
+    chosen = finals.loc[finals.groupby("table")["distance"].idxmin(), [*fitting.Setting._fields]]
+    return [fitting.Setting(*row) for row in chosen.to_numpy().tolist()]
 
 
 def test_the_shipped_fit_is_the_closest_reading_that_was_recorded():

@@ -11,7 +11,7 @@ import moveorder as mo
 from moveorder.config.reading import prepare
 from moveorder.jobs.session import RunOptions
 from moveorder.studies.search.analysis.judging import regret_of
-from moveorder.studies.search.analysis.stored import Search, work_to_solution
+from moveorder.studies.search.analysis.stored import Search
 from moveorder.studies.search.running import SEARCH
 from support.runs import run, small
 
@@ -202,8 +202,8 @@ def test_a_solution_that_is_dropped_does_not_last():
     answer = {"best": ["a"], "avoid": [], "values": []}
     changes = [[5, "a", 0], [20, "b", 1], [70, "a", 2], [90, "a", 3]]
     search = Search(*[0] * 11)._replace(nodes=100)
-    assert work_to_solution(answer, search._replace(changes=changes)) == 70
-    assert work_to_solution(answer, search) is None
+    assert search._replace(changes=changes).work_to_solution(answer) == 70
+    assert search.work_to_solution(answer) is None
 
 
 def test_depth_leaves_out_the_searches_that_saw_the_end(suite):

@@ -46,7 +46,7 @@ def test_the_report_is_whole_and_self_contained(folder):
     ]
     assert [heading for heading in headings if f"<h2>{heading}</h2>" not in page] == []
     assert all(
-        text in page for text in ("<svg", "detect a 5% difference", "reconstruction", "20,100")
+        text in page for text in ("<svg", "Detecting a 5% difference", "reconstruction", "20,100")
     )
     assert not re.search(r"""(src|href)=["'](?!data:|#)""", page)
     names = ["depths", "distributions", "grid-1", "growth", "pairs", "ratios", "timings", "waste"]

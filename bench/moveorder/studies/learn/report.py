@@ -11,7 +11,7 @@ from moveorder.report.figures import Picture
 from moveorder.report.page import Report, Section, attempted
 from moveorder.report.results import Results
 from moveorder.report.statistics import ALPHA, Estimate, holm
-from moveorder.report.tables import MISSING, Block, Table, interval, number, percent, records
+from moveorder.report.tables import Block, Table, interval, number, percent, records
 from moveorder.studies.match.statistics import p_of_score
 
 if TYPE_CHECKING:
@@ -65,8 +65,9 @@ class LearnReport(Report):
             }
             for row in records(ends)
         ]
-        unused = [name for name in rows[0] if all(row[name] == MISSING for row in rows)]
-        yield Table.of("The end of each learning curve", rows, 1, self._note(), without=unused)
+        yield Table.of(
+            "The end of each learning curve", rows, 1, self._note(), optional=[*rows[0]][2:]
+        )
 
     def _note(self) -> str:
         note = "Games are those learned from."

@@ -7,8 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from moveorder.report.paired import share_interval, tosses_like
-from moveorder.report.statistics import ALPHA, Estimate, Floats, floats, t_quantile
+from moveorder.report.statistics import (
+    ALPHA,
+    Estimate,
+    Floats,
+    floats,
+    share_interval,
+    t_quantile,
+    tosses_like,
+)
 
 # A sequential test stops when its evidence is strongest. Intervals made for this rate of misses
 # then have about that of ALPHA.

@@ -21,13 +21,17 @@ from moveorder.studies.search.keys import (
     SearchKeys,
     VariantKeys,
 )
-from moveorder.studies.search.reference import Reference, make_reference
-from moveorder.studies.search.variants import Variant, make_variants, refuse_repeated_labels
+from moveorder.studies.search.paper.published import TABLES
+from moveorder.studies.search.variants import (
+    Variant,
+    make_reference,
+    make_variants,
+    refuse_repeated_labels,
+)
 
 DEFAULT_TRIALS = 50
 MAX_SEARCHES = 20_000_000
 MAX_SERIES = 20_000
-PAPER_GAMES = ("othello", "relaxed-checkers", "focus", "virus", "focus", "chinese-checkers")
 BORROWABLE = ("paper", "paper-natural", "quick")
 _OWN_KEYS = ("label", "orderings", "variants")
 
@@ -41,7 +45,7 @@ class Case:
     generator: CandidateTask | None  # None if the positions come from a file
     variants: tuple[Variant, ...]
     resolved: Keys
-    reference: Reference | None = None
+    reference: Variant | None = None
 
 
 def read_cases(config: ConfigFile, keys: ExperimentKeys) -> list[Case]:
@@ -99,8 +103,7 @@ def _read_table(config: ConfigFile, place: str, table: Keys) -> Keys:
     """Check a case, a condition or the defaults. `orderings` become variants."""
     with config.blamed(place):
         keys = checked(CaseKeys, table)
-    if isinstance(keys.get("reference"), list):
-        with config.blamed(place):
+        if isinstance(keys.get("reference"), list):
             raise InputError("a case has one reference, not a list")
     if "reference" in keys:
         with config.blamed(f"{place}.reference".removeprefix(".")):
@@ -138,7 +141,7 @@ def _make_case(
     generator = _make_generator(keys, rules)
     if generator and keys.trials is None:
         keys = keys.model_copy(update={"trials": DEFAULT_TRIALS})
-    if keys.paper_table and rules.name != (theirs := PAPER_GAMES[keys.paper_table - 1]):
+    if keys.paper_table and rules.name != (theirs := TABLES[keys.paper_table].game):
         raise InputError(f"the paper's table {keys.paper_table} is of {theirs}, not {rules.name}")
     if experiment.select and keys.split == "all":
         raise InputError("with select = true, split must be 'tune', 'test' or 'both'")

@@ -14,7 +14,7 @@ from moveorder.jobs.store import Store
 from moveorder.report.page import Report, Section
 from moveorder.report.results import Results
 from moveorder.report.saved import Saved
-from moveorder.studies.search.analysis import engines, files, rows
+from moveorder.studies.search.analysis import files, rows
 from moveorder.studies.search.analysis.rows import Rows, without_blanks
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import headline, timings
@@ -42,7 +42,7 @@ class SearchResults(Results):
 
     def __init__(self, folder: Path, config: Mapping[str, Any], found: Rows) -> None:
         super().__init__(folder, config)
-        self._rows = engines.without_uncounted(found, config.get("metric", "nodes"))
+        self._rows = rows.without_uncounted(found, config.get("metric", "nodes"))
         self._analysis = Analysis(self._rows, config)
 
     @classmethod
@@ -81,7 +81,7 @@ class SearchResults(Results):
 
     @cached_property
     def report(self) -> SearchReport:  # type: ignore[override]
-        return SearchReport(self._analysis, self.config)
+        return SearchReport(self._analysis)
 
     def chosen(self) -> dict[str, str]:
         """The label of each family's best variant on `tune`."""

@@ -1,19 +1,25 @@
 """Running an experiment: trials, then searches, then the report."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from moveorder.jobs.session import Series, Session
+from moveorder.members import spec
 from moveorder.search.idle import idle_in_game
-from moveorder.search.subject import END, selectivities_of
-from moveorder.studies.search.analysis import engines
+from moveorder.search.subject import END, Subject, selectivities_of
+from moveorder.search.uci.programs import Program, programs_of
+from moveorder.search.uci.revision import revision_of, seen_of
+from moveorder.studies.draws import stable_hash
+from moveorder.studies.search.analysis import judging
+from moveorder.studies.search.analysis.rows import DROPPED
 from moveorder.studies.search.cases import Case
 from moveorder.studies.search.pilot import pilot
 from moveorder.studies.search.plan import Plan, gather
-from moveorder.studies.search.reference import move_jobs, position_jobs
 from moveorder.studies.search.results import SearchResults
+from moveorder.studies.search.tasks import MoveTask
 from moveorder.studies.search.trials import TrialSet, declare_candidates
 from moveorder.studies.search.variants import Variant
 from moveorder.studies.study import Study
@@ -44,6 +50,12 @@ def _declare(session: Session, case: Case, variant: Variant) -> list[Series]:
     ]
 
 
+def _declare_reference(session: Session, case: Case, reference: Variant) -> list[Series]:
+    """Its searches of positions, and those of single moves."""
+    tasks = reference.task, MoveTask(**vars(reference.task))
+    return [session.series(f"the reference of {case.label}", t.settings(0), t) for t in tasks]
+
+
 def _declare_all(session: Session, plan: Plan) -> None:
     """Find any stale results before the first search."""
     warnings: list[str] = []
@@ -51,7 +63,7 @@ def _declare_all(session: Session, plan: Plan) -> None:
         if case.generator:
             declare_candidates(session, case)
         if case.reference:
-            case.reference.declare(session, case.label)
+            _declare_reference(session, case, case.reference)
         for variant in case.variants:
             _declare(session, case, variant)
             warnings += idle_in_game(variant.task.subject, case.game)
@@ -69,10 +81,11 @@ def _kept(found: TrialSet, variants: Sequence[Variant], chosen: dict[str, str]) 
 
 def search_parts(session: Session, plan: Plan, parts: Sequence[Part]) -> None:
     """Store the plan, so that even a partial run can be read, then compute what it lacks."""
-    layout, work, judged = [], [], []
+    layout, work, judged = [], list[Any](), []
     for found, variants in parts:
         parse = lru_cache(1024)(found.case.game.engine.parse)
         jobs = [(trial.key, [parse(text) for text in trial.positions]) for trial in found.trials]
+        # Dealt in turn, unpaired variants get like samples of a sorted file, or of rarer games.
         step = 1 if found.case.keys.paired else len(variants)
         described = []
         for number, variant in enumerate(variants):
@@ -82,36 +95,48 @@ def search_parts(session: Session, plan: Plan, parts: Sequence[Part]) -> None:
             described.append(_describe_variant(variant, repeats, share))
         layout.append({**_describe_trials(found, [key for key, _ in jobs]), "variants": described})
         if reference := found.case.reference:
-            whole, single = reference.declare(session, found.case.label)
+            whole, single = _declare_reference(session, found.case, reference)
             series, cap = [whole.id, single.id], found.case.keys.regret_cap
             layout[-1]["reference"] = {"label": reference.label, "series": series, "cap": cap}
-            work.append((whole, position_jobs(found.case.game, layout[-1])))
-            judged.append((single, found.case.game, layout[-1]))
+            texts = judging.positions(layout[-1])
+            work.append((whole, [(item, [parse(text)]) for item, text in texts.items()]))
+            judged.append((single, parse, layout[-1]))
     session.save_config(plan.resolved())
     session.store.put("plan", layout)
     session.run("Searching", work)
-    session.run(
-        "Judging", [(series, move_jobs(session, game, case)) for series, game, case in judged]
-    )
+    work.clear()
+    for single, parse, case in judged:
+        asked = judging.Judge(session.store, case).questions()
+        work.append((single, [(stable_hash(*each), (parse(each[0]), *each[1:])) for each in asked]))
+    session.run("Judging", work)
 
 
 def _describe_variant(variant: Variant, repeats: list[Series], share: slice) -> dict[str, Any]:
+    subject = variant.task.subject
     return {
         "variant": variant.label,
         "family": variant.family,
         "parameters": variant.parameters,
         "tree": variant.tree or "",
-        **{
-            key: getattr(variant.task.subject, key)
-            for key in ("depth", "algorithm", "ordering", "evaluation")
-        },
-        "selectivity": "+".join(map(str, selectivities_of(variant.task.subject))),
-        **({"depth": None} if variant.task.subject.depth == END else {}),
-        "time_limit": variant.task.subject.time_limit,
-        **engines.described(variant.task.subject),
+        "depth": None if subject.depth == END else subject.depth,
+        **_describe_members(subject),
+        "selectivity": "+".join(map(str, selectivities_of(subject))),
+        "time_limit": subject.time_limit,
         "series": [series.id for series in repeats],
         "share": [share.start, share.stop, share.step],
     }
+
+
+def _describe_members(subject: Subject) -> dict[str, str]:
+    """In place of an algorithm, an outside engine has `uci(engine=..., build=...)`."""
+    if not subject.engine:
+        return {key: getattr(subject, key) for key in ("algorithm", "ordering", "evaluation")}
+    # "Stockfish 15.1" and "Stockfish dev-2025" are builds of one program.
+    program = re.split(r"[\W\d_]", seen_of(*programs_of(subject)).id_name.casefold())[0]
+    named = {"engine": subject.engine, "program": program}
+    named |= {"build": revision_of(Program(subject.engine, "")), "options": subject.options}
+    call = spec.Call("uci", {key: value for key, value in named.items() if value})
+    return {"algorithm": str(call), "ordering": "", "evaluation": ""}
 
 
 def _describe_trials(found: TrialSet, keys: list[int]) -> dict[str, Any]:
@@ -127,9 +152,7 @@ def _describe_trials(found: TrialSet, keys: list[int]) -> dict[str, Any]:
         "turns": case.keys.turns,
         "paper_table": case.keys.paper_table,
         "file": Path(case.keys.positions or "").name,
-        **{
-            key: getattr(found, key) for key in ("ended", "repeated", "skipped", "unused", "shared")
-        },
+        **{key: getattr(found, key) for key in DROPPED},
         "trials": [
             [key, trial.source, trial.positions, trial.moves, trial.answers, trial.name]
             for key, trial in zip(keys, found.trials, strict=True)

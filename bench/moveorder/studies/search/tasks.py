@@ -1,4 +1,4 @@
-"""One variant's searches of a trial."""
+"""One variant's searches of a trial, and a reference's of a single move."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ from moveorder.games.position import Position, Rules, game
 from moveorder.jobs.tasks import Task
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.result import SearchResult
-from moveorder.search.subject import Subject, limits_of, settings_of
+from moveorder.search.subject import Limits, Subject, limits_of, settings_of
 from moveorder.studies.search.analysis.stored import Search
 
+BUDGETS_FOR_A_MOVE = 4  # so that a poor move nearly always reaches the depth of the whole search
 # Stores of the first format name these even where they are not set.
 _ALWAYS_NAMED = ("depth", "node_limit", "time_limit")
 
@@ -57,6 +58,21 @@ class SearchTask(Task):
             leader = _leader(searcher, position.turn) if self.leaders else None
             rows.append(_stored(found, leader))
         return rows
+
+
+@dataclass(frozen=True)
+class MoveTask(SearchTask):
+    """From (position, move, depth) to the value of that move, from empty tables."""
+
+    def settings(self, repeat: int) -> dict[str, Any]:
+        return {**super().settings(repeat), "budgets_for_a_move": BUDGETS_FOR_A_MOVE}
+
+    def _search(self, rules: Rules, searcher: AnySearcher, job: Sequence[Any]) -> list[Any]:
+        state, move, depth = job
+        position, whole = Position(rules, state), limits_of(self.subject)
+        limits = Limits(depth, whole.nodes * BUDGETS_FOR_A_MOVE, whole.seconds * BUDGETS_FOR_A_MOVE)
+        searcher.reset()
+        return [searcher.value_of(position, position.move(move), limits)]
 
 
 def _stored(found: SearchResult, leader: Sequence[Any] | None) -> Search:

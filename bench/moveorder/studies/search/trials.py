@@ -1,11 +1,10 @@
 """Which trials a case has: accepted candidates or a file's positions, whole or in two halves."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import count
 from typing import Any
 
-from moveorder.errors import InputError, RunError
+from moveorder.errors import RunError
 from moveorder.games.traits import traits_of
 from moveorder.jobs.session import Series, Session
 from moveorder.studies.draws import stable_hash
@@ -45,6 +44,7 @@ class TrialSet:
     repeated: int = 0
     skipped: int = 0  # bad records
     unused: int = 0  # of a file's trials, beyond those wanted
+    fruitless: int = 0  # the offers since the last that was accepted
     shared: int = 0  # positions left out of `tune`, as `test` has them
     # For each trial, what its positions have in common with their transpositions.
     identities: set[tuple[Hashable, ...]] = field(default_factory=set)
@@ -58,22 +58,27 @@ class TrialSet:
     def is_full(self) -> bool:
         return len(self.trials) == self.wanted
 
-    def offer(self, trial: Trial | None, reserved: set[Hashable]) -> bool:
+    @property
+    def offers(self) -> int:
+        return len(self.trials) + self.ended + self.repeated
+
+    def offer(self, trial: Trial | None, reserved: set[Hashable]) -> None:
         """Accept a trial, less any reserved positions, unless it has ended or is a repeat."""
+        self.fruitless += 1
         if trial is None:
             self.ended += 1
-            return False
+            return
         rules, traits = self.case.game, traits_of(self.case.game)
         found = [traits.without_history(rules.parse(text)) for text in trial.positions]
         kept = [at for at, each in enumerate(found) if each not in reserved]
         identity = tuple(found[at] for at in kept)
         if not kept or identity in self.identities:
             self.repeated += 1
-            return False
+            return
+        self.fruitless = 0
         self.identities.add(identity)
         self.trials.append(trial if len(kept) == len(found) else _only(trial, kept))
         self.shared += len(found) - len(kept)
-        return True
 
 
 def declare_candidates(session: Session, case: Case) -> Series:
@@ -82,58 +87,39 @@ def declare_candidates(session: Session, case: Case) -> Series:
     return session.series(f"the trials of {case.label}", settings, case.generator)
 
 
-def generate(
-    session: Session, sets: Iterable[TrialSet], reserved: dict[str, set[Hashable]]
-) -> None:
+def generate(session: Session, sets: list[TrialSet], reserved: dict[str, set[Hashable]]) -> None:
     """Fill the sets, in rounds. Candidates are accepted in order, whoever drew them."""
-    fillers = [
-        _Filler(found, declare_candidates(session, found.case), reserved.get(found.case.game.name))
-        for found in sets
-    ]
-    while fillers := [filler for filler in fillers if not filler.set.is_full]:
-        numbers = [filler.next_numbers() for filler in fillers]
-        work = [(f.series, [(k, k) for k in ks]) for f, ks in zip(fillers, numbers, strict=True)]
-        session.run("Making trials", work)
-        for filler, wanted in zip(fillers, numbers, strict=True):
-            with session.config.blamed(filler.set.case.place):
-                filler.consider(wanted, dict(session.store.records(filler.series.id, set(wanted))))
+    while sets := [found for found in sets if not found.is_full]:
+        work = [(declare_candidates(session, found.case), _next_round(found)) for found in sets]
+        session.run("Making trials", [(series, [(k, k) for k in ks]) for series, ks in work])
+        for found, (series, numbers) in zip(sets, work, strict=True):
+            candidates = dict(session.store.records(series.id, numbers))
+            for k in (k for k in numbers if not found.is_full):
+                if k not in candidates:
+                    raise RunError(f"making trial {k} of {found.case.label} crashes its worker")
+                trial = candidates[k] and Trial(str(k), *zip(*candidates[k], strict=True))
+                found.offer(trial, reserved.get(found.case.game.name, set()))
+                if found.fruitless >= PATIENCE + PATIENCE_PER_TRIAL * len(found.trials):
+                    raise session.config.error(found.case.place, _shortage(found))
 
 
-class _Filler:
-    def __init__(self, found: TrialSet, series: Series, reserved: set[Hashable] | None) -> None:
-        self.set, self.series, self._reserved = found, series, reserved or set()
-        self._numbers = count(*SOURCES[found.split])
-        self._seen = self._fruitless = 0
+def _next_round(found: TrialSet) -> range:
+    """Enough candidates to finish at the rate so far, but no more than doubles the work."""
+    accepted, seen, (first, step) = len(found.trials), found.offers, SOURCES[found.split]
+    expected = ((found.wanted or 0) - accepted) * (seen + 1) // (accepted + 1)
+    size = min(max(expected, found.fruitless), max(seen, PATIENCE), LARGEST_ROUND)
+    return range(first + step * seen, first + step * (seen + size), step)
 
-    def next_numbers(self) -> list[int]:
-        """Enough to finish at the rate so far, but no more than doubles the work."""
-        accepted, wanted = len(self.set.trials), self.set.wanted or 0
-        expected = (wanted - accepted) * (self._seen + 1) // (accepted + 1)
-        size = min(max(expected, self._fruitless), max(self._seen, PATIENCE), LARGEST_ROUND)
-        return [next(self._numbers) for _ in range(size)]
 
-    def consider(self, numbers: list[int], candidates: dict[int, Any]) -> None:
-        for k in numbers:
-            if self.set.is_full:
-                return
-            if k not in candidates:
-                raise RunError(f"making trial {k} of {self.set.case.label} crashes its worker")
-            trial = candidates[k] and Trial(str(k), *zip(*candidates[k], strict=True))
-            self._seen += 1
-            self._fruitless = 0 if self.set.offer(trial, self._reserved) else self._fruitless + 1
-            if self._fruitless >= PATIENCE + PATIENCE_PER_TRIAL * len(self.set.trials):
-                raise InputError(self._shortage())
-
-    def _shortage(self) -> str:
-        found = self.set
-        advice = "a lead-in, such as lead_in = 5, or more turns"
-        if found.ended > found.repeated:
-            advice = "a shorter lead-in or fewer turns, as most of the games end too soon"
-        return (
-            f"{found.wanted:,} trials are needed, but only {len(found.trials):,} distinct ones "
-            f"exist among {self._seen:,} candidates, of which the last {self._fruitless:,} gave "
-            f"nothing new. Ask for fewer trials, or use {advice}"
-        )
+def _shortage(found: TrialSet) -> str:
+    advice = "a lead-in, such as lead_in = 5, or more turns"
+    if found.ended > found.repeated:
+        advice = "a shorter lead-in or fewer turns, as most of the games end too soon"
+    return (
+        f"{found.wanted:,} trials are needed, but only {len(found.trials):,} distinct ones "
+        f"exist among {found.offers:,} candidates, of which the last {found.fruitless:,} gave "
+        f"nothing new. Ask for fewer trials, or use {advice}"
+    )
 
 
 def _only(trial: Trial, kept: list[int]) -> Trial:

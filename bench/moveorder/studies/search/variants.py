@@ -48,6 +48,19 @@ def make_variants(table: Keys, defaults: Keys, game: Rules, **switches: bool) ->
         yield Variant(label, family, swept, task, keys.repeats, _tree(subject, game))
 
 
+def make_reference(table: Keys, case: Keys, game: Rules) -> Variant:
+    """It judges the others' moves. It takes the case's evaluation, and none of its other keys."""
+    (own, _), *others = expand(table)
+    if others:
+        raise InputError("it is one subject, so it takes no lists")
+    inherits = "evaluation" in case and "engine" not in own
+    keys = overlay({"evaluation": case["evaluation"]} if inherits else {}, own)
+    [variant] = make_variants(keys, {}, game, diagnostics=False, leaders=False)
+    if algorithm_of(variant.task.subject).member.name == "maxn":
+        raise InputError("maxn cannot value a single move: use best-reply or paranoid")
+    return replace(variant, label=", ".join(f"{key}={shown(keys[key])}" for key in keys))
+
+
 def _tree(subject: Subject, game: Rules) -> str | None:
     if subject.engine or selectivities_of(subject):
         return None

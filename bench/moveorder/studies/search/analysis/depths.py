@@ -11,6 +11,7 @@ import pandas as pd
 
 from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import Estimate, Floats, floats
+from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
 
 GROWS, SHRINKS, UNDECIDED = "grows", "shrinks", "undecided"
@@ -63,13 +64,14 @@ def depth_rows(sweeps: Sequence[Sweep], metric: str) -> pd.DataFrame:
         for label, line in sweep.lines.items():
             for depth, sample in sorted(line.items()):
                 row = {**sweep.names, "variant": label, "against": sweep.baseline, "depth": depth}
-                row["mean_nodes"] = statistics.quotient(sample.column("nodes").sum(), len(sample))
+                row["mean_nodes"] = sample.mean("nodes")
                 ratio, bound = Estimate(math.nan), ""
                 if (baseline := sweep.lines[sweep.baseline].get(depth)) is not None:
                     compared = Comparison(sample, baseline, metric, sweep.is_paired)
                     ratio, bound = compared.ratio, compared.bound
                 rows.append({**row, **ratio.named("ratio"), "bound": bound})
-    return pd.DataFrame(rows)
+    figures = ["depth", "mean_nodes", *Estimate(0).named("ratio"), "bound"]
+    return pd.DataFrame(rows, columns=[*CASE, "variant", "against", *figures])
 
 
 def growth_rows(sweeps: Sequence[Sweep], metric: str) -> pd.DataFrame:
@@ -85,7 +87,11 @@ def growth_rows(sweeps: Sequence[Sweep], metric: str) -> pd.DataFrame:
 
 
 def _growth(sweep: Sweep, label: str, metric: str) -> tuple[dict[str, Any], Estimate]:
-    line, baseline = _whole(sweep.lines[label]), _whole(sweep.lines[sweep.baseline])
+    """It leaves out the depths at which a limit stopped a search, or one has no result."""
+    line, baseline = (
+        {depth: sample for depth, sample in sweep.lines[name].items() if sample.is_whole}
+        for name in (label, sweep.baseline)
+    )
     growth = statistics.mean_interval(floats(slopes(line, metric)).round(10)).exp()
     shared = sorted(line.keys() & baseline.keys())
     own, other = (slopes({d: each[d] for d in shared}, metric) for each in (line, baseline))
@@ -101,11 +107,6 @@ def _growth(sweep: Sweep, label: str, metric: str) -> tuple[dict[str, Any], Esti
     row = {**sweep.names, "variant": label, "against": sweep.baseline}
     row["depths"] = " ".join(map(str, sorted(line)))
     return {**row, **growth.named("growth"), **trend.exp().named("trend"), "p": p}, trend
-
-
-def _whole(line: Line) -> Line:
-    """Without the depths at which a limit stopped a search, or one has no result."""
-    return {depth: s for depth, s in line.items() if len(s) == s.planned and not s.stopped.any()}
 
 
 def slopes(line: Line, metric: str) -> "pd.Series[float]":

@@ -1,7 +1,7 @@
 """What searches achieved, as against what they cost: by variant, by pair, and overall."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from moveorder.report import paired, rank_tests, statistics
+from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import Estimate, Floats, floats
 from moveorder.report.tables import Row
 from moveorder.studies.search.analysis.rows import CASE, TO_THE_END
-from moveorder.studies.search.analysis.samples import CaseSamples, Sample
+from moveorder.studies.search.analysis.samples import PAIR, CaseSamples, Sample, across, winner
 from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
 
 WORK = "work-to-solution"
@@ -35,7 +35,8 @@ MEASURES = {
     WORK: Measure(-1, "solved", "problems"),
 }
 
-Pairing = Callable[[CaseSamples], Sequence[tuple[Sample, Sample]]]
+_TALLIES = ["wins", "ties", "losses"]
+_COMPARED = ["pairs", *Estimate(0).named("effect"), *_TALLIES, "p"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Contrast:
     @cached_property
     def p(self) -> float:
         is_share = MEASURES[self.measure].is_share
-        return (paired.sign_test if is_share else rank_tests.wilcoxon)(self._gains)
+        return (rank_tests.sign_test if is_share else rank_tests.wilcoxon)(self.gains)
 
     @cached_property
     def effect(self) -> Estimate:
@@ -71,18 +72,17 @@ class Contrast:
         effect = statistics.mean_interval(*cases, trials=trials, reach=self.reach)
         return effect.within(-self.reach, self.reach) if self.reach else effect
 
-    def better(self, p: float, first: str, second: str) -> str:
-        """The winner's label, given the adjusted `p`. Nobody wins by failing on the hard trials."""
-        side = self.effect.side(p) * MEASURES[self.measure].sign
-        return (first, second)[side < 0] if side and not self.unfinished[side < 0] else ""
+    def side(self, p: float) -> int:
+        """As of a cost, it is -1 if the first is better."""
+        return -self.effect.side(p) * MEASURES[self.measure].sign
 
     @cached_property
-    def _gains(self) -> Floats:
+    def gains(self) -> Floats:
         """Rounded, so that equal ones tie."""
         return floats(self.differences).round(10) * MEASURES[self.measure].sign
 
     def columns(self) -> dict[str, Any]:
-        gains, effect = self._gains, self.effect
+        gains, effect = self.gains, self.effect
         tallies = {"wins": gains > 0, "ties": gains == 0, "losses": gains < 0}
         return {
             "pairs": len(gains),
@@ -100,10 +100,8 @@ class Scores:
         self.reach = regret_cap if measure == "regret" else float(MEASURES[measure].is_share)
         self.values = {sample: self._read(sample) for sample in case.samples.values()}
         if measure == "solved" and any(map(len, self.values.values())):
-            for sample in (sample for sample in self.values if len(sample.failed)):
-                self.values[sample] = pd.concat(
-                    [self.values[sample], pd.Series(0.0, sample.failed)]
-                )
+            for sample, own in self.values.items():  # a failure is unsolved
+                self.values[sample] = own.reindex([*own.index, *sample.failed], fill_value=0.0)
 
     def _read(self, sample: Sample) -> "pd.Series[float]":
         measure = MEASURES[self.measure]
@@ -113,13 +111,15 @@ class Scores:
             values = np.where(values < 1, np.inf, np.maximum(sample.column("work_to_solution"), 1))
         found = pd.Series(values, sample.keys).dropna()
         return (
-            found[~found.index.isin([*_saw_the_end(sample)])] if self.measure == "depth" else found
+            found.drop([*_saw_the_end(sample)], errors="ignore")
+            if self.measure == "depth"
+            else found
         )
 
     def estimate(self, sample: Sample) -> Estimate:
         values = floats(self.values[sample])
         if MEASURES[self.measure].is_share:
-            return paired.share_interval(values)
+            return statistics.share_interval(values)
         if self.measure == "regret":
             return statistics.mean_interval(values, reach=self.reach).within(0, self.reach)
         if self.measure == "depth":
@@ -130,8 +130,8 @@ class Scores:
     def curve(self, sample: Sample) -> tuple[Floats, Floats]:
         """The share that is solved for good, by work."""
         work = self.values[sample]
-        censored = np.minimum(floats(work), floats(self._horizon(sample).reindex(work.index)))
-        return paired.reached_by(censored, floats(np.isfinite(work)))
+        censored = np.minimum(floats(work), _horizon(sample, work.index))
+        return statistics.reached_by(censored, floats(np.isfinite(work)))
 
     def contrast(self, sample: Sample, baseline: Sample) -> Contrast:
         keys = self.values[sample].index.intersection(self.values[baseline].index, sort=False)
@@ -141,9 +141,7 @@ class Scores:
         differences = floats(own - other) if self.measure != WORK else own
         if self.measure == WORK:
             # Both are cut off where the first of them is, so that a larger budget gains nothing.
-            end = np.minimum(
-                *(floats(self._horizon(each).reindex(keys)) for each in (sample, baseline))
-            )
+            end = np.minimum(_horizon(sample, keys), _horizon(baseline, keys))
             differences = statistics.log_ratios(np.minimum(own, end), np.minimum(other, end))
         unfinished = [
             int((~other.keys.isin(each.keys) & ~other.keys.isin(self.values[each].index)).sum())
@@ -151,10 +149,11 @@ class Scores:
         ]
         return Contrast(self.measure, [pd.Series(differences, keys)], self.reach, unfinished)
 
-    def _horizon(self, sample: Sample) -> "pd.Series[float]":
-        """The work beyond which a trial was not seen."""
-        is_cut = sample.stopped | (sample.column("solved") < sample.column("problems"))
-        return pd.Series(np.where(is_cut, sample.work("nodes+probes"), np.inf), sample.keys)
+
+def _horizon(sample: Sample, keys: "pd.Index[str]") -> Floats:
+    """The work beyond which each of these trials was not seen."""
+    is_cut = sample.stopped | (sample.column("solved") < sample.column("problems"))
+    return np.where(is_cut, sample.work("nodes+probes"), np.inf)[sample.keys.get_indexer(keys)]
 
 
 def _saw_the_end(sample: Sample) -> Iterator[str]:
@@ -166,87 +165,67 @@ def _saw_the_end(sample: Sample) -> Iterator[str]:
 
 
 class Quality:
-    """`tested` gives a case's pairs of variants, and `featured` those to follow across cases."""
-
     def __init__(
-        self,
-        cases: Sequence[CaseSamples],
-        described: pd.DataFrame,
-        goal: str | None,
-        tested: Pairing,
-        featured: Pairing,
-        samples_cases: bool,
+        self, cases: Sequence[CaseSamples], described: pd.DataFrame, goal: str, samples_cases: bool
     ) -> None:
-        self._samples_cases = samples_cases
-        self.goal, self._tested, self.featured = goal, tested, featured
+        self._goal, self._samples_cases = goal, samples_cases
         given = described.reindex(columns=[*CASE, "regret_cap"]).dropna(subset="regret_cap")
         caps = {tuple(row[:3]): float(row[3]) for row in given.to_numpy()}
-        found = [
-            Scores(case, measure, caps.get(case.key) or _largest_regret(case.baseline))
-            for measure in sorted(MEASURES, key=lambda name: name != goal)
-            for case in cases
-            if measure == goal or _applies(measure, case)
-        ]
-        self.scores = [each for each in found if any(map(len, each.values.values()))]
-        self.measures = list(dict.fromkeys(scores.measure for scores in self.scores))
+        self.scores: dict[str, dict[CaseSamples, Scores]] = {}  # by measure, the goal first
+        for measure in sorted(MEASURES, key=lambda name: name != goal):
+            for case in (case for case in cases if measure == goal or _applies(measure, case)):
+                scores = Scores(case, measure, caps.get(case.key) or _largest_regret(case.baseline))
+                if any(map(len, scores.values.values())):
+                    self.scores.setdefault(measure, {})[case] = scores
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         rows = []
-        for scores in self.scores:
-            case = scores.case
-            for sample, values in scores.values.items():
-                row: Row = {**case.names, "measure": scores.measure, "variant": sample.label}
-                row |= {"trials": len(values), **scores.estimate(sample).named("value")}
-                if case.is_paired and sample is not case.baseline:
-                    row |= scores.contrast(sample, case.baseline).columns()
-                rows.append(row)
+        for measure, cases in self.scores.items():
+            for case, scores in cases.items():
+                for sample, values in scores.values.items():
+                    row: Row = {**case.names, "measure": measure, "variant": sample.label}
+                    row |= {"trials": len(values), **scores.estimate(sample).named("value")}
+                    if case.is_paired and sample is not case.baseline:
+                        row |= scores.contrast(sample, case.baseline).columns()
+                    rows.append(row)
         columns = [*CASE, "measure", "variant", "trials", *Estimate(0).named("value"), *_COMPARED]
         return _frame(rows, columns)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        rows = []
-        for scores in (scores for scores in self.scores if scores.case.is_paired):
-            pairs = self._tested(scores.case)
-            contrasts = [scores.contrast(*pair) for pair in pairs]
-            adjusted = statistics.holm([contrast.p for contrast in contrasts])
-            for (first, second), contrast, p in zip(pairs, contrasts, adjusted, strict=True):
-                row = {**scores.case.names, "measure": scores.measure, **contrast.columns()}
-                labels = {"variant": first.label, "against": second.label}
-                labels["better"] = contrast.better(p, *labels.values())
-                rows.append({**row, **labels, "p_holm": p})
-        return _frame(
-            rows, [*CASE, "measure", "variant", "against", *_COMPARED, "p_holm", "better"]
-        )
+        rows = [
+            row | {"measure": measure}
+            for measure, cases in self.scores.items()
+            for case, scores in cases.items()
+            if case.is_paired
+            for row in case.pair_rows(scores.contrast)
+        ]
+        return _frame(rows, [*CASE, "measure", *PAIR[2:], *_COMPARED, "p_holm", "better"])
 
     @cached_property
     def overall(self) -> pd.DataFrame:
+        rows = [row | {"measure": name} for name in self.scores for row in self._pooled(name)]
         names = ["group", "split", "measure", "variant", "against"]
-        gathered: dict[tuple[str, str, str, str, str], dict[str, Contrast]] = {}
-        for scores in (scores for scores in self.scores if scores.case.is_paired):
-            case = scores.case
-            for first, second in self.featured(case):
-                key = case.group, case.split, scores.measure, first.label, second.label
-                gathered.setdefault(key, {})[case.label] = scores.contrast(first, second)
-        rows = []
-        for key, found in gathered.items():
+        return _frame(rows, [*names, "cases", "first_case", *_COMPARED, "better"])
+
+    def _pooled(self, measure: str) -> Iterator[Row]:
+        cases = {case: scores for case, scores in self.scores[measure].items() if case.is_paired}
+        for key, found in across(cases, lambda case, a, b: cases[case].contrast(a, b)).items():
             if known := [label for label, contrast in found.items() if len(contrast.differences)]:
                 pooled = pool([*found.values()], by_case=self._samples_cases)
-                row = {**dict(zip(names, key, strict=True)), **pooled.columns()}
-                row |= {"cases": len(known), "first_case": known[0]}
-                rows.append({**row, "better": pooled.better(pooled.p, *key[3:])})
-        return _frame(rows, [*names, "cases", "first_case", *_COMPARED, "better"])
+                better = winner(pooled.side(pooled.p), pooled.unfinished, *key[2:])
+                row = {**dict(zip(PAIR, key, strict=True)), **pooled.columns()}
+                yield row | {"cases": len(known), "first_case": known[0], "better": better}
 
     def cost(self, case: CaseSamples, sample: Sample) -> float:
         """For choosing among variants by the goal: the lower, the better."""
-        for scores in self.scores:
-            if scores.case is case and scores.measure == self.goal:
-                contrast = scores.contrast(sample, case.baseline)
-                if len(sample) < sample.planned or contrast.differences.empty:
-                    return math.inf
-                return -MEASURES[scores.measure].sign * contrast.in_reaches().mean()
-        return 0
+        if not (scores := self.scores.get(self._goal, {}).get(case)):
+            return 0
+        contrast = scores.contrast(sample, case.baseline)
+        if len(sample) < sample.planned or contrast.differences.empty:
+            return math.inf
+        return -MEASURES[self._goal].sign * contrast.in_reaches().mean()
 
 
 def pool(contrasts: Sequence[Contrast], *, by_case: bool = False) -> Contrast:
@@ -277,9 +256,6 @@ def _largest_regret(baseline: Sample) -> float:
     return float(np.nanmax(regrets, initial=1))
 
 
-_COMPARED = ["pairs", *Estimate(0).named("effect"), "wins", "ties", "losses", "p"]
-
-
 def _frame(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=columns)
-    return frame.astype(dict.fromkeys(["pairs", "wins", "ties", "losses"], "Int64"))
+    return frame.astype(dict.fromkeys(["pairs", *_TALLIES], "Int64"))

@@ -1,8 +1,8 @@
 """An experiment's rows, from its store. `files` makes the same frames from CSV files."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, zip_longest
 from statistics import fmean, median
 from typing import Any
@@ -11,52 +11,31 @@ import pandas as pd
 
 from moveorder.jobs.store import Store
 from moveorder.members import spec
-from moveorder.studies.search.analysis import judging
-from moveorder.studies.search.analysis.judging import JUDGED
-from moveorder.studies.search.analysis.stored import (
-    COUNTERS,
-    Search,
-    searches,
-    solves,
-    work_to_solution,
-)
+from moveorder.studies.search.analysis.judging import Entry, Judge
+from moveorder.studies.search.analysis.stored import COUNTERS, Search, searches
 
 CASE = ["group", "case", "split"]  # these name a case
 CASE_FACTS = ["game", "players", "lead_in"]
-VARIANT = [
-    "depth",
-    "variant",
-    "family",
-    "algorithm",
-    "ordering",
-    "evaluation",
-    "selectivity",
-    "tree",
-]
+MEMBERS = ["algorithm", "ordering", "evaluation", "selectivity"]
+VARIANT = ["depth", "variant", "family", *MEMBERS, "tree"]
 TRIAL = ["trial", "source", "position", "key"]
 LEADERS = ["leader_changes", "leader_score", "runner_up_score"]
 DIAGNOSIS = ["nodes_by_ply", "cutoffs_by_rank", "wasted_by_depth"]
 OUTCOME = [
     *("status", "searches", *COUNTERS, "values", "problems", "solved", "work_to_solution"),
-    *(*DIAGNOSIS, *LEADERS, "shortcuts"),
+    *(*DIAGNOSIS, *LEADERS, "shortcuts", "judged", "agreed", "mistakes", "blunders", "regret"),
 ]
-KNOWN = [*CASE, *CASE_FACTS, *VARIANT, *TRIAL, *OUTCOME, *JUDGED]
+KNOWN = [*CASE, *CASE_FACTS, *VARIANT, *TRIAL, *OUTCOME]
 TEXT = {*CASE, "game", *VARIANT[1:], "source", "key", "status", "values", "file"}
 TEXT |= {*DIAGNOSIS, "position", "reference", "shortcuts"}
 TO_THE_END = " to the end"  # closes the `tree` of such a search, whose `depth` is empty
 UNFINISHED = ("missing", "error")
+_ENGINE = "uci(engine="  # opens the `algorithm` of an outside engine
+_OF_NODES = ("nodes+probes", "nodes", "work-to-solution")
 
-_DROPPED = ["ended", "repeated", "skipped", "unused", "shared"]
-DESCRIPTION = [
-    "turns",
-    "paper_table",
-    "file",
-    "trials",
-    "branching",
-    *_DROPPED,
-    "reference",
-    "regret_cap",
-]
+DROPPED = ["ended", "repeated", "skipped", "unused", "shared"]  # counts of what is no trial
+_SETTINGS = ["turns", "paper_table", "file"]
+DESCRIPTION = [*_SETTINGS, "trials", "branching", *DROPPED, "reference", "regret_cap"]
 
 
 @dataclass
@@ -72,47 +51,64 @@ class Rows:
         return [name for name in self.trials.columns if name not in KNOWN]
 
 
-def from_store(store: Store, plan: Sequence[dict[str, Any]]) -> Rows:
-    frames, cases, positions, limits = [], [], {}, {}
-    judged = {at: judging.judge(store, case) for at, case in enumerate(plan) if "reference" in case}
-    caps = {at: judging.cap(store, plan[at]) for at in judged}
-    for at, case in enumerate(plan):
-        named = {key: case[key] for key in [*CASE, *CASE_FACTS]}
-        numbered = [
-            (n, trial[1], "".join(trial[5:6]), f"k{trial[0]:016x}")  # older plans have no names
-            for n, trial in enumerate(case["trials"])
-        ]
-        for number, variant in enumerate(case["variants"]):
-            variant.setdefault("selectivity", "")  # older plans have none
-            if limit := variant.get("time_limit"):
-                limits[*(case[key] for key in CASE), variant["variant"]] = limit
-            share = slice(*variant["share"])
-            outcomes = _outcomes(store, variant["series"], case["trials"][share])
-            rows = [(*trial, *row) for trial, row in zip(numbered[share], outcomes, strict=True)]
-            if at in judged:
-                marks = (judged[at][number].get(trial[0]) for trial in case["trials"][share])
-                totals = (judging.totals(each, caps[at]) for each in marks)
-                rows = [(*row, *more) for row, more in zip(rows, totals, strict=True)]
-            parameters = {
-                name: value
-                for name, value in variant["parameters"].items()
-                if name not in VARIANT or value != (variant[name] or "none")
-            }
-            constants = named | {key: variant[key] for key in VARIANT}
-            for name, value in parameters.items():
-                constants[f"parameter.{name}" if name in KNOWN else name] = _text(value)
-            columns = zip([*TRIAL, *OUTCOME, *JUDGED], zip(*rows, strict=True), strict=False)
-            frames.append(pd.DataFrame({**constants, **dict(columns)}, index=range(len(rows))))
-        moves = [count for trial in case["trials"] for count in trial[3]]
-        described = {key: case[key] for key in ("turns", "paper_table", "file", *_DROPPED)}
-        if at in judged:
-            described |= {"reference": case["reference"]["label"], "regret_cap": caps[at]}
-        branching = round(fmean(moves), 1)
-        cases.append({**named, "trials": len(numbered), "branching": branching, **described})
-        positions[tuple(case[key] for key in CASE)] = case["spec"], [t[2] for t in case["trials"]]
-    trials = pd.concat(frames, ignore_index=True)
+def from_store(store: Store, plan: Sequence[Entry]) -> Rows:
+    frames, cases, positions, limits = list[pd.DataFrame](), [], {}, {}
+    for case in plan:
+        names, trials = tuple(case[key] for key in CASE), case["trials"]
+        branching = round(fmean(count for trial in trials for count in trial[3]), 1)
+        row = {**case, "trials": len(trials), "branching": branching}
+        if judge := Judge(store, case) if "reference" in case else None:
+            row |= {"reference": case["reference"]["label"], "regret_cap": judge.cap}
+        cases.append(row)
+        frames += _trial_frames(store, case, judge)
+        positions[names] = case["spec"], [trial[2] for trial in trials]
+        for variant in (variant for variant in case["variants"] if variant.get("time_limit")):
+            limits[*names, variant["variant"]] = variant["time_limit"]
+    whole = pd.concat(frames, ignore_index=True)
     frames.clear()
-    return Rows(completed_trials(trials), completed_cases(pd.DataFrame(cases)), positions, limits)
+    return Rows(completed_trials(whole), completed_cases(pd.DataFrame(cases)), positions, limits)
+
+
+def _trial_frames(store: Store, case: Entry, judge: Judge | None) -> Iterator[pd.DataFrame]:
+    """One for each variant."""
+    numbered = [
+        (n, trial[1], "".join(trial[5:6]), f"k{trial[0]:016x}")  # older plans have no names
+        for n, trial in enumerate(case["trials"])
+    ]
+    for variant in case["variants"]:
+        facts = {"selectivity": "", **case, **variant}  # older plans have none
+        constants = {key: facts[key] for key in [*CASE, *CASE_FACTS, *VARIANT]}
+        for name, value in variant["parameters"].items():
+            if name not in VARIANT or value != (facts[name] or "none"):
+                text = value if isinstance(value, str) else spec.write_value(value)
+                constants[f"parameter.{name}" if name in KNOWN else name] = text
+        share, judged = slice(*variant["share"]), dict(judge.totals(variant) if judge else ())
+        outcomes = _outcomes(store, variant["series"], case["trials"][share], judged)
+        rows = [(*trial, *row) for trial, row in zip(numbered[share], outcomes, strict=True)]
+        columns = zip([*TRIAL, *OUTCOME], zip(*rows, strict=True), strict=False)
+        yield pd.DataFrame({**constants, **dict(columns)}, index=range(len(rows)))
+
+
+def is_engine(rows: pd.DataFrame) -> "pd.Series[bool]":
+    return rows["algorithm"].str.startswith(_ENGINE)
+
+
+def program_of(algorithm: str) -> str:
+    """What builds of one engine have in common. Nothing for our own searches."""
+    if not algorithm.startswith(_ENGINE):
+        return ""
+    keys = spec.parse(algorithm)[0].arguments
+    return str(keys.get("program", keys["build"]))
+
+
+def without_uncounted(rows: Rows, metric: str) -> Rows:
+    """An engine that gave up, or printed no node count, would seem to have saved the work."""
+    trials = rows.trials
+    if not (engines := is_engine(trials)).any():
+        return rows
+    is_silent = trials["nodes"].eq(0).fillna(False) & ~trials["status"].isin(UNFINISHED)
+    has_failed = engines & ((is_silent & (metric in _OF_NODES)) | (trials["status"] == "stopped"))
+    return replace(rows, trials=trials.assign(status=trials["status"].mask(has_failed, "error")))
 
 
 def without_blanks(frame: pd.DataFrame, kept: Iterable[str] = ()) -> pd.DataFrame:
@@ -121,7 +117,9 @@ def without_blanks(frame: pd.DataFrame, kept: Iterable[str] = ()) -> pd.DataFram
     return frame[[n for n in frame if n in always or (frame[n].dropna() != "").any()]]
 
 
-def _outcomes(store: Store, repeats: list[int], trials: list[Any]) -> list[tuple[Any, ...]]:
+def _outcomes(
+    store: Store, repeats: list[int], trials: list[Any], judged: dict[int, Entry]
+) -> list[tuple[Any, ...]]:
     """Each trial's row, in the order of OUTCOME. Its time is the median of the repeats."""
     answers = {trial[0]: trial[4] for trial in trials}
     times: dict[int, list[int]] = {}
@@ -129,7 +127,7 @@ def _outcomes(store: Store, repeats: list[int], trials: list[Any]) -> list[tuple
         times.setdefault(key, []).append(sum(search.nanoseconds for search in again))
     found = {}
     for key, first in searches(store, repeats[0], answers):
-        row = _summed(first, answers[key])
+        row = _summed(first, answers[key]) | judged.get(key, {})
         row["nanoseconds"] = round(median([row["nanoseconds"], *times.get(key, ())]))
         found[key] = tuple(map(row.get, OUTCOME))
     failed, blank = store.failures(repeats[0]), [None] * (len(OUTCOME) - 1)
@@ -144,10 +142,10 @@ def _summed(trial: list[Search], answers: Sequence[Any]) -> dict[str, Any]:
     row["status"] = sys.intern(min(set(stored["status"]) - {"ok"}, default="ok"))
     row["values"] = sys.intern(" ".join(["?" if value is None else str(value) for value in values]))
     if problems := [pair for pair in zip(answers or (), trial, strict=False) if pair[0]]:
-        marks = [solves(answer, search.move, search.value) for answer, search in problems]
+        marks = [search.solves(answer) for answer, search in problems]
         row["problems"], row["solved"] = len(marks), sum(marks)
         if all(marks):
-            each = [work_to_solution(*problem) for problem in problems]
+            each = [search.work_to_solution(answer) for answer, search in problems]
             row["work_to_solution"] = None if None in each else sum(filter(None, each))
     if stored["diagnosis"][0]:
         for name, *lists in zip(DIAGNOSIS, *stored["diagnosis"], strict=False):  # older have two
@@ -162,13 +160,9 @@ def _summed(trial: list[Search], answers: Sequence[Any]) -> dict[str, Any]:
     return row
 
 
-def _text(value: spec.Value) -> str:
-    return value if isinstance(value, str) else spec.write_value(value)
-
-
 def completed_trials(trials: pd.DataFrame) -> pd.DataFrame:
     parameters = [name for name in trials.columns if name not in KNOWN]
-    order = [*CASE, *CASE_FACTS, *VARIANT, *parameters, *TRIAL, *OUTCOME, *JUDGED]
+    order = [*CASE, *CASE_FACTS, *VARIANT, *parameters, *TRIAL, *OUTCOME]
     complete = _typed(trials.reindex(columns=order), {*TEXT, *parameters})
     complete["family"] = complete["family"].mask(complete["family"] == "", complete["variant"])
     for name in parameters:

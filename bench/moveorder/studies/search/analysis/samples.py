@@ -1,10 +1,12 @@
-"""One variant's measurements in one case, and the comparison of two."""
+"""One variant's measurements in one case, and the comparison of two: there, and across cases."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from itertools import combinations
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,17 +14,19 @@ import scipy
 from numpy.typing import NDArray
 
 from moveorder.report import rank_tests, statistics
-from moveorder.report.statistics import ALPHA, Estimate, Floats
-from moveorder.studies.search.analysis.engines import program_of
-from moveorder.studies.search.analysis.rows import CASE, KNOWN, UNFINISHED
+from moveorder.report.statistics import ALPHA, Estimate, Floats, quotient
+from moveorder.report.tables import Row
+from moveorder.studies.search.analysis.rows import CASE, KNOWN, UNFINISHED, program_of
 
+ALL_PAIRS_UP_TO = 16  # variants; beyond, only pairs with the baseline or in a claim are tested
+PAIR = ["group", "split", "variant", "against"]  # these name a pair across cases
 _METRICS = {
     "nodes+probes": ["nodes", "probes", "quiescence_nodes"],
     "nodes": ["nodes"],
     "seconds": ["nanoseconds"],
 }
 # By whether the variant and the baseline were stopped by a limit.
-BOUNDS = {
+_BOUNDS = {
     (False, False): "",
     (True, False): "at least",
     (False, True): "at most",
@@ -30,6 +34,8 @@ BOUNDS = {
 }
 
 Columns = dict[str, NDArray[Any]]  # much quicker than a small frame
+Pair = tuple["Sample", "Sample"]
+Found = TypeVar("Found")
 
 
 class Sample:
@@ -44,12 +50,19 @@ class Sample:
         self.rows = columns if is_finished.all() else _taken(columns, is_finished)
         self.keys = pd.Index(self.rows["key"], dtype=object)
         self.stopped = self.rows["status"] != "ok"
+        self.is_whole = bool(is_finished.all() and not self.stopped.any())  # so its cost is known
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def column(self, name: str) -> Floats:
         return statistics.floats(self.rows[name])
+
+    def mean(self, name: str) -> float:
+        return quotient(self.column(name).sum(), len(self))
+
+    def total(self, name: str) -> float:
+        return float(np.nansum(self.column(name)))
 
     def work(self, metric: str) -> Floats:
         parts = [self.column(name) for name in _METRICS[metric]]
@@ -71,13 +84,16 @@ class Sample:
         return total
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CaseSamples:
     group: str
     label: str
     split: str
     samples: dict[str, Sample]  # the first is the baseline
     is_paired: bool
+    claimed: Sequence[Sequence[str]] = ()  # by the config, or else by the paper
+    features_claims: bool = False
+    _compared: "dict[tuple[Sample, Sample, str], Comparison]" = field(default_factory=dict)
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -95,8 +111,72 @@ class CaseSamples:
     def baseline(self) -> Sample:
         return next(iter(self.samples.values()))
 
+    @cached_property
+    def claims(self) -> dict[str, Pair]:
+        """A claim names variants, or families that have one variant here."""
+        sizes = Counter(sample.facts["family"] for sample in self.samples.values())
+        named = {
+            s.facts["family"]: s for s in self.samples.values() if sizes[s.facts["family"]] == 1
+        }
+        named |= self.samples
+        return {
+            f"{a} beats {b}": (named[a], named[b])
+            for a, b in self.claimed
+            if {a, b} <= named.keys() and named[a] is not named[b]
+        }
 
-def by_case(trials: pd.DataFrame) -> list[CaseSamples]:
+    @cached_property
+    def featured(self) -> list[Pair]:
+        """Every variant against its baseline, and the config's claims."""
+        pairs = [(sample, self.baseline) for sample in self.samples.values()][1:]
+        return list(dict.fromkeys(pairs + [*self.claims.values()] * self.features_claims))
+
+    @cached_property
+    def tested(self) -> list[Pair]:
+        claimed = [{*pair} for pair in self.claims.values()]
+        return [
+            (later, earlier)
+            for earlier, later in combinations(self.samples.values(), 2)
+            if len(self.samples) <= ALL_PAIRS_UP_TO
+            or earlier is self.baseline
+            or {earlier, later} in claimed
+        ]
+
+    def compare(self, sample: Sample, baseline: Sample, metric: str) -> "Comparison":
+        if (key := (sample, baseline, metric)) not in self._compared:
+            self._compared[key] = Comparison(*key, self.is_paired)
+        return self._compared[key]
+
+    def pair_rows(self, compare: Callable[[Sample, Sample], Any]) -> Iterator[Row]:
+        """A row for each tested pair, from its `Comparison` or its contrast in quality."""
+        compared = [compare(*pair) for pair in self.tested]
+        adjusted = statistics.holm([each.p for each in compared])
+        for (first, second), each, p in zip(self.tested, compared, adjusted, strict=True):
+            row = {**self.names, "variant": first.label, "against": second.label, **each.columns()}
+            better = winner(each.side(p), each.unfinished, first.label, second.label)
+            yield row | {"p_holm": p, "better": better}
+
+
+def winner(side: int, unfinished: Sequence[int], first: str, second: str) -> str:
+    """The first if `side` is -1, the second if 1. Nobody wins by failing on the hard trials."""
+    return (first, second)[side > 0] if side and not unfinished[side > 0] else ""
+
+
+def across(
+    cases: Iterable[CaseSamples], compare: Callable[[CaseSamples, Sample, Sample], Found]
+) -> dict[tuple[str, ...], dict[str, Found]]:
+    """The featured pairs' comparisons, by the names of PAIR and then by case."""
+    gathered: dict[tuple[str, ...], dict[str, Found]] = {}
+    for case in cases:
+        for first, second in case.featured:
+            key = case.group, case.split, first.label, second.label
+            gathered.setdefault(key, {})[case.label] = compare(case, first, second)
+    return gathered
+
+
+def by_case(
+    trials: pd.DataFrame, claimed: Sequence[Sequence[str]], features_claims: bool
+) -> list[CaseSamples]:
     # Counts with gaps become floats, which could round a parameter.
     columns = {
         name: trials[name].to_numpy(None if name in KNOWN else object) for name in trials.columns
@@ -111,7 +191,7 @@ def by_case(trials: pd.DataFrame) -> list[CaseSamples]:
         keys = np.concatenate([own["key"] for own in variants.values()])
         samples = {variant: Sample(own) for variant, own in variants.items()}
         is_paired = len(samples) == 1 or len(set(keys)) < len(keys)
-        cases.append(CaseSamples(group, label, split, samples, is_paired))
+        cases.append(CaseSamples(group, label, split, samples, is_paired, claimed, features_claims))
     return cases
 
 
@@ -119,7 +199,7 @@ def _taken(columns: Columns, rows: Any) -> Columns:
     return {name: column[rows] for name, column in columns.items()}
 
 
-def bounded(ratio: Estimate, bound: str) -> Estimate:
+def _bounded(ratio: Estimate, bound: str) -> Estimate:
     """Of a bound's interval, only the end on its own side says anything."""
     low = ratio.low if bound in ("", "at least") else math.nan
     return Estimate(ratio.value, low, ratio.high if bound in ("", "at most") else math.nan)
@@ -145,12 +225,11 @@ class Comparison:
             else (sample.planned - len(sample), baseline.planned - len(baseline))
         )
         stopped = sample.stopped[own], baseline.stopped[other]
-        self.bound = (
-            "" if sample is baseline else BOUNDS[bool(stopped[0].any()), bool(stopped[1].any())]
-        )
+        self.were_stopped = bool(stopped[0].any()), bool(stopped[1].any())
+        self.bound = "" if sample is baseline else _BOUNDS[self.were_stopped]
         self.incomplete = int((stopped[0] | stopped[1]).sum() if is_paired else stopped[0].sum())
         # Where a limit stopped a search, a test would be of the limit.
-        self.is_testable = is_alike and not (stopped[0].any() or stopped[1].any())
+        self.is_testable = is_alike and not any(self.were_stopped)
         self.logs = np.zeros(0)
         if is_paired and is_alike:
             self.logs = statistics.log_ratios(self.values, self.base_values)
@@ -161,7 +240,7 @@ class Comparison:
             return Estimate(math.nan)
         if self.sample is self.baseline:
             return Estimate(1, 1, 1)
-        return bounded(mean_ratio([self]), self.bound)
+        return _bounded(_mean_ratio([self]), self.bound)
 
     @cached_property
     def p_wilcoxon(self) -> float:
@@ -177,11 +256,8 @@ class Comparison:
     def p(self) -> float:
         return self.p_wilcoxon if self.is_paired else self.mann_whitney[0]
 
-    def better(self, p: float) -> str:
-        """The winner, given the adjusted `p`. Nobody wins by failing on the hard trials."""
-        side = self.ratio.side(p, 1)
-        winner = self.baseline if side > 0 else self.sample
-        return winner.label if side and not self.unfinished[side > 0] else ""
+    def side(self, p: float) -> int:
+        return self.ratio.side(p, 1)
 
     def columns(self) -> dict[str, Any]:
         logs = self.logs
@@ -199,26 +275,52 @@ class Comparison:
         }
 
 
-def break_even(times: Sequence[Comparison]) -> float:
-    """The seconds to add to each evaluation for a mean time ratio of 1, if slower turns faster."""
-    sides = [
-        (sign, seconds / 1e9, sample.evaluations()[trials])
-        for each in times
-        for sign, seconds, sample, trials in (
-            (1, each.values, each.sample, each.own),
-            (-1, each.base_values, each.baseline, each.other),
-        )
-    ]
+class Pooled:
+    """A pair's comparisons in several cases, by their labels."""
 
-    def log_ratio(power: float) -> float:
-        return float(sum(sign * np.log(t + 10**power * n).mean() for sign, t, n in sides))
+    def __init__(self, every: Mapping[str, Comparison], samples_cases: bool) -> None:
+        self.known = {label: each for label, each in every.items() if not each.is_empty}
+        self.unfinished = np.sum([each.unfinished for each in every.values()], axis=0).tolist()
+        stopped = np.any([(False, False), *(e.were_stopped for e in self.known.values())], axis=0)
+        self.bound, self._samples_cases = _BOUNDS[*stopped], samples_cases
 
-    if not log_ratio(-15) > 0 > log_ratio(3) + 1e-6:
-        return math.nan
-    return float(10 ** scipy.optimize.brentq(log_ratio, -15, 3))
+    def ratio(self, alpha: float = ALPHA) -> Estimate:
+        if self._samples_cases:  # so the interval speaks of other cases like these
+            logs = np.log([each.ratio.value for each in self.known.values()])
+            return statistics.mean_interval(logs.round(12), alpha=alpha).exp()
+        return _mean_ratio([*self.known.values()], alpha)
+
+    @cached_property
+    def columns(self) -> Row:
+        ratios = {label: each.ratio.value for label, each in self.known.items()}
+        below = {"cases_below_1": sum(ratio < 1 for ratio in ratios.values())}
+        return {
+            "cases": len(ratios),
+            **_bounded(self.ratio(), self.bound).named("ratio"),
+            "bound": self.bound,
+            "lowest": min(ratios.values()),
+            "highest": max(ratios.values()),
+            "highest_in": max(ratios, key=ratios.__getitem__),
+            "unfinished": self.unfinished[0],
+            "against_unfinished": self.unfinished[1],
+        } | (below if self._samples_cases else {})
+
+    def break_even(self) -> float:
+        """The seconds to add to each evaluation for a time ratio of 1, if slower turns faster."""
+        sides = []
+        for each in self.known.values():
+            sides.append((1, each.values / 1e9, each.sample.evaluations()[each.own]))
+            sides.append((-1, each.base_values / 1e9, each.baseline.evaluations()[each.other]))
+
+        def log_ratio(power: float) -> float:
+            return float(sum(sign * np.log(t + 10**power * n).mean() for sign, t, n in sides))
+
+        if not log_ratio(-15) > 0 > log_ratio(3) + 1e-6:
+            return math.nan
+        return float(10 ** scipy.optimize.brentq(log_ratio, -15, 3))
 
 
-def mean_ratio(cases: Sequence[Comparison], alpha: float = ALPHA) -> Estimate:
+def _mean_ratio(cases: Sequence[Comparison], alpha: float = ALPHA) -> Estimate:
     """The geometric mean of the cases' ratios."""
     terms, trials = [], []
     for each in cases:

@@ -28,6 +28,20 @@ class Search(NamedTuple):
     glances: int | None = None
     shortcuts: Sequence[str] | None = None
 
+    def solves(self, answer: dict[str, Any]) -> bool:
+        return _solves(answer, self.move, self.value)
+
+    def work_to_solution(self, answer: dict[str, Any]) -> int | None:
+        """Of a search that solved it: the work after which every iteration did."""
+        if self.changes is None:
+            return None
+        lasting = self.nodes + self.probes + self.quiescence_nodes
+        for work, move, value in reversed(self.changes):
+            if not _solves(answer, move, value):
+                break
+            lasting = work
+        return lasting
+
 
 _UNSUMMED = "status", "value", "move", "diagnosis", "leader", "changes", "shortcuts"
 COUNTERS = [name for name in Search._fields if name not in _UNSUMMED]
@@ -41,19 +55,7 @@ def searches(
         yield key, [Search(*row) for row in rows]
 
 
-def solves(answer: dict[str, Any], move: str | None, value: int | None) -> bool:
+def _solves(answer: dict[str, Any], move: str | None, value: int | None) -> bool:
     if answer["best"] or answer["avoid"]:
         return move in (answer["best"] or [move]) and move not in [*answer["avoid"], None]
     return value in answer["values"]
-
-
-def work_to_solution(answer: dict[str, Any], search: Search) -> int | None:
-    """Of a search that solved it: the work after which every iteration did."""
-    if search.changes is None:
-        return None
-    lasting = search.nodes + search.probes + search.quiescence_nodes
-    for work, move, value in reversed(search.changes):
-        if not solves(answer, move, value):
-            break
-        lasting = work
-    return lasting

@@ -10,7 +10,7 @@ from moveorder.report import plotting
 from moveorder.report.figures import Picture
 from moveorder.report.tables import MISSING, WIDTH, Row, Table, interval, number, records
 from moveorder.studies.search.benchmark import suite
-from moveorder.studies.search.benchmark.scores import OVERALL
+from moveorder.studies.search.benchmark.entries import OVERALL
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

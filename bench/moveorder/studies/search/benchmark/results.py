@@ -15,11 +15,10 @@ from moveorder.jobs.provenance import provenance
 from moveorder.report import latex, tables
 from moveorder.report.csv_files import write_csv
 from moveorder.report.figures import Picture
-from moveorder.report.page import Report, notebook_html
+from moveorder.report.page import notebook_html
 from moveorder.report.tables import Block, number
 from moveorder.studies.search.benchmark import leaderboard, suite
-from moveorder.studies.search.benchmark.entries import BASELINE, Entry
-from moveorder.studies.search.benchmark.scores import OVERALL, ratio_to, scope, score, scores_of
+from moveorder.studies.search.benchmark.entries import BASELINE, OVERALL, Entry
 from moveorder.studies.search.benchmark.suite import Case
 
 _NO_SCORE = {
@@ -62,7 +61,7 @@ class Benchmark:
         """A row for each ordering of `scores` and each case."""
         return pd.DataFrame(
             {"variant": entry.label, "track": case.track, "case": case.label}
-            | score(entry, [case], self._positions)
+            | entry.score([case], self._positions)
             for entry in self.entries or self._rivals
             for case in self._cases
             if case in entry.costs
@@ -109,9 +108,7 @@ class Benchmark:
         return f"<{self._title}>"
 
     def _repr_html_(self) -> str:
-        report = Report()
-        report.brief = self._blocks(is_brief=False)
-        return notebook_html(report)
+        return notebook_html(self._blocks(is_brief=False))
 
     @property
     def _labels(self) -> list[str]:
@@ -120,12 +117,12 @@ class Benchmark:
     @property
     def _title(self) -> str:
         kind = {"quick": "A quick look at", "tune": "The tuning half of"}.get(self._positions)
-        only = scope(self._cases, suite.cases_of(self._positions))
+        only = suite.scope(self._cases, suite.cases_of(self._positions))
         return f"{kind or 'Leaderboard of'} {self.name}" + f", only {only}" * bool(only)
 
     def _scores(self, entries: Sequence[Entry]) -> pd.DataFrame:
         return pd.DataFrame(
-            row for entry in entries for row in scores_of(entry, self._cases, self._positions)
+            row for entry in entries for row in entry.scores(self._cases, self._positions)
         )
 
     def _blocks(self, is_brief: bool) -> list[Block]:
@@ -139,21 +136,21 @@ class Benchmark:
 
     def _verdict(self, entry: Entry) -> Iterator[str]:
         cases, every = list(entry.costs), suite.cases_of(self._positions)
-        if only := scope(cases, every):
+        if only := suite.scope(cases, every):
             reason = f" ({entry.objection.split('. ')[0]})" * bool(entry.objection)
             yield f"Only {len(cases)} of the {len(every)} cases count here: {only}{reason}."
-        own = score(entry, cases, self._positions)
+        own = entry.score(cases, self._positions)
         time = "" if math.isnan(own["time"]) else f", and {own['time']:.2f} times its time"
         yield (
             f"{entry.label} needs {'at least ' * bool(own['capped'])}{own['work']:.3f} times the "
             f"work of History-ADS{_interval(own['work_low'], own['work_high'])}{time}."
         )
-        by_case = {case: score(entry, [case], self._positions)["work"] for case in cases}
+        by_case = {case: entry.score([case], self._positions)["work"] for case in cases}
         worst = max(cases, key=by_case.__getitem__)
         weakness = f", and its worst case is {worst}, at {by_case[worst]:.2f}"
         yield f"It is {entry.division}{weakness * (len({*by_case.values()}) > 1)}."
         peers = {
-            rival.label: ratio_to(entry, {case: rival.costs[case].work for case in cases}, cases)
+            rival.label: entry.ratio_to({case: rival.costs[case].work for case in cases}, cases)
             for rival in self._rivals
             if rival.costs.keys() >= set(cases) and rival.division in ("blind", entry.division)
         }

@@ -3,6 +3,7 @@
 import csv
 import json
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -55,6 +56,20 @@ def cases_of(positions: str) -> list[Case]:
         named = (keys[key] for key in ("track", "label", "game", "evaluation", "depth"))
         cases.append(Case(*named, algorithm=algorithm))  # type: ignore[misc]
     return cases
+
+
+def scope(some: Sequence[Case], every: Sequence[Case]) -> str:
+    """The games and the tracks that set some cases apart. It is empty if they are all."""
+    names: list[str] = []
+    implied = list(every)
+    by_track = {case.track for case in some}
+    is_whole_tracks = len(some) == sum(case.track in by_track for case in every)
+    for what in ("track",) if is_whole_tracks else ("game_name", "track", "label"):
+        own = dict.fromkeys(getattr(case, what) for case in some)
+        kept = [case for case in implied if getattr(case, what) in own]
+        names += own if len(kept) < len(implied) else []
+        implied = kept
+    return ", ".join(names)
 
 
 def read_rows(name: str) -> list[dict[str, str]]:

@@ -1,8 +1,9 @@
 """The search for the reading that comes closest to all 48 rows of the paper's tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,11 @@ import tomli_w
 
 from moveorder.config.reading import read_config
 from moveorder.formats.files import write_file
+from moveorder.games.position import game
 from moveorder.jobs.progress import say
 from moveorder.jobs.session import RunOptions
 from moveorder.report.csv_files import write_csv
-from moveorder.studies.search.paper.published import TRIALS, log_errors, published
-from moveorder.studies.search.paper.readings import GAMES, VARIANTS, Setting, settings_at
+from moveorder.studies.search.paper.published import TABLES, TRIALS, log_errors, published
 from moveorder.studies.search.running import SEARCH
 
 SEED = 2  # the fitted experiment then runs on other trials
@@ -23,6 +24,59 @@ WEIGHTS = {"ratio": 1, "count": 0.5, "spread": 0.25}
 WIDEST_MISS = 4  # a setting is out if its unordered count is off by more than this factor
 HEATS = {1: 6, 3: 2}  # from the trials of a heat to the settings of each table that go on
 SHALLOWEST = 3
+
+# The readings that the paper's text allows, where it does not say what was done.
+# In every table: a shuffle at each position, tables that last a turn, identities without seats.
+VARIANTS = [
+    {"label": "none", "ordering": "random"},
+    *(
+        {"label": name, "ordering": f"{name}(seats=false)", "reset": "turn", "tie_break": "random"}
+        for name in ("history-ads", "history", "killer")
+    ),
+]
+_WORTHS = [(2, 3), (1, 1), (0, 0), (1, 0), (0, 1)]
+_FOCUS = "focus(players={}, reserve_worth={}, capture_worth={})"
+_VIRUS = "virus(players={}, size={}, own_squares={}, random_start={})"
+GAMES = {
+    1: ["othello"],
+    2: ["relaxed-checkers"],
+    3: [_FOCUS.format(2, *worths) for worths in _WORTHS],
+    4: [_VIRUS.format(*rules) for rules in product((3, 4), (5, 6), ("true", "false"), (0, 2))],
+    5: [_FOCUS.format(n, *worths) for n, worths in product((3, 4), _WORTHS)],
+    6: [f"chinese-checkers(players={n})" for n in (3, 4, 6)],
+}
+EVALUATIONS = ("strength", "own-strength", "lead")
+
+
+class Setting(NamedTuple):
+    """What may differ from table to table."""
+
+    table: int
+    game: str
+    evaluation: str
+    depth: int
+
+    def case(self) -> dict[str, Any]:
+        """With the paper's turns and lead-ins. The measured seat plays what its search finds."""
+        rules = game(self.game)
+        name = rules.name.replace("-", " ").title()
+        return {
+            "label": f"{name} for {rules.players}" if len(GAMES[self.table]) > 1 else name,
+            "paper_table": self.table,
+            "game": self.game,
+            "evaluation": self.evaluation,
+            "depth": self.depth,
+            "guide_depth": self.depth,
+            "turns": TABLES[self.table].turns,
+            "lead_in": [0, TABLES[self.table].lead_in],
+        }
+
+
+def settings_at(depth: int) -> Iterator[Setting]:
+    for table, specs in GAMES.items():
+        for spec, evaluation in product(specs, EVALUATIONS):
+            if evaluation != "lead" or game(spec).players > 2:  # with two, it is `strength`
+                yield Setting(table, str(game(spec)), evaluation, depth)
 
 
 class Fit:

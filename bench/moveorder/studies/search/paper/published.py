@@ -2,16 +2,33 @@
 
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 FIGURES = ["mean_nodes", "sd_nodes", "p_value", "effect_size"]
 KEYS = ["table", "phase", "variant"]
-# All that the paper says of its settings: the trials, and by table the turns and the lead-in.
 TRIALS = 50
-TURNS = {1: 5, 2: 5, 3: 3, 4: 10, 5: 3, 6: 5}
-LEAD_INS = {1: 10, 2: 5, 3: 5, 4: 15, 5: 5, 6: 10}
+
+
+class Given(NamedTuple):
+    """All that the paper says of a table's settings, beside the number of trials."""
+
+    title: str
+    game: str  # by our name
+    turns: int
+    lead_in: int
+
+
+TABLES = {
+    1: Given("Othello", "othello", 5, 10),
+    2: Given("Relaxed Checkers", "relaxed-checkers", 5, 5),
+    3: Given("Two-Player Focus", "focus", 3, 5),
+    4: Given("the Virus Game", "virus", 10, 15),
+    5: Given("Multi-Player Focus", "focus", 3, 5),
+    6: Given("Chinese Checkers", "chinese-checkers", 5, 10),
+}
 
 
 @cache

@@ -9,7 +9,7 @@ from moveorder.report.tables import MISSING, Block, Table, interval, number, p_v
 from moveorder.studies.search.analysis.depths import GROWS, SHRINKS, UNDECIDED
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import Analysis, reported
-from moveorder.studies.search.report.blocks import metric_name, title_of
+from moveorder.studies.search.report.blocks import title_of
 
 LONGEST = 400  # rows, in all the sweeps' tables together
 SWEEPS_ACROSS = 6
@@ -56,7 +56,7 @@ def depth_tables(analysis: Analysis) -> Iterator[Block]:
     ratios = dict(iter(analysis.depths.groupby(CASE)))
     sweeps = list(growth.groupby(CASE, sort=False))
     note = (
-        f"Each depth has the ratio of {metric_name(analysis)}. Growth is the factor by which a "
+        f"Each depth has the ratio of {analysis.name_of()}. Growth is the factor by which a "
         "ply multiplies the work, with odd and even depths fitted apart, and without those at "
         f"which a limit stopped a search. Intervals are 95%. {_TREND}"
     )

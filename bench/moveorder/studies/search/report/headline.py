@@ -1,6 +1,7 @@
 """The sentences that follow the verdict: what to beware of, and how many trials are enough."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -8,16 +9,10 @@ from moveorder.errors import shorten
 from moveorder.members import registry, spec
 from moveorder.report.tables import Row, records, span
 from moveorder.search.fitting import REFERENCES
-from moveorder.studies.search.analysis.engines import is_engine
-from moveorder.studies.search.analysis.rows import CASE
+from moveorder.studies.search.analysis.rows import CASE, MEMBERS, is_engine
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import quality
-from moveorder.studies.search.report.blocks import (
-    members_of,
-    shows_costs,
-    title_of,
-    variants_using,
-)
+from moveorder.studies.search.report.blocks import title_of
 
 
 def disagreement(analysis: Analysis) -> str | None:
@@ -48,13 +43,13 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         )
     yield from quality.cautions(analysis)
     stopped = counts.drop(["ok", "missing", "error"], errors="ignore").sum()
-    if stopped and shows_costs(analysis):
+    if stopped and analysis.shows_costs:
         yield (
             f"A limit stopped a search in {stopped:,} of {len(trials):,} rows. They are kept, so a "
             "ratio that includes one is a bound, or undecided if both sides were stopped, and "
             "has no p-value, effect size or count of wins."
         )
-    if uncounted := variants_using(summary, *REFERENCES):
+    if uncounted := analysis.variants_using(*REFERENCES):
         yield (
             f"The work that {', '.join(uncounted)} does to rank the moves is not counted: it is a "
             "reference, and no rival."
@@ -67,16 +62,13 @@ def cautions(analysis: Analysis) -> Iterator[str]:
     is_selective = ~summary["selectivity"].isin(["", "none"])
     if is_selective.any():
         yield "Under a selectivity the value depends on the ordering, so it is not checked."
-        if not {"regret", "solved"} & {*analysis.quality.measures}:
+        if not {"regret", "solved"} & {*analysis.quality.scores}:
             yield "A selectivity can save search by choosing worse moves: name a reference to see."
     ours = summary[~is_engine(summary) & ~is_selective]
     if unsure := list(filter(None, ours["algorithm"][ours["tree"] == ""].unique())):
         yield f"Under {', '.join(unsure)} the value depends on the ordering, so it is not checked."
-    if (
-        summary["mean_quiescence_nodes"].any()
-        and analysis.metric == "nodes+probes"
-        and shows_costs(analysis)
-    ):
+    counts_quiescence = analysis.metric == "nodes+probes" and analysis.shows_costs
+    if counts_quiescence and summary["mean_quiescence_nodes"].any():
         yield "Quiescence nodes are shown apart, and count in every ratio as probes do."
     if not all(case.is_paired for case in analysis.cases):
         yield "Where trials are unpaired, intervals are Welch's and the test is Mann-Whitney's."
@@ -128,6 +120,11 @@ def _limits(row: Row, name: str) -> list[float]:
     parameters = [member.parameters.get(name) for member in members if member]
     ranges = [parameter.between for parameter in parameters if parameter and parameter.between]
     return [end for between in ranges for end in (between.lowest, between.highest)]
+
+
+def members_of(row: Row) -> set[tuple[Any, str]]:
+    """The kind and the name of each."""
+    return {(kind, call.name) for kind in MEMBERS if row[kind] for call in spec.parse(row[kind])}
 
 
 def advice(analysis: Analysis) -> Iterator[str]:

@@ -1,32 +1,23 @@
 """Polk and Oommen's six tables, with their published figures beside ours."""
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import pandas as pd
 
-from moveorder.report.tables import MISSING, Block, Table, number, p_value, records
+from moveorder.report.tables import MISSING, Block, Row, Table, number, p_value, records
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.summary import FAILS, HOLDS, UNDECIDED, Analysis
 from moveorder.studies.search.paper.published import (
     FIGURES,
     KEYS,
-    LEAD_INS,
+    TABLES,
     TRIALS,
-    TURNS,
     log_errors,
     published,
 )
+from moveorder.studies.search.report.blocks import title_of
 
-GAMES = {
-    1: "Othello",
-    2: "Relaxed Checkers",
-    3: "Two-Player Focus",
-    4: "the Virus Game",
-    5: "Multi-Player Focus",
-    6: "Chinese Checkers",
-}
 TECHNIQUES = {
     "none": "None",
     "history-ads": "History-ADS",
@@ -51,14 +42,13 @@ _MISPRINT = (
 )
 
 
-def beside_published(analysis: Analysis, config: Mapping[str, Any]) -> pd.DataFrame:
+def beside_published(analysis: Analysis) -> pd.DataFrame:
     """Our rows for the cases that name a `paper_table`, each with the paper's if it has one."""
     cases = analysis.rows.cases.dropna(subset="paper_table")[[*CASE, "paper_table", "turns"]]
     ours = analysis.summary.merge(cases, on=CASE).rename(
         columns={"paper_table": "table", "p_mann_whitney": "p_value", "glass_delta": "effect_size"}
     )
-    specs = {(at.get("group", ""), at["label"]): at["game"] for at in config.get("cases", [])}
-    ours["game"] = [specs.get((row["group"], row["case"]), row["game"]) for row in records(ours)]
+    ours["game"] = [*map(analysis.game_of, records(ours))]
     ours["phase"] = ["midgame" if rounds else "initial" for rounds in ours["lead_in"].fillna(1)]
     shown = [*KEYS, *CASE, "game", "players", "depth", "evaluation", "ordering"]
     shown += ["turns", "lead_in", "trials", *FIGURES]
@@ -95,25 +85,13 @@ def reproduction(analysis: Analysis, frame: pd.DataFrame) -> str:
 
 
 def paper_tables(frame: pd.DataFrame) -> Iterator[Block]:
-    headings = ["Avg. NC", "Std. Dev", "P-Value", "Effect Size"]
-    columns = [
-        "Midgame?",
-        "Technique",
-        *headings,
-        "Paper: NC",
-        "Std. Dev",
-        "P-Value",
-        "Effect Size",
-    ]
-    for (table, group, split), rows in frame.groupby(["table", "group", "split"], sort=False):
-        index = int(str(table))
-        is_baseline = ~rows.duplicated("case")
-        cells = [
-            _cells(row, first) for (_, row), first in zip(rows.iterrows(), is_baseline, strict=True)
-        ]
-        title = ", ".join(
-            filter(None, [f"Table {index}. Results in {GAMES[index]}", str(group), str(split)])
-        )
+    headings = ["Std. Dev", "P-Value", "Effect Size"]
+    columns = ["Midgame?", "Technique", "Avg. NC", *headings, "Paper: NC", *headings]
+    for _, rows in frame.groupby(["table", "group", "split"], sort=False):
+        listed = records(rows)
+        index, where = listed[0]["table"], title_of(listed[0], ["group", "split"])
+        title = f"Table {index}. Results in {TABLES[index].title}{f', {where}' * bool(where)}"
+        cells = [*map(_cells, listed, ~rows.duplicated("case"))]
         yield Table(title, columns, cells, 2, _settings(index, rows) + _MISPRINT * (index == 6))
     yield from _distances(frame)
     if len(frame):
@@ -122,7 +100,8 @@ def paper_tables(frame: pd.DataFrame) -> Iterator[Block]:
 
 def _settings(index: int, rows: pd.DataFrame) -> str:
     """A setting is the paper's only where it has the paper's value."""
-    given = {"turns": TURNS[index], "midgame lead-in": LEAD_INS[index], "trials": TRIALS}
+    theirs = TABLES[index]
+    given = {"turns": theirs.turns, "midgame lead-in": theirs.lead_in, "trials": TRIALS}
     settings = {name: rows[name] for name in ("game", "players", "depth", "evaluation")} | {
         "orderings": rows["ordering"],
         "turns": rows["turns"],
@@ -155,19 +134,16 @@ def _distances(frame: pd.DataFrame) -> Iterator[Table]:
 
 
 def _factor(errors: "pd.Series[float]") -> str:
-    if errors.empty:
-        return MISSING
-    return (
-        f"{math.exp(errors.mean()):.2f} (at worst {math.exp(errors.max()):.2f}, of {len(errors)})"
-    )
+    mean, worst = math.exp(errors.mean()), math.exp(errors.max())
+    return f"{mean:.2f} (at worst {worst:.2f}, of {len(errors)})" if len(errors) else MISSING
 
 
-def _cells(row: "pd.Series[float]", is_baseline: bool) -> list[str]:
+def _cells(row: Row, is_baseline: bool) -> list[str]:
     effect = row["effect_size"]
     ours = [p_value(row["p_value"]), "undefined" if math.isnan(effect) else number(effect, 2)]
     return [
-        "Yes" if str(row["phase"]) == "midgame" else "No",
-        TECHNIQUES.get(str(row["variant"]), str(row["variant"])),
+        "Yes" if row["phase"] == "midgame" else "No",
+        TECHNIQUES.get(row["variant"]) or row["variant"],
         number(row["mean_nodes"]),
         number(row["sd_nodes"]),
         *(["-", "-"] if is_baseline or not row["trials"] else ours),

@@ -1,21 +1,26 @@
 """Which figures an experiment gets, and the numbers that go into each."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from moveorder.report.figures import Picture
-from moveorder.report.plotting import WIDTH, panels_size, short, styles_for
+from moveorder.report.plotting import WIDTH, Styles, panels_size, short, styles_for
+from moveorder.report.statistics import quotient
 from moveorder.report.tables import records
+from moveorder.studies.search.analysis.depths import without_key
+from moveorder.studies.search.analysis.quality import WORK
 from moveorder.studies.search.analysis.rows import CASE
-from moveorder.studies.search.analysis.samples import CaseSamples, Sample
+from moveorder.studies.search.analysis.samples import Pooled, Sample
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import plots
-from moveorder.studies.search.report.blocks import metric_name, title_of
-from moveorder.studies.search.report.plots import Curves
+from moveorder.studies.search.report.blocks import title_of
+from moveorder.studies.search.report.plots import Panels
+from moveorder.studies.search.report.quality import WORDS
 from moveorder.studies.search.report.waste import WASTE, waste_in
 
 MOST_CASES = 16
@@ -25,6 +30,7 @@ MOST_PANELS = 32
 MOST_ROWS = 60
 MOST_GRIDS = 12
 _BOUNDS = "An arrowhead is a bound, and a cross undecided. "
+_BUDGET = "((extra_)?depth|node_limit|time_limit)"
 _SWEPT_KEYS = ["ordering", "algorithm", "evaluation", "selectivity", "depth"]
 
 
@@ -47,15 +53,7 @@ class Pictures:
         self._baseline = _baselines(baselines)
         for label in [*baselines, *(sweep.baseline for sweep in analysis.sweeps)]:
             self._styles[label]["label"] = f"{short(label)} (baseline)"
-        self._metric, self._time = metric_name(analysis), metric_name(analysis, "seconds")
-
-    def samples(self, case: CaseSamples) -> list[Sample]:
-        return [s for label, s in case.samples.items() if label in self.variants and len(s)]
-
-    def shown(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The rows of the cases and variants that the figures show."""
-        is_shown = rows.set_index(CASE).index.isin([case.key for case in self.cases])
-        return rows[is_shown & rows["variant"].isin(self.variants)]
+        self._metric = analysis.name_of()
 
     def ratios(self, paper: pd.DataFrame) -> Iterator[Picture]:
         keys = [*CASE, "variant"]
@@ -63,9 +61,9 @@ class Pictures:
         theirs = rows.groupby(CASE)["paper_mean_nodes"].transform("first", skipna=False)
         rows = rows.assign(row=rows["case"], published=rows["paper_mean_nodes"] / theirs)
         caption = f"Each case's paired ratios to {self._baseline}, with 95% intervals."
-        yield from self._forest(
-            "ratios", caption, self.shown(rows[rows.duplicated(CASE)]), self._baseline
-        )
+        is_shown = rows.set_index(CASE).index.isin([case.key for case in self.cases])
+        rows = rows[is_shown & rows["variant"].isin(self.variants) & rows.duplicated(CASE)]
+        return self._forest("ratios", caption, rows, self._baseline)
 
     def overall(self) -> Iterator[Picture]:
         rows = reported(self._analysis.overall)
@@ -78,16 +76,13 @@ class Pictures:
             yield from self._forest("overall", caption, rows, _baselines(rows["against"]))
 
     def distributions(self) -> Iterator[Picture]:
-        scale = 1e-9 if self._analysis.metric == "seconds" else 1
-        cases = {
-            case.label: {s.label: s.work(self._analysis.metric) * scale for s in self.samples(case)}
-            for case in self.cases
-        }
-        if cases:
-            label = f"A trial's {self._metric}"
-            draw = partial(plots.distributions, cases=cases, styles=self._styles, label=label)
-            caption = "The trials of each case: their range, middle half and median."
-            yield Picture("distributions", caption, panels_size(len(cases)), draw)
+        metric = self._analysis.metric
+        cases = self._each(
+            lambda sample: sample.work(metric) * (1e-9 if metric == "seconds" else 1)
+        )
+        caption = "The trials of each case: their range, middle half and median."
+        labels = "", f"A trial's {self._metric}"
+        return _panelled("distributions", caption, cases, plots.ranges, self._styles, *labels)
 
     def pairs(self) -> Iterator[Picture]:
         labels = self.variants
@@ -95,19 +90,19 @@ class Pictures:
         if len(labels) > 2 and not np.isnan(cells).all():
             caption = f"Each row's {self._metric} over each column's: "
             caption += "the geometric mean of the cases."
-            yield _heat_map(
-                "pairs", caption, pd.DataFrame(cells, labels, labels), "Row over column"
-            )
+            ratios = pd.DataFrame(cells, labels, labels)
+            yield _heat_map("pairs", caption, ratios, "Row over column")
 
     def mean_ratio(self, label: str, against: str) -> float:
-        compared = [
-            self._analysis.compare(case, case.samples[label], case.samples[against])
+        compared = {
+            case.label: case.compare(
+                case.samples[label], case.samples[against], self._analysis.metric
+            )
             for case in self.cases
             if label != against and {label, against} <= case.samples.keys()
-        ]
-        logs = [math.log(found.ratio.value) for found in compared if not found.is_empty]
-        is_known = logs and not any(found.bound for found in compared)
-        return math.exp(sum(logs) / len(logs)) if is_known else math.nan
+        }
+        found = Pooled(compared, samples_cases=False)
+        return found.ratio().value if found.known and not found.bound else math.nan
 
     def grids(self) -> Iterator[Picture]:
         """A heat map for each family that sweeps a parameter, on `tune` if there is one."""
@@ -141,85 +136,64 @@ class Pictures:
 
     def depths(self) -> Iterator[Picture]:
         """A panel for each case; or, if the variants are too many for one, for each variant."""
-        rows = self._swept()
-        if len(rows) and len(
-            rows := rows[rows["variant"] != rows["against"]].dropna(subset="ratio")
-        ):
-            is_many = rows["variant"].nunique() > max(MOST_LINES, rows["title"].nunique())
-            panel, line = ("variant", "title") if is_many else ("title", "variant")
-            count = min(rows[panel].nunique(), MOST_PANELS)
-            caption = f"The ratio at each depth, with 95% intervals. {_BOUNDS * any(rows['bound'])}"
-            caption += "depths.csv has the other panels." * (rows[panel].nunique() > count)
-            rows = rows[rows[panel].isin(rows[panel].unique()[:count])]
-            draw = partial(
-                plots.ratios_by_depth,
-                points=rows.assign(panel=rows[panel], line=rows[line]),
-                styles=styles_for(rows[line]),
-                label=f"Ratio of {self._metric} to {_baselines(rows['against'])}",
-            )
-            yield Picture("depths", caption.strip(), panels_size(count), draw)
+        rows = self._swept().query("variant != against").dropna(subset="ratio")
+        is_many = rows["variant"].nunique() > max(MOST_LINES, rows["title"].nunique())
+        panel, line = ("variant", "title") if is_many else ("title", "variant")
+        caption = f"The ratio at each depth, with 95% intervals. {_BOUNDS * any(rows['bound'])}"
+        caption += "depths.csv has the other panels." * (rows[panel].nunique() > MOST_PANELS)
+        rows = _first(rows, panel, MOST_PANELS)
+        # All panels have one scale, and one wide interval must not flatten every line.
+        ends = rows.filter(like="ratio")
+        low = max(ends.min().min(), rows["ratio"].min() / 2)
+        high = min(ends.max().max(), rows["ratio"].max() * 2)
+        draw, cases = partial(plots.ratios_by_depth, low=low, high=high), _nested(rows, panel, line)
+        labels = "Depth", f"Ratio of {self._metric} to {_baselines(rows['against'])}"
+        return _panelled("depths", caption.strip(), cases, draw, styles_for(rows[line]), *labels)
 
     def _swept(self) -> pd.DataFrame:
-        rows = reported(self._analysis.depths) if self._analysis.sweeps else pd.DataFrame()
+        rows = reported(self._analysis.depths)
         return rows.assign(title=[title_of(row) for row in records(rows)])
 
     def growth(self) -> Iterator[Picture]:
         """Across the depths that were run if there are several; otherwise ply by ply."""
-        cases: dict[str, Curves] = {}
-        for title, rows in list(self._swept().groupby("title", sort=False))[:MOST_CASES]:
-            lines = dict(iter(rows.groupby("variant", sort=False)))
-            shown = [label for label in lines if label in self.variants] or list(lines)[
-                :MOST_VARIANTS
-            ]
-            cases[str(title)] = {
-                str(label): (list(lines[label].depth), list(lines[label].mean_nodes))
-                for label in shown
-            }
-        caption, across = "Mean nodes of a trial, by the depth of its searches.", "Depth"
+        cases: dict[str, Any] = {}
+        swept = _first(self._swept(), "title", MOST_CASES).set_index("depth")
+        for title, lines in _nested(swept, "title", "variant").items():
+            shown = [label for label in lines if label in self.variants] or [*lines][:MOST_VARIANTS]
+            cases[title] = {label: lines[label]["mean_nodes"] for label in shown}
+        caption, x = "Mean nodes of a trial, by the depth of its searches.", "Depth"
         if not cases:
-            cases = self._nodes_by_ply()
-            caption, across = "Mean nodes of a search at each ply below the root.", "Ply"
-        yield from self._curves("growth", caption, cases, across, "Nodes")
+            cases = self._each(
+                lambda s: pd.Series(s.summed_lists("nodes_by_ply") / s.total("searches"))
+            )
+            caption, x = "Mean nodes of a search at each ply below the root.", "Ply"
+        return _panelled("growth", caption, cases, plots.curves, self._styles, x, "Nodes")
 
     def waste(self) -> Iterator[Picture]:
-        cases: dict[str, Curves] = {}
-        for case in self.cases:
-            found = {k: [*y] for k, (_, y) in waste_in(case).items() if k in self.variants}
-            if found:
-                cases[case.label] = {k: (range(1, len(y) + 1), y) for k, y in found.items()}
-        return self._curves("waste", WASTE, cases, "Depth left", "Wasted work (%)")
+        wasted = {s: own for case in self.cases for s, (_, own) in waste_in(case).items()}
+        cases = self._each(lambda s: pd.Series(dict(enumerate(wasted.get(s, []), start=1))))
+        draw = partial(plots.curves, is_percent=True)
+        return _panelled("waste", WASTE, cases, draw, self._styles, "Depth left", "Wasted work (%)")
 
     def timings(self, timings: pd.DataFrame) -> Iterator[Picture]:
-        shown = timings[timings["variant"].isin(self.variants)] if len(timings) else timings
-        if len(shown):
+        if len(timings) and len(shown := timings[timings["variant"].isin(self.variants)]):
             caption = "A point for each case and variant. "
             caption += "On the dotted line, time falls as work does."
-            draw = partial(
-                plots.work_and_time,
-                timings=shown,
-                styles=self._styles,
-                baseline=self._baseline,
-                time=self._time,
-            )
+            names: dict[str, Any] = {
+                "baseline": self._baseline,
+                "time": self._analysis.name_of("seconds"),
+            }
+            draw = partial(plots.work_and_time, timings=shown, styles=self._styles, **names)
             yield Picture("timings", caption, (WIDTH, 4.2), draw)
 
-    def _nodes_by_ply(self) -> dict[str, Curves]:
-        cases: dict[str, Curves] = {}
+    def _each(self, numbers: Callable[[Sample], Any]) -> dict[str, Any]:
+        """For the cases and variants that the figures show, if they have any."""
+        cases: dict[str, Any] = {}
         for case in self.cases:
-            counts = {s: s.summed_lists("nodes_by_ply") for s in self.samples(case)}
-            lines = {
-                s.label: [*n / s.column("searches").sum()] for s, n in counts.items() if n.any()
-            }
-            if lines:
-                cases[case.label] = {k: (range(len(y)), y) for k, y in lines.items()}
+            for label, sample in case.samples.items():
+                if label in self.variants and len(sample) and len(own := numbers(sample)):
+                    cases.setdefault(case.label, {})[label] = own
         return cases
-
-    def _curves(
-        self, name: str, caption: str, cases: dict[str, Curves], x: str, y: str
-    ) -> Iterator[Picture]:
-        if cases:
-            draw = partial(plots.curves, cases=cases, styles=self._styles, x=x, y=y)
-            yield Picture(name, caption, panels_size(len(cases)), draw)
 
     def _forest(
         self, name: str, caption: str, points: pd.DataFrame, baseline: str
@@ -232,6 +206,72 @@ class Pictures:
             yield Picture(name, caption, (WIDTH, height), draw)
 
 
+def quality_pictures(analysis: Analysis) -> Iterator[Picture]:
+    """A line joins the variants, or the cases, that differ only in their depth or budget."""
+    rows = reported(analysis.quality.summary.query("trials > 0"))
+    own = [analysis.sample_of(row) for row in records(rows)]
+    lines = [without_key(s.label, _BUDGET) or s.facts["ordering"] for s in own]
+    rows = rows.assign(
+        panel=[title_of(r | {"case": without_key(r["case"], _BUDGET)}) for r in records(rows)],
+        line=lines,
+        work=[quotient(sample.work("nodes+probes").sum(), len(sample)) for sample in own],
+    ).dropna(subset="work")
+    styles = styles_for([*lines, *rows["variant"]])
+    for measure in analysis.quality.scores:
+        if measure == WORK:
+            yield from _solutions(analysis, styles)
+            continue
+        words, every = WORDS[measure], rows[rows["measure"] == measure]
+        points = _first(_first(every, "panel", MOST_CASES), "line", MOST_VARIANTS)
+        points = points.assign(**points.filter(like="value").mul(words.scale))
+        caption = f"{words.title} against work, with 95% intervals. Points are set slightly apart."
+        caption += " quality.csv has the rest." * (len(points) < len(every))
+        cases, labels = (
+            _nested(points, "panel", "line"),
+            ("Mean nodes + probes of a trial", words.value),
+        )
+        yield from _panelled(
+            f"quality-{measure}", caption, cases, plots.against_work, styles, *labels
+        )
+
+
+def _solutions(analysis: Analysis, styles: Styles) -> Iterator[Picture]:
+    cases: dict[str, Any] = {}
+    for case, scores in analysis.quality.scores[WORK].items():
+        if case.split != "tune" and len(cases) < MOST_CASES:
+            shown = [sample for sample, work in scores.values.items() if len(work)][:MOST_VARIANTS]
+            cases[case.title] = {sample.label: scores.curve(sample) for sample in shown}
+    caption = "The positions that are solved for good after so much work."
+    labels = "Nodes + probes", "Solved (%)"
+    return _panelled("quality-solutions", caption, cases, plots.steps, styles, *labels)
+
+
+def _panelled(
+    name: str,
+    caption: str,
+    cases: Panels,
+    draw: Callable[..., None],
+    styles: Styles,
+    x: str,
+    y: str,
+) -> Iterator[Picture]:
+    if cases:
+        whole = partial(plots.panelled, cases=cases, draw=draw, styles=styles, x=x, y=y)
+        yield Picture(name, caption, panels_size(len(cases)), whole)
+
+
+def _nested(rows: pd.DataFrame, panel: str, line: str) -> Panels:
+    cases: dict[str, Any] = {}
+    for (title, label), own in rows.groupby([panel, line], sort=False):
+        cases.setdefault(str(title), {})[label] = own
+    return cases
+
+
+def _first(rows: pd.DataFrame, column: str, most: int) -> pd.DataFrame:
+    """The rows that have the first so many of a column's values."""
+    return rows[rows[column].isin(rows[column].unique()[:most])]
+
+
 def _baselines(labels: Iterable[str]) -> str:
     names = list(dict.fromkeys(labels))
     return " or ".join(short(name, 40) for name in names) if len(names) < 3 else "each baseline"
@@ -241,6 +281,5 @@ def _heat_map(name: str, caption: str, ratios: pd.DataFrame, title: str) -> Pict
     down, across = (max(len(short(str(label), 40)) for label in axis) for axis in ratios.axes)
     width = 1.2 + 0.07 * max(down, across) + 0.75 * ratios.shape[1]
     height = 1.2 + 0.05 * across * (across > 8) + 0.42 * ratios.shape[0]
-    return Picture(
-        name, caption, (width, height), partial(plots.heat_map, ratios=ratios, title=title)
-    )
+    draw = partial(plots.heat_map, ratios=ratios, title=title)
+    return Picture(name, caption, (width, height), draw)

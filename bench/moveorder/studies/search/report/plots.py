@@ -1,8 +1,8 @@
 """The drawing of an experiment's figures. `pictures` chooses what goes into each."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,12 @@ from moveorder.report.plotting import Styles, count_ticks, legend, panels, ratio
 from moveorder.report.statistics import Floats
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Curves = Mapping[str, tuple[Sequence[float], Sequence[float]]]  # (x, y) by variant
+Numbers = TypeVar("Numbers")
+Panels = Mapping[str, Mapping[str, Any]]  # what is drawn, by panel and then by line
+Lines = Sequence[tuple[dict[str, Any], Numbers]]  # of one panel, each with its style
 
 _HOLLOW = "hollow: the paper's ratio of means"
 _BOUND_MARKERS = {"at least": ">", "at most": "<", "undecided": "x"}
@@ -46,56 +49,70 @@ def forest(figure: "Figure", points: pd.DataFrame, styles: Styles, label: str) -
         legend(figure, styles | hollow, [*points["variant"], *[_HOLLOW] * has_published])
 
 
-def distributions(
-    figure: "Figure", cases: Mapping[str, Mapping[str, Floats]], styles: Styles, label: str
+def panelled(
+    figure: "Figure", cases: Panels, draw: Callable[..., None], styles: Styles, x: str, y: str
 ) -> None:
-    top = legend(figure, styles, (variant for samples in cases.values() for variant in samples))
-    for axes, samples in zip(panels(figure, [*cases], top, "", label), cases.values(), strict=True):
-        quartiles = [np.quantile(values, [0, 0.25, 0.5, 0.75, 1]) for values in samples.values()]
-        least, low, middle, high, most = np.reshape(quartiles, (-1, 5)).T
-        places, colours = range(len(samples)), [styles[variant]["color"] for variant in samples]
-        axes.set(xticks=[], xlim=(-0.7, len(samples) - 0.3), yscale="log")
-        axes.vlines(places, least, most, colours, linewidth=1)
-        axes.vlines(places, low, high, colours, linewidth=7)
-        for place, variant in enumerate(samples):
-            axes.plot(place, middle[place], markersize=5, mfc="white", **styles[variant])
+    """A legend, and a panel for each case. `draw` is one of the five functions below."""
+    top = legend(figure, styles, (label for lines in cases.values() for label in lines))
+    for axes, lines in zip(panels(figure, [*cases], top, x, y), cases.values(), strict=True):
+        draw(axes, [(styles[label], numbers) for label, numbers in lines.items()])
+
+
+def ranges(axes: "Axes", lines: Lines[Floats]) -> None:
+    axes.set(xticks=[], xlim=(-0.7, len(lines) - 0.3), yscale="log")
+    for place, (style, values) in enumerate(lines):
+        least, low, middle, high, most = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])
+        axes.vlines([place] * 2, [least, low], [most, high], style["color"], linewidth=[1, 7])
+        axes.plot(place, middle, markersize=5, mfc="white", **style)
+    count_ticks(axes.yaxis)
+
+
+def curves(axes: "Axes", lines: "Lines[pd.Series[float]]", is_percent: bool = False) -> None:
+    for style, curve in lines:
+        axes.plot(curve, markersize=3, linewidth=1.2, **style)
+    axes.locator_params("x", nbins=7, integer=True, min_n_ticks=1)
+    if is_percent:
+        axes.set_ylim(bottom=0)
+        axes.locator_params("y", nbins=4)
+    else:
+        axes.set_yscale("log")
         count_ticks(axes.yaxis)
 
 
-def curves(figure: "Figure", cases: Mapping[str, Curves], styles: Styles, x: str, y: str) -> None:
-    """Percentages are on a linear scale, and counts on a logarithmic one."""
-    top = legend(figure, styles, (variant for lines in cases.values() for variant in lines))
-    for axes, lines in zip(panels(figure, [*cases], top, x, y), cases.values(), strict=True):
-        for variant, (across, up) in lines.items():
-            axes.plot(across, up, markersize=3, linewidth=1.2, **styles[variant])
-        axes.locator_params("x", nbins=7, integer=True, min_n_ticks=1)
-        if "%" in y:
-            axes.set_ylim(bottom=0)
-            axes.locator_params("y", nbins=4)
-        else:
-            axes.set_yscale("log")
-            count_ticks(axes.yaxis)
+def steps(axes: "Axes", lines: Lines[tuple[Floats, Floats]]) -> None:
+    axes.set_xscale("log")
+    for style, (work, shares) in lines:
+        marks = {"markersize": 4.5, "markevery": [-1], "linewidth": 1.2, **style}
+        axes.step([work[0], *work], [0, *100 * shares], where="post", **marks)
+    axes.set_ylim(bottom=0)
+    count_ticks(axes.xaxis)
 
 
-def ratios_by_depth(figure: "Figure", points: pd.DataFrame, styles: Styles, label: str) -> None:
-    """`points` are ratios, each with its `panel` and `line`. All panels have one scale."""
-    top, titles = legend(figure, styles, points["line"]), list(points["panel"].unique())
-    values = points[["ratio", "ratio_low", "ratio_high"]]
-    # One wide interval must not flatten every line.
-    low = max(values.min().min(), values["ratio"].min() / 2)
-    high = min(values.max().max(), values["ratio"].max() * 2)
-    for axes, title in zip(panels(figure, titles, top, "Depth", label), titles, strict=True):
-        axes.set(yscale="log", ylim=(min(low, 1) / 1.1, max(high, 1) * 1.1))
-        axes.axhline(1, color="#555555", linewidth=0.8)
-        for line, own in points[points["panel"] == title].groupby("line", sort=False):
-            style, is_bound = styles[str(line)], own["bound"] != ""
-            axes.plot(own["depth"], own["ratio"].mask(is_bound), ms=3, lw=1.2, **style)
-            axes.vlines(own["depth"], own["ratio_low"], own["ratio_high"], style["color"], lw=0.8)
-            for depth, ratio, bound in own.loc[is_bound, ["depth", "ratio", "bound"]].to_numpy():
-                marker = {"at least": "^", "at most": "v"}.get(bound, "x")
-                axes.plot(depth, ratio, marker, color=style["color"], mfc="white", ms=6)
-        axes.locator_params("x", nbins=6, integer=True, min_n_ticks=1)
-        ratio_ticks(axes.yaxis, 6)
+def ratios_by_depth(axes: "Axes", lines: Lines[pd.DataFrame], low: float, high: float) -> None:
+    axes.set(yscale="log", ylim=(min(low, 1) / 1.1, max(high, 1) * 1.1))
+    axes.axhline(1, color="#555555", linewidth=0.8)
+    for style, own in lines:
+        is_bound = own["bound"] != ""
+        axes.plot(own["depth"], own["ratio"].mask(is_bound), ms=3, lw=1.2, **style)
+        axes.vlines(own["depth"], own["ratio_low"], own["ratio_high"], style["color"], lw=0.8)
+        for depth, ratio, bound in own.loc[is_bound, ["depth", "ratio", "bound"]].to_numpy():
+            marker = {"at least": "^", "at most": "v"}.get(bound, "x")
+            axes.plot(depth, ratio, marker, color=style["color"], mfc="white", ms=6)
+    axes.locator_params("x", nbins=6, integer=True, min_n_ticks=1)
+    ratio_ticks(axes.yaxis, 6)
+
+
+def against_work(axes: "Axes", lines: Lines[pd.DataFrame]) -> None:
+    least, most = pd.concat([own["work"] for _, own in lines]).agg(["min", "max"])
+    axes.set(xscale="log", xlim=(least / 1.5, most * 1.5))
+    for place, (style, found) in enumerate(lines):
+        own = found.sort_values("work")
+        # At equal budgets the intervals would hide one another.
+        work = own["work"] * (2.25 * most / least) ** (0.008 * (place - (len(lines) - 1) / 2))
+        axes.plot(work, own["value"], markersize=4.5, linewidth=1.2, **style)
+        axes.vlines(work, own["value_low"], own["value_high"], style["color"], lw=0.8)
+    axes.locator_params("y", nbins=5)
+    count_ticks(axes.xaxis)
 
 
 def work_and_time(

@@ -1,9 +1,9 @@
 """What searches achieved, in sentences and tables."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from moveorder.report.statistics import ALPHA
@@ -12,14 +12,8 @@ from moveorder.studies.search.analysis.quality import MEASURES, WORK, Scores
 from moveorder.studies.search.analysis.rows import CASE
 from moveorder.studies.search.analysis.samples import Sample
 from moveorder.studies.search.analysis.summary import Analysis, reported
-from moveorder.studies.search.report.blocks import (
-    LONGEST_TABLE,
-    all_pairs,
-    grouped,
-    named,
-    tally,
-    title_of,
-)
+from moveorder.studies.search.report import blocks
+from moveorder.studies.search.report.blocks import LONGEST_TABLE, Cells, tally, title_of
 
 MOST_NAMES = 40
 MOST_LISTS = 40
@@ -79,14 +73,13 @@ WORDS = {
 }
 
 
-def _value(row: Row) -> str:
+def _effect(row: Row) -> Cells:
     words = WORDS[row["measure"]]
-    return interval(row, "value", 0 if row["measure"] == WORK else words.digits, words.scale)
+    return {words.effect: interval(row, "effect", words.digits, words.scale)}
 
 
-def _effect(row: Row) -> str:
-    words = WORDS[row["measure"]]
-    return interval(row, "effect", words.digits, words.scale)
+def _compared(row: Row) -> Cells:
+    return {**_effect(row), "W-T-L": tally(row), "p": p_value(row["p"])}
 
 
 def _as_pooled(row: Row) -> Row:
@@ -145,7 +138,7 @@ def cautions(analysis: Analysis) -> Iterator[str]:
 
 def quality_tables(analysis: Analysis) -> Iterator[Block]:
     quality = analysis.quality
-    for measure in quality.measures:
+    for measure in quality.scores:
         overall = quality.overall[quality.overall["measure"] == measure]
         if (overall["cases"] > 1).any():
             yield _overall_table(reported(overall), measure, analysis.samples_cases)
@@ -154,37 +147,31 @@ def quality_tables(analysis: Analysis) -> Iterator[Block]:
             yield f"{WORDS[measure].title}: quality.csv has a row for each case and variant."
         else:
             yield _case_table(analysis, rows, measure)
-    if "regret" in quality.measures:
+    if "regret" in quality.scores:
         yield from _references(analysis.rows.cases)
 
 
 def _overall_table(overall: pd.DataFrame, measure: str, samples_cases: bool) -> Table:
-    words = WORDS[measure]
     cells = [
-        {
-            **named(row, "variant", "against", "cases"),
-            words.effect: _effect(_as_pooled(row)),
-            "W-T-L": tally(row),
-            "p": p_value(row["p"]),
-        }
+        blocks.named(row, "variant", "against", "cases") | _compared(_as_pooled(row))
         for row in records(overall)
     ]
     note = "The mean of the cases, with its 95% interval. "
     note += "Each case counts once." if samples_cases else "A trial that cases share counts once."
     note += " Over several cases, regret is in per cent of each one's cap." * (measure == "regret")
-    return grouped(f"{words.title}, overall", cells, note)
+    return blocks.grouped(f"{WORDS[measure].title}, overall", cells, note)
 
 
 def _case_table(analysis: Analysis, rows: pd.DataFrame, measure: str) -> Table:
-    words, cells = WORDS[measure], []
-    for row, is_baseline in zip(records(rows), ~rows.duplicated(CASE), strict=True):
-        cell = {"Case": title_of(row) * is_baseline, "Variant": row["variant"]}
-        cell |= {"Trials": number(row["trials"]), words.value: _value(row)}
+    words = WORDS[measure]
+
+    def describe(row: Row) -> tuple[Cells, Cells]:
+        own = {words.value: interval(row, "value", words.digits * (measure != WORK), words.scale)}
         for name in ("mistakes", "blunders") if measure == "regret" else ():
-            cell[name.title()] = number(np.nansum(analysis.sample_of(row).column(name)))
-        compared = {words.effect: _effect(row), "W-T-L": tally(row), "p": p_value(row["p"])}
-        blank = dict.fromkeys(compared, "") | {words.effect: "baseline"}
-        cells.append(cell | (blank if is_baseline else compared))
+            own[name.title()] = number(analysis.sample_of(row).total(name))
+        return own, _compared(row)
+
+    cells = [*blocks.by_case(rows, describe)]
     return Table.of(words.title, cells, 2, f"Intervals are 95%. {words.note}")
 
 
@@ -200,22 +187,21 @@ def _references(cases: pd.DataFrame) -> Iterator[str]:
 
 def pair_tables(analysis: Analysis) -> Iterator[Block]:
     """For the first measure. The file has the others."""
-    for measure in analysis.quality.measures[:1]:
-        words, pairs = WORDS[measure], analysis.quality.pairs
-        which, own = f"{words.title}: every", pairs[pairs["measure"] == measure]
-        yield from all_pairs(own, which, "quality_pairs.csv", words.effect, _effect, "")
+    for measure in [*analysis.quality.scores][:1]:
+        pairs = analysis.quality.pairs[analysis.quality.pairs["measure"] == measure]
+        title = f"{WORDS[measure].title}: every"
+        yield from blocks.all_pairs(pairs, title, "quality_pairs.csv", _effect)
 
 
 def differing(analysis: Analysis) -> Iterator[Block]:
     """The trials that only one of two variants solved; without answers, where regrets differ."""
-    lists, listed = [], set()
-    for measure in "solved", "regret":
-        for scores in analysis.quality.scores:
-            case = scores.case
-            if scores.measure == measure and case.is_paired and case.key not in listed:
-                listed.add(case.key)
-                pairs = analysis.quality.featured(case) if case.split != "tune" else []
-                lists += [(scores, *pair) for pair in pairs]
+    solved, regrets = (analysis.quality.scores.get(name, {}) for name in ("solved", "regret"))
+    lists = [
+        (scores, *pair)
+        for case, scores in ChainMap(solved, regrets).items()
+        if case.is_paired and case.split != "tune"
+        for pair in case.featured
+    ]
     yield from (_differing(*found) for found in lists[:MOST_LISTS])
     if len(lists) > MOST_LISTS:
         yield "trials.csv has the other cases and variants."

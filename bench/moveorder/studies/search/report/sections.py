@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from statistics import median_low
 from typing import Any
@@ -10,22 +10,22 @@ from typing import Any
 from moveorder.games.position import game
 from moveorder.report.page import Drawing, Report, Section, attempted, failure_note
 from moveorder.report.tables import MISSING, Block, Table, number, percent, records, span
-from moveorder.studies.search.analysis.rows import CASE
+from moveorder.studies.search.analysis.rows import DROPPED
 from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
-from moveorder.studies.search.report import blocks, headline, quality
-from moveorder.studies.search.report.blocks import metric_name, title_of, variants_using
-from moveorder.studies.search.report.depths import depth_tables, depth_verdict
-from moveorder.studies.search.report.paper import beside_published, paper_tables, reproduction
-from moveorder.studies.search.report.pictures import MOST_CASES, MOST_VARIANTS, Pictures
-from moveorder.studies.search.report.quality_pictures import quality_pictures
-from moveorder.studies.search.report.theory import beside_theory, theory_tables
+from moveorder.studies.search.report import blocks, depths, headline, paper, quality, theory, waste
+from moveorder.studies.search.report.pictures import (
+    MOST_CASES,
+    MOST_VARIANTS,
+    Pictures,
+    quality_pictures,
+)
 from moveorder.studies.search.report.timings import timing_tables, timings
 from moveorder.studies.search.report.verdict import verdict
-from moveorder.studies.search.report.waste import waste_tables
 
 MOST_IN_BRIEF = 3  # lists of positions
 _MINOR_COLUMNS = ("Cliff's delta", "Of totals", "Lowest case", "Highest case", "Wilcoxon p")
+_DROPPED = "Ended", "Repeats", "Bad", "Unused", "In test"
 _GENERATED = (
     "Generated trials are seeded games, and how they are played is our reconstruction: the "
     "lead-in, the guide search and the opponents. So are the default evaluations and the natural "
@@ -41,77 +41,70 @@ class SearchReport(Report):
     optional_files = "claims|cutoffs|depths|grid-[0-9]+|growth|overall|pairs|paper|ratios|theory"
     optional_files += "|quality(_pairs|_overall|-[a-z]+)?|waste"
 
-    def __init__(self, analysis: Analysis, config: Mapping[str, Any]) -> None:
-        self.analysis, self.paper = analysis, beside_published(analysis, config)
-        self.theory = beside_theory(analysis.rows, config)
-        error = headline.disagreement(analysis)
-        lines = [
-            error and f"Error: {error}",
-            reproduction(analysis, self.paper),
-            (untimed := verdict(analysis, timed=False)),
-            *depth_verdict(analysis),
-            config.get("note"),
-        ]
-        lines, timed = [*lines, *headline.cautions(analysis)], verdict(analysis, timed=True)
-        self._headline = [timed if line == untimed else line for line in lines if line]
-        self.scope = _scope(analysis)
-        self._published = list(paper_tables(self.paper))
-        self._theory = list(theory_tables(self.theory))
-        self._main = list(blocks.main_tables(analysis))
-        self._quality = list(quality.quality_tables(analysis))
-        self._differing = list(quality.differing(analysis))
-        self._depths = list(depth_tables(analysis))
-        self._claims = list(blocks.claim_tables(analysis))
-        self._leaders = list(blocks.leader_tables(analysis))
-        self._waste = list(waste_tables(analysis))
-        self._pairs = [*quality.pair_tables(analysis), *blocks.pair_tables(analysis)]
-        known, last = [*self._published, *self._theory], [*self._depths, *self._claims]
-        self.blocks = [*filter(None, lines), *known, *self._main, *self._quality, *last]
-        self.blocks += [*self._waste, *self._leaders, *self._differing, *self._pairs]
-        self.timings, self.clock = list(timing_tables(analysis)), metric_name(analysis, "seconds")
-        differing = self._differing if len(self._differing) <= MOST_IN_BRIEF else []
-        self.minor = [*_MINOR_COLUMNS, *(block for block in known if isinstance(block, str))]
-        costs = [*self._theory, *self._main, *self.timings]
-        self.brief = [*self._quality, *costs] if analysis.goal else [*costs, *self._quality]
-        self.brief += [*last, *self._published, *self._waste, *self._leaders, *differing]
-        ending = [timed, *self._headline[: bool(error)]]
-        self.brief += [*headline.advice(analysis), *(s for s in self._headline if s not in ending)]
-        self.brief += ending
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.paper = analysis, paper.beside_published(analysis)
+        self.theory, self.scope = theory.beside_theory(analysis), _scope(analysis)
+        self.timings, self.clock = list(timing_tables(analysis)), analysis.name_of("seconds")
+        errors = [f"Error: {error}" for error in [headline.disagreement(analysis)] if error]
+        before = [*filter(None, [paper.reproduction(analysis, self.paper)])]
+        after = [*depths.depth_verdict(analysis), *filter(None, [analysis.config.get("note")])]
+        after += headline.cautions(analysis)
+        timed = verdict(analysis, timed=True)
+        self._headline = [*errors, *before, timed, *after]
+        self._parts: dict[str, list[Block]] = {  # in the order of tables.md
+            "paper": [*paper.paper_tables(self.paper)],
+            "theory": [*theory.theory_tables(self.theory)],
+            "ratios": [*blocks.main_tables(analysis)],
+            "quality": [*quality.quality_tables(analysis)],
+            "depths": [*depths.depth_tables(analysis)],
+            "claims": [*blocks.claim_tables(analysis)],
+            "why": [*waste.waste_tables(analysis), *waste.leader_tables(analysis)],
+            "differing": [*quality.differing(analysis)],
+            "pairs": [*quality.pair_tables(analysis), *blocks.pair_tables(analysis)],
+        }
+        untimed = verdict(analysis, timed=False)
+        self.blocks = [*errors, *before, untimed, *after, *self._of(*self._parts)]
+        self.minor = [*_MINOR_COLUMNS, *(b for b in self._of("paper") if isinstance(b, str))]
+        costs, achieved = [*self._of("theory", "ratios"), *self.timings], self._of("quality")
+        self.brief = [*achieved, *costs] if analysis.goal else [*costs, *achieved]
+        self.brief += self._of("depths", "claims", "paper", "why")
+        self.brief += self._of("differing") * (len(self._of("differing")) <= MOST_IN_BRIEF)
+        self.brief += [*headline.advice(analysis), *before, *after, timed, *errors]
+
+    def _of(self, *parts: str) -> list[Block]:
+        return [block for part in parts for block in self._parts[part]]
 
     @cached_property
     def sections(self) -> list[Section]:  # type: ignore[override]
         analysis, pictures = self.analysis, Pictures(self.analysis)
         drawn = partial(attempted, "A figure")
         forests = [*drawn(pictures.overall), *drawn(lambda: pictures.ratios(self.paper))]
-        times = drawn(lambda: pictures.timings(timings(analysis)))
+        times, growth = drawn(lambda: pictures.timings(timings(analysis))), drawn(pictures.growth)
         spread, achieved = drawn(pictures.distributions), drawn(lambda: quality_pictures(analysis))
-        if not blocks.shows_costs(analysis):
+        if not analysis.shows_costs:
             forests = spread = []
         if analysis.goal:  # its figure comes first
             forests, spread, achieved = achieved[:1], [*forests, *spread], achieved[1:]
-        ratios = Section("Ratios", [*self._main, *spread])
+        ratios = Section("Ratios", [*self._of("ratios"), *spread])
         achievements = [
-            Section("Quality", [*self._quality, *achieved]),
-            Section("Where the variants differ", self._differing),
+            Section("Quality", [*self._of("quality"), *achieved]),
+            Section("Where the variants differ", self._of("differing")),
         ]
         return [
             Section("", [*self._headline, *forests, *[_SHORTENED] * (not pictures.is_whole)]),
-            Section("The paper's tables", self._published),
-            Section("Theory", self._theory),
+            Section("The paper's tables", self._of("paper")),
+            Section("Theory", self._of("theory")),
             *([*achievements, ratios] if analysis.goal else [ratios, *achievements]),
             Section("Parameters", drawn(pictures.grids)),
-            Section("Claims", self._claims),
-            Section("All pairs", [*drawn(pictures.pairs), *self._pairs]),
+            Section("Claims", self._of("claims")),
+            Section("All pairs", [*drawn(pictures.pairs), *self._of("pairs")]),
             Section("Work and time", [*times, *self.timings]),
-            Section(
-                "Growth with depth",
-                [*drawn(pictures.depths), *self._depths, *drawn(pictures.growth)],
-            ),
-            Section("Why an ordering wins", [*drawn(pictures.waste), *self._waste, *self._leaders]),
+            Section("Growth with depth", [*drawn(pictures.depths), *self._of("depths"), *growth]),
+            Section("Why an ordering wins", [*drawn(pictures.waste), *self._of("why")]),
             Section("The distance to the minimal tree", list(_room_tables(analysis, pictures))),
             Section("Best and worst trials", list(_boards(analysis, pictures))),
             Section("The positions", list(_position_tables(analysis))),
-            Section("How many trials are enough", list(_power_tables(analysis))),
+            Section("How many trials are enough", list(headline.advice(analysis))),
         ]
 
 
@@ -125,7 +118,7 @@ def _scope(analysis: Analysis) -> str:
 
 
 def _room_tables(analysis: Analysis, pictures: Pictures) -> Iterator[Table]:
-    for minimal in variants_using(analysis.summary, "minimal")[:1]:
+    for minimal in analysis.variants_using("minimal")[:1]:
         ratios = {label: pictures.mean_ratio(label, minimal) for label in pictures.variants}
         rows = [
             [label, number(ratio, 2), percent(1 - 1 / ratio, 0)]
@@ -133,25 +126,14 @@ def _room_tables(analysis: Analysis, pictures: Pictures) -> Iterator[Table]:
             if label != minimal
         ]
         note = "No ordering gives plain alpha-beta a smaller tree, though other searches may."
-        columns = ["Variant", f"Times the {metric_name(analysis)}", "Room left"]
+        columns = ["Variant", f"Times the {analysis.name_of()}", "Room left"]
         yield Table(f"Against {minimal}", columns, rows, note=note)
 
 
 def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[Drawing]]:
     drawings = []
     for label in pictures.variants if analysis.rows.positions else []:
-        extremes: list[tuple[float, int, str, CaseSamples]] = []
-        for case in pictures.cases:
-            sample = case.samples.get(label, case.baseline)
-            found = analysis.compare(case, sample)
-            if sample is not case.baseline and len(found.logs) and not found.bound:
-                numbers = sample.column("trial")[found.own]
-                names = sample.rows["position"][found.own]
-                ends = found.logs.argmin(), found.logs.argmax()
-                extremes += [
-                    (math.exp(found.logs[at]), int(numbers[at]), names[at], case) for at in ends
-                ]
-        extremes.sort(key=lambda extreme: extreme[0])
+        extremes = sorted(_extremes(pictures.cases, label, analysis.metric), key=lambda e: e[0])
         for word, at in [("best", 0), ("worst", -1)] if extremes else []:
             ratio, trial, name, case = extremes[at]
             spec, trials = analysis.rows.positions[case.key]
@@ -161,6 +143,17 @@ def _boards(analysis: Analysis, pictures: Pictures) -> Iterator[str | Sequence[D
     if drawings:
         yield "Each board is the last position of its trial."
         yield drawings
+
+
+def _extremes(cases: list[CaseSamples], label: str, metric: str) -> Iterator[tuple[Any, ...]]:
+    """In each case, a variant's best and worst trial: its ratio, number, name and case."""
+    for case in cases:
+        sample = case.samples.get(label, case.baseline)
+        found = case.compare(sample, case.baseline, metric)
+        if sample is not case.baseline and len(found.logs) and not found.bound:
+            for at in found.logs.argmin(), found.logs.argmax():
+                trial, name = (sample.rows[key][found.own[at]] for key in ("trial", "position"))
+                yield math.exp(found.logs[at]), int(trial), name, case
 
 
 def _board(spec: str, text: str, caption: str) -> Drawing:
@@ -175,35 +168,21 @@ def _position_tables(analysis: Analysis) -> Iterator[Block]:
     if analysis.is_foreign:
         return
     cases = analysis.rows.cases
-    dropped = {"ended": "Ended", "repeated": "Repeats"}
-    rare = {"skipped": "Bad", "unused": "Unused", "shared": "In test"}
-    dropped |= {name: heading for name, heading in rare.items() if cases[name].fillna(0).any()}
     rows = []
     for case, row in zip(analysis.cases[: blocks.LONGEST_TABLE], records(cases), strict=False):
         values = [int(v) for v in " ".join(case.baseline.rows["values"]).split() if v != "?"]
         spread = [min(values), median_low(values), max(values)] if values else []
-        trials, turns, *counts = (number(row[name]) for name in ("trials", "turns", *dropped))
-        described = [number(row["branching"], 1), " / ".join(map(str, spread)) or MISSING]
-        rows.append([case.title, trials, turns, *described, *counts])
-    columns = ["Case", "Trials", "Turns", "Branching", "Root values", *dropped.values()]
+        cells = {"Case": case.title, "Trials": number(row["trials"]), "Turns": number(row["turns"])}
+        cells["Branching"] = number(row["branching"], 1)
+        cells["Root values"] = " / ".join(map(str, spread)) or MISSING
+        rows.append(
+            cells | {h: number(row[name]) for name, h in zip(DROPPED, _DROPPED, strict=True)}
+        )
     note = (
         "Branching is the mean number of moves at a root; the values are the lowest, the median "
         "and the highest. The last columns count what was dropped: games that ended too soon, "
         "repeats, and any bad records, unused trials, or positions of tune that test also has."
     )
-    yield Table("The trials of each case", columns, rows, note=note)
+    yield Table.of("The trials of each case", rows, 1, note, _DROPPED[2:])
     if (cases["file"] == "").any():
         yield _GENERATED
-
-
-def _power_tables(analysis: Analysis) -> Iterator[Table]:
-    rows = []
-    needed = analysis.summary.dropna(subset="trials_for_5_percent")
-    for _, found in needed.groupby(CASE, sort=False):
-        first, counts = records(found)[0], found["trials_for_5_percent"]
-        rows.append([title_of(first), *map(number, (first["pairs"], counts.min(), counts.max()))])
-    if rows:
-        columns = ["Case", "Trials run", "For the steadiest variant", "For the least steady"]
-        note = "With a two-sided test at 0.05 and 80% power, given the spread of the ratios here."
-        title = "Trials that would detect a 5% difference"
-        yield Table(title, columns, rows[: blocks.LONGEST_TABLE], note=note)

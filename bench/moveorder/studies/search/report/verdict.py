@@ -7,19 +7,16 @@ from functools import partial
 import pandas as pd
 
 from moveorder.members import registry
+from moveorder.report.statistics import ALPHA
 from moveorder.report.tables import Row, duration, number, records
 from moveorder.search.fitting import REFERENCES
 from moveorder.studies.search.analysis.quality import MEASURES
 from moveorder.studies.search.analysis.rows import CASE
-from moveorder.studies.search.analysis.samples import Sample
-from moveorder.studies.search.analysis.summary import PAIR, Analysis, reported
+from moveorder.studies.search.analysis.samples import PAIR, Sample
+from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import quality
-from moveorder.studies.search.report.blocks import (
-    members_of,
-    metric_name,
-    title_of,
-    variants_using,
-)
+from moveorder.studies.search.report.blocks import title_of
+from moveorder.studies.search.report.headline import members_of
 from moveorder.studies.search.report.timings import overruns
 
 MOST_NAMED = 5
@@ -42,7 +39,7 @@ def verdict(analysis: Analysis, *, timed: bool) -> str:
     if analysis.mixes_programs and (goal or analysis.metric) not in _OF_ANY_PROGRAM:
         texts += [_UNLIKE, by_cost("seconds") * analysis.is_timed]
     if not {*texts} - {"", _UNLIKE}:
-        texts.append(next(filter(None, map(by_quality, analysis.quality.measures)), _NO_RANKING))
+        texts.append(next(filter(None, map(by_quality, analysis.quality.scores)), _NO_RANKING))
     if timed and (late := [*dict.fromkeys(overruns(analysis))]):
         texts.append(f"Time was overrun: {_some(late)}.")
     return " ".join(filter(None, [*texts, _failures(analysis), _constant_evaluations(analysis)]))
@@ -60,11 +57,8 @@ def _by_cost(analysis: Analysis, own: set[str], timed: bool, metric: str) -> str
     rivals, mine = _ranked(overall), _ranked(overall[is_own])
     if mine:
         text, best = _outcome(analysis, metric, mine, "of your", timed), (rivals or mine)[0]
-        if (
-            best["variant"] not in own
-            and best["ratio"] < mine[0]["ratio"]
-            and not best["unfinished"]
-        ):
+        is_ahead = best["ratio"] < mine[0]["ratio"] and not best["unfinished"]
+        if is_ahead and best["variant"] not in own:
             text += f", and {best['variant']} only {_ratio(best)}"
         return f"{text}. {_costs(analysis, mine[0], metric, timed)}".strip()
     if not rivals:
@@ -76,17 +70,17 @@ def _by_cost(analysis: Analysis, own: set[str], timed: bool, metric: str) -> str
 
 def _costs(analysis: Analysis, row: Row, told: str, timed: bool) -> str:
     """The second sentence: of work and time, what the first has not told."""
-    work = analysis.beside(row, "nodes+probes") if told in ("", "seconds") else None
-    time = analysis.beside(row, "seconds") if timed and told != "seconds" else None
+    work = analysis.pooled(row, "nodes+probes") if told in ("", "seconds") else None
+    time = analysis.pooled(row, "seconds") if timed and told != "seconds" else None
     parts = [
-        f"{_ratio(found)} times the {_name(analysis, metric)}"
+        f"{_ratio(found.columns)} times the {_name(analysis, metric)}"
         for metric, found in (("nodes+probes", work), ("seconds", time))
-        if found and found["bound"] != "undecided"
+        if found and found.bound != "undecided"
     ]
     text = f"It takes {' and '.join(parts)}" * bool(parts)
-    if time and parts and not time["bound"] and not math.isnan(time["ratio_high"]):
-        text += f" ({number(time['ratio_low'], 3)} to {number(time['ratio_high'], 3)})"
-    if time and told and not math.isnan(cost := time.get("break_even", math.nan)):
+    if time and not time.bound and not math.isnan((ratio := time.ratio()).high):
+        text += f" ({number(ratio.low, 3)} to {number(ratio.high, 3)})"
+    if time and told and not math.isnan(cost := analysis.break_even(row)):
         text += f", and would pay if each evaluation cost {duration(cost)} more"
     if not (time or told == "seconds" or (analysis.is_foreign and not analysis.is_timed)):
         text += f"{'; for' if text else 'For'} its time, see timings.md"
@@ -94,7 +88,7 @@ def _costs(analysis: Analysis, row: Row, told: str, timed: bool) -> str:
 
 
 def _name(analysis: Analysis, metric: str) -> str:
-    return "work" if metric == "nodes+probes" else metric_name(analysis, metric)
+    return "work" if metric == "nodes+probes" else analysis.name_of(metric)
 
 
 def _failures(analysis: Analysis) -> str:
@@ -131,9 +125,8 @@ def _sees_one_value(sample: Sample) -> bool:
 
 
 def _some(names: list[str]) -> str:
-    return "; ".join(names[:MOST_NAMED]) + f"; and {len(names) - MOST_NAMED:,} more" * (
-        len(names) > MOST_NAMED
-    )
+    more = len(names) - MOST_NAMED
+    return "; ".join(names[:MOST_NAMED]) + f"; and {more:,} more" * (more > 0)
 
 
 def _contenders(
@@ -141,7 +134,7 @@ def _contenders(
 ) -> "tuple[pd.DataFrame, pd.Series[bool]]":
     """The rows of one group and baseline, and which of them are the user's own."""
     overall = reported(overall)
-    overall = overall[~overall["variant"].isin(variants_using(analysis.summary, *REFERENCES))]
+    overall = overall[~overall["variant"].isin(analysis.variants_using(*REFERENCES))]
     is_own = overall["variant"].isin(own)
     for name in ("group", "against") if len(overall) else ():
         first = (overall[is_own] if is_own.any() else overall)[name].iloc[0]
@@ -203,11 +196,7 @@ def _outcome(analysis: Analysis, metric: str, rivals: list[Row], among: str, tim
     if math.isnan(best["ratio_high"]):
         outcome, spread = "gets no verdict", quality.NO_INTERVAL
     elif best["ratio_high"] < 1:
-        outcome = _doubt(analysis, best, analysis.ratio_of_best(best, len(rivals), metric).high < 1)
-        if not outcome:
-            time = analysis.beside(best, "seconds") if timed else None
-            outcome = "saves time" if metric == "seconds" else "saves work"
-            outcome += " but not time" * bool(time and time["ratio"] >= 1)
+        outcome = _saving(analysis, best, len(rivals), metric, timed)
     elif best["ratio_low"] > 1:
         outcome = "gets no verdict" if best["against_unfinished"] else "does worse"
     opening = _opening(analysis, best, best["highest_in"], among, len(rivals))
@@ -218,12 +207,16 @@ def _outcome(analysis: Analysis, metric: str, rivals: list[Row], among: str, tim
     )
 
 
-def _doubt(analysis: Analysis, best: Row, is_clear: bool) -> str:
+def _saving(analysis: Analysis, best: Row, choices: int, metric: str, timed: bool) -> str:
     """To fail, or to answer worse, is no way to save."""
     if best["unfinished"]:
         return "gets no verdict"
-    for row in records(analysis.quality.overall) if analysis.quality.measures else []:
+    for row in records(analysis.quality.overall):
         is_worse = {"solved": row["effect"] < 0, "regret": row["better"] == row["against"]}
         if is_worse.get(row["measure"]) and all(row[name] == best[name] for name in PAIR):
             return f"does less work, but {quality.WORDS[row['measure']].worse}"
-    return "" if is_clear else "may owe its lead to chance"
+    found, time = analysis.pooled(best, metric), analysis.pooled(best, "seconds")
+    if not (found and found.ratio(ALPHA / choices).high < 1):  # choosing the best flatters it
+        return "may owe its lead to chance"
+    is_slower = bool(timed and time and time.columns["ratio"] >= 1)
+    return f"saves {'time' if metric == 'seconds' else 'work'}{' but not time' * is_slower}"
