@@ -1,7 +1,6 @@
 """Positions as rows of features, labelled by how their game ended for the seat to move."""
 
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -40,7 +39,8 @@ class Sample(NamedTuple):
         return cls(table[:, 0], table[:, 1:], np.array(results, float), games)
 
     def where(self, chosen: NDArray[np.bool_]) -> "Sample":
-        return Sample(*map(itemgetter(chosen), self))
+        columns: Iterable[Any] = self
+        return Sample(*(column[chosen] for column in columns))
 
     def joined(self, other: "Sample") -> "Sample":
         columns: Iterable[Any] = zip(self, other, strict=True)
