@@ -3,11 +3,11 @@
 import heapq
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 
 from moveorder.jobs.plugin_files import Read
 from moveorder.jobs.progress import Progress
+from moveorder.jobs.store import Store
 from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Job, Task, WorkerSetup
 from moveorder.jobs.workers import Crashed, Workers
 
@@ -16,22 +16,14 @@ CRASHES_TO_FAIL = 3
 FAILURES_TO_GIVE_UP = 5
 
 
-@dataclass(eq=False)
 class Queue:
-    """One task's jobs, and where their outcomes go."""
+    """One task's jobs, whose outcomes go to a series of the store."""
 
-    task: Task
-    waiting: deque[Job]
-    keep: Callable[[Iterable[tuple[int, str]]], None]
-    fail: Callable[[list[int], str], None]
-    total: int = field(init=False)
-    done: int = 0
-    failed: int = 0
-    seconds: float = 0
-    crashes: Counter[int] = field(default_factory=Counter)
-
-    def __post_init__(self) -> None:
-        self.total = len(self.waiting)
+    def __init__(self, task: Task, jobs: Iterable[Job], store: Store, series: int) -> None:
+        self.task, self.waiting, self.store, self.series = task, deque(jobs), store, series
+        self.total, self.done, self.seconds = len(self.waiting), 0, 0.0
+        self.failures: list[str] = []  # the cause of each
+        self.crashes: Counter[int] = Counter()
 
     def take(self, workers: int) -> list[Job]:
         """As many as fill a batch's time; the batches grow as the estimate firms up."""
@@ -56,12 +48,12 @@ class Queue:
             self._fail(f"it crashed its worker {times} times", "crashes")
 
     def _fail(self, cause: str, troubles: str) -> None:
-        self.fail([self.waiting.popleft()[0]], cause)
-        self.failed += 1
-        if self.failed >= FAILURES_TO_GIVE_UP:
-            self.fail([item for item, _ in self.waiting], f"not tried, after repeated {troubles}")
-            self.failed += len(self.waiting)
+        failed = {self.waiting.popleft()[0]: cause}
+        if len(self.failures) + 1 >= FAILURES_TO_GIVE_UP:
+            failed |= {item: f"not tried, after repeated {troubles}" for item, _ in self.waiting}
             self.waiting.clear()
+        self.store.fail(self.series, failed)
+        self.failures += failed.values()
 
 
 def run_queues(
@@ -107,13 +99,13 @@ def run_queues(
             hand_out()  # first, so that no worker waits for the disk
         finally:
             for queue, results in finished:
-                queue.keep(results.items())
+                queue.store.add(queue.series, results.items())
         if progress.is_due():
-            done = sum(queue.done + queue.failed for queue in queues)
+            done = sum(queue.done + len(queue.failures) for queue in queues)
             progress.update(done, _seconds_left(queues) / workers.count)
 
 
 def _seconds_left(queues: Sequence[Queue]) -> float:
     rates = {queue: queue.seconds / queue.done for queue in queues if queue.done}
     typical = sum(rates.values()) / max(len(rates), 1)
-    return sum(rates.get(q, typical) * (q.total - q.done - q.failed) for q in queues)
+    return sum(rates.get(q, typical) * (q.total - q.done - len(q.failures)) for q in queues)

@@ -1,12 +1,10 @@
 """One run of a config of any kind: its folder, store, workers and progress."""
 
-import json
 import os
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -97,27 +95,28 @@ class Session:
     def run(self, title: str, work: Iterable[tuple[Series, Iterable[Job]]]) -> None:
         """Compute and store the items that the store lacks. An item is an int64."""
         known: dict[int, set[int]] = {}
-        queues = []
+        titles: dict[Queue, str] = {}
         for series, jobs in work:
             if series.id not in known:
                 known[series.id] = self.store.items(series.id) | {*self.store.failures(series.id)}
             seen = known[series.id]
-            waiting = deque({job[0]: job for job in jobs if job[0] not in seen}.values())
-            seen.update(item for item, _ in waiting)
-            keep, fail = partial(self.store.add, series.id), partial(self._fail, series)
-            queues.append(Queue(series.task, waiting, keep, fail))
-        self._run(title, queues)
-        self.computed += sum(queue.done for queue in queues)
+            if lacking := {job[0]: job for job in jobs if job[0] not in seen}:
+                seen.update(lacking)
+                titles[Queue(series.task, lacking.values(), self.store, series.id)] = series.title
+        if queues := list(titles):
+            setup = WorkerSetup.of((queue.task for queue in queues), self.config.folder)
+            total = sum(queue.total for queue in queues)
+            with progress.Progress(title, total, self.options.progress) as shown:
+                run_queues(queues, setup, self.workers, shown, self._plugin_files.note)
+        for queue in queues:
+            self.computed += queue.done
+            self._failures += [f"{titles[queue]}: {cause}" for cause in queue.failures]
 
-    def map(self, title: str, task: Task, inputs: Iterable[Any]) -> list[Any]:
-        """The task's results for the inputs, in order, without storing them."""
-        results: dict[int, str] = {}
-
-        def fail(items: list[int], cause: str) -> None:
-            raise RunError(f"{title}: job {items[0] + 1} failed: {cause}")
-
-        self._run(title, [Queue(task, deque(enumerate(inputs)), results.update, fail)])
-        return [json.loads(results[item]) for item in range(len(results))]
+    def results(self, series: Series) -> dict[int, Any]:
+        """By item, for work that cannot go on without them. Raises RunError if any job failed."""
+        for cause in self.store.failures(series.id).values():
+            raise RunError(f"{series.title}: a job failed: {cause}")
+        return dict(self.store.records(series.id))
 
     def conclude(self) -> None:
         """After the report: say what changed. Raises RunError if any job failed."""
@@ -146,18 +145,6 @@ class Session:
             self._is_upgrading = True
             self.say("Results of another release may differ from today's: computing them again.")
             self.store.put("earlier", self.store.get("earlier") or folders.set_aside(self.folder))
-
-    def _run(self, title: str, queues: Sequence[Queue]) -> None:
-        queues = [queue for queue in queues if queue.waiting]
-        if queues:
-            setup = WorkerSetup.of((queue.task for queue in queues), self.config.folder)
-            total = sum(queue.total for queue in queues)
-            with progress.Progress(title, total, self.options.progress) as shown:
-                run_queues(queues, setup, self.workers, shown, self._plugin_files.note)
-
-    def _fail(self, series: Series, items: list[int], cause: str) -> None:
-        self.store.fail(series.id, items, cause)
-        self._failures += [f"{series.title}: {cause}"] * len(items)
 
 
 @contextmanager

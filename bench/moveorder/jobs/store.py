@@ -138,8 +138,8 @@ class Store(AbstractContextManager["Store"]):
     def failures(self, series: int) -> dict[int, str]:
         return dict(self._read("SELECT item, cause FROM failures WHERE series = ?", series))
 
-    def fail(self, series: int, items: Iterable[int], cause: str) -> None:
-        rows = ((series, item, cause) for item in items)
+    def fail(self, series: int, causes: Mapping[int, str]) -> None:
+        rows = ((series, *row) for row in causes.items())
         statement = """INSERT INTO failures (series, item, cause) VALUES (?, ?, ?)
             ON CONFLICT (series, item) DO UPDATE SET cause = excluded.cause"""
         self._write(statement, rows)

@@ -108,13 +108,14 @@ def test_after_kill_9_it_goes_on_and_ends_alike(learned, tmp_path, monkeypatch):
     assert process.returncode == -signal.SIGKILL
     Weights.read(out / "learned" / "genetic.toml")
 
-    computed, run_queues = set(), Session._run
+    computed, usual = set(), Session.run
 
-    def spy(session, title, queues):
-        computed.update(title for queue in queues if queue.waiting)
-        run_queues(session, title, queues)
+    def spy(session, title, work):
+        before = session.computed
+        usual(session, title, work)
+        computed.update([title] * (session.computed - before))
 
-    monkeypatch.setattr(Session, "_run", spy)
+    monkeypatch.setattr(Session, "run", spy)
     mo.run(config, out, **QUIET)
     assert "practice 200" in computed
     assert not computed & {f"generation {number}" for number in range(1, 11)}

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from moveorder.errors import RunError
 from moveorder.games.position import Rules, game
 from moveorder.jobs.session import Session
 from moveorder.jobs.tasks import Spec, Task
@@ -146,6 +145,4 @@ class Arena:
         settings = {"purpose": purpose, **shared, **settings}
         series = self.session.series(purpose, settings, task, play=PLAY_REVISION)
         self.session.run(purpose, [(series, jobs.items())])
-        for cause in self.session.store.failures(series.id).values():
-            raise RunError(f"{purpose}: a job failed: {cause}")
-        return dict(self.session.store.records(series.id))
+        return self.session.results(series)

@@ -136,9 +136,8 @@ def make_knowledge(session: Session, recipes: Collection[Recipe]) -> list[dict[s
             declared.append((session.series(title, settings, lesson, play=PLAY_REVISION), lesson))
         session.run("Learning", [(series, [(0, lesson.games)]) for series, lesson in declared])
         for series, lesson in declared:
-            if not (results := dict(session.store.records(series.id))):
-                session.conclude()  # raises, with the cause
-            for (name, file, _, keys, _), result in zip(lesson.recipes, results[0], strict=True):
+            results = session.results(series)[0]
+            for (name, file, _, keys, _), result in zip(lesson.recipes, results, strict=True):
                 write_file(Path(file), base64.b64decode(result["file"]))
                 named = {"name": name, "kind": keys.kind, "teacher": keys.teacher or ""}
                 made[file] = named | result["counts"]

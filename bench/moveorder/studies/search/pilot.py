@@ -141,7 +141,10 @@ def _timings(session: Session, sets: list[TrialSet]) -> list[tuple[float, dict[s
             for task in some:
                 limit = min(task.subject.time_limit or PILOT_SECONDS, PILOT_SECONDS)
                 tasks.append(replace(task, subject=replace(task.subject, time_limit=limit)))
-    timed = dict(zip(jobs, session.map("Pilot", _Timed(tuple(tasks)), jobs.values()), strict=True))
+    series = session.series("Pilot", {}, _Timed(tuple(tasks)))
+    session.run("Pilot", [(series, enumerate(jobs.values()))])
+    results = session.results(series)
+    timed = {key: results[item] for item, key in enumerate(jobs)}
     return [
         (
             timed.get((number, None), [0.0])[0],
