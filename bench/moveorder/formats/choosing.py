@@ -71,11 +71,19 @@ def by_suffix(name: str) -> str | None:
     return named.get(suffix)
 
 
-def detect(rules: Rules, source: Source) -> str:
+def entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:
+    return BY_NAME[format].read(notation_for(rules, format), source)
+
+
+def format_of(rules: Rules, source: Source, given: str | None = None) -> str:
+    return check_format(_detect(rules, source) if given is None else given, rules, source.name)
+
+
+def _detect(rules: Rules, source: Source) -> str:
     named = by_suffix(source.inner_name)
     if named == "wthor" or wthor.is_wthor(source):
         return "wthor"
-    first = next((line for _, line in source.lines() if line and line[0] not in "#%"), "")
+    first = next((line for _, line in source.record_lines()), "")
     if re.match(r'\{\s*"\w+"\s*:', first):
         return "transcript"
     if named in ("pdn", "pgn") and re.match(r"[BW]:|[a-h][1-8][a-h][1-8][a-h]", first, re.I):

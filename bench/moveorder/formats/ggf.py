@@ -21,32 +21,24 @@ _SINGLE = ("GM", "TY", "BO", "RE")
 
 def read(notation: Notation, source: Source) -> Iterator[Entry]:
     for number, text in _games(source):
-        try:
-            yield _record(notation, _properties(text), source.place(number))
-        except InputError as error:
-            yield source.error(number, error)
+        yield from source.entries(number, _record, notation, text)
 
 
 def _games(source: Source) -> Iterator[tuple[int, str]]:
     """The text from each game's start to the next, with its first line."""
-    first, parts, length = 0, list[str](), 0
-    for number, line in source.lines():
-        if not line or line.startswith(("#", "%")):
-            continue
-        starts = [found.start() for found in _NEXT_GAME.finditer(line)]
-        for start, end in zip([0, *starts], [*starts, None], strict=True):
-            if not (part := line[start:end]):
-                continue
-            if parts and (start or starts[:1] == [0]):
-                yield first, "\n".join(parts)
-                parts, length = [], 0
-            first = first if parts else number
-            parts.append(part)
-            length += len(part)
-        if length > MAX_RECORD_LENGTH:
+    first, text = 0, ""
+    for number, line in source.record_lines():
+        rest, *games = _NEXT_GAME.sub(lambda start: f"\0{start[0]}", line).split("\0")
+        first = first or number
+        text += f"\n{rest}"
+        for game in games:
+            if text.strip():
+                yield first, text.strip()
+            first, text = number, game
+        if len(text) > MAX_RECORD_LENGTH:
             raise source.too_long(first, "record")
-    if parts:
-        yield first, "\n".join(parts)
+    if text:
+        yield first, text.strip()
 
 
 def _properties(text: str) -> list[tuple[str, str]]:
@@ -65,17 +57,17 @@ def _properties(text: str) -> list[tuple[str, str]]:
     return properties
 
 
-def _record(notation: Notation, properties: list[tuple[str, str]], place: str) -> GameRecord:
-    seats = [name[0] for name in notation.engine.seat_names()]
+def _record(notation: Notation, text: str) -> GameRecord:
+    properties, seats = _properties(text), [name[0] for name in notation.engine.seat_names()]
     played = [(key, *value.partition("/")[::2]) for key, value in properties if key in seats]
-    values: dict[str, list[str]] = {}
+    tags: dict[str, str] = {}
     for key, value in properties:
-        if key in _SINGLE and key in values:
+        if key in _SINGLE and key in tags:
             raise InputError(f"{key} is given twice")
         if "[" in value and re.search(r"(?<![A-Za-z])(?:[BW]|BO|RE|TY)\[", value):
             raise InputError(f"the ] of {key} is missing")
-        values.setdefault(key, []).append(value)
-    tags = {key: "; ".join(given) for key, given in values.items() if key not in seats}
+        if key not in seats:
+            tags[key] = f"{tags[key]}; {value}" if key in tags else value
     notation.check_game({key.lower(): value for key, value in tags.items()})
     start = notation.parse(tags["BO"]) if "BO" in tags else notation.start
     reading = notation.replay(start, [word.strip() for _, word, _ in played])
@@ -89,7 +81,7 @@ def _record(notation: Notation, properties: list[tuple[str, str]], place: str) -
     result = tags.get("RE", "?")
     winner = notation.engine.winner(reading.state) if result in ("", "?") else _winner(result)
     kept = {_TAGS.get(key, key): value for key, value in tags.items() if key not in ("GM", "BO")}
-    return GameRecord(start, reading.moves, winner, kept, comments, place)
+    return GameRecord(start, reading.moves, winner, kept, comments)
 
 
 def _winner(result: str) -> int:

@@ -11,7 +11,7 @@ from moveorder.formats import transcript
 from moveorder.formats.portable import winner_of
 from moveorder.formats.records import GameRecord
 from moveorder.formats.sheets import unquoted
-from moveorder.formats.source import Entry, Source
+from moveorder.formats.source import Entry, Record, Source
 from moveorder.games.notation import Notation, WordError, split_name
 from moveorder.games.position import PASS_WORDS, QUOTES, Position
 from moveorder.games.problem import Problem
@@ -44,29 +44,25 @@ def write(notation: Notation, record: GameRecord) -> str:
 def read(notation: Notation, source: Source) -> Iterator[Entry]:
     notation.check_lines(source.name, (line for _, line in source.lines()))
     for number, line in source.lines():
-        try:
-            if found := _HEADER.fullmatch(line):
+        if found := _HEADER.fullmatch(line):
+            try:
                 transcript.check_version("list", found[1], str(VERSION))
                 transcript.check_game(notation.rules, found[2])
-        except InputError as error:
-            raise source.error(number, error) from None
-        try:
-            if entry := read_typed(notation, line, source.place(number)):
-                yield entry
-        except InputError as error:
-            yield source.error(number, error)
+            except InputError as error:
+                raise source.error(number, error) from None
+        yield from source.entries(number, read_typed, notation, line)
 
 
-def read_typed(notation: Notation, line: str, place: str) -> Problem | GameRecord | None:
+def read_typed(notation: Notation, line: str) -> Record | None:
     """As `read_entry`, for a line that may have quotes, a bullet, or a name before or after it."""
     try:
-        return read_entry(notation, unquoted(line), place)
+        return read_entry(notation, unquoted(line))
     except InputError as error:
         refusal = error
     for text, name in _without_name(notation, _BULLET.sub("", line)):
         with suppress(InputError):
             quoted = _QUOTED.fullmatch(text)
-            entry = read_entry(notation, quoted[1] if quoted else text.rstrip(",; \t"), place)
+            entry = read_entry(notation, quoted[1] if quoted else text.rstrip(",; \t"))
             is_id = isinstance(entry, Problem) and line.endswith(text)
             if name and not is_id and not _WORD.match(name):
                 continue  # it may be a mistyped move or piece
@@ -95,7 +91,7 @@ def _has_a_move(notation: Notation, name: str) -> bool:
     return any(word in PASS_WORDS or moves.fullmatch(word) for word in words)
 
 
-def read_entry(notation: Notation, line: str, place: str) -> Problem | GameRecord | None:
+def read_entry(notation: Notation, line: str) -> Record | None:
     """What a line holds, or None for a blank or a comment."""
     if not line:
         return None
@@ -107,34 +103,29 @@ def read_entry(notation: Notation, line: str, place: str) -> Problem | GameRecor
     except PositionError as error:
         if is_marked and not is_like_board:
             return None
-        return _with_moves(notation, line, place, error)
-    problem.place = place
+        return _with_moves(notation, line, error)
     if not moves:
         return problem
     moves, name = split_name(moves)
     tags = {"Event": problem.name or name, "Note": "; ".join(problem.notes)}
-    return read_game(notation, Position(problem.game, problem.state), moves, tags, place)
+    return read_game(notation, problem.position, moves, tags)
 
 
-def read_game(
-    notation: Notation, start: Position, moves: str, tags: dict[str, str], place: str
-) -> GameRecord:
+def read_game(notation: Notation, start: Position, moves: str, tags: dict[str, str]) -> GameRecord:
     words, result = notation.read_line(moves)
     if not words:
         raise InputError(f"{quote(moves)} is neither a position nor a list of moves")
     reading = notation.replay(start, words)
     winner = winner_of(result) if result else notation.engine.winner(reading.state)
     kept = {name: value for name, value in tags.items() if value}
-    return GameRecord(start, reading.moves, winner, kept, place=place)
+    return GameRecord(start, reading.moves, winner, kept)
 
 
-def _with_moves(
-    notation: Notation, line: str, place: str, no_position: PositionError
-) -> Problem | GameRecord | None:
+def _with_moves(notation: Notation, line: str, no_position: PositionError) -> Record | None:
     """A line that is not a position alone: moves from the start, or from a position before them."""
     text, name = split_name(line)
     try:
-        return read_game(notation, notation.start, text, {"Event": name}, place)
+        return read_game(notation, notation.start, text, {"Event": name})
     except WordError as error:
         if error.index:
             raise
@@ -146,10 +137,10 @@ def _with_moves(
             continue
         moves = re.sub(r"(?i)\Amoves\b:?", "", text[gap.end() :])
         if not moves:
-            return Problem(start, name=name, place=place)
-        return read_game(notation, start, moves, {"Event": name}, place)
+            return Problem(start, name=name)
+        return read_game(notation, start, moves, {"Event": name})
     if (serial := _SERIAL.match(line)) and not _SERIAL.match(line, serial.end()):
-        return read_entry(notation, line[serial.end() :], place)
+        return read_entry(notation, line[serial.end() :])
     raise no_moves if _is_like_move(notation, notation.read_line(text)[0][0]) else no_position
 
 

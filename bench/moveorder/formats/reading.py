@@ -10,7 +10,7 @@ from typing import Any
 from moveorder.errors import FileError, InputError, MissingExtraError, quote
 from moveorder.formats import choosing
 from moveorder.formats.records import GameRecord
-from moveorder.formats.source import Entry, Source
+from moveorder.formats.source import Record, Source
 from moveorder.games.notation import OtherGameError
 from moveorder.games.position import Position, Rules
 from moveorder.games.position import game as find_game
@@ -24,21 +24,23 @@ MAX_MESSAGES = 1000
 class _Stream:
     """Each iteration begins at the first record, and counts afresh."""
 
-    def __init__(self, game: Any, source: Source, format: str | None, skip_bad: bool) -> None:
+    def __init__(
+        self, game: Any, source: Source, format: str | None, skip_bad: bool, ply: int | None = None
+    ) -> None:
         self.game = rules = choosing.rules_of(game)
-        chosen = choosing.detect(rules, source) if format is None else format
-        self.format = choosing.check_format(chosen, rules, source.name)
-        self.skipped = 0  # bad records
-        self.errors: list[str] = []  # the messages about the first MAX_MESSAGES of them
-        self.duplicates = 0
-        self.too_short = 0
-        self._source = source
-        self._skip_bad = skip_bad
+        self.format = choosing.format_of(rules, source, format)
+        if ply is not None and (type(ply) is not int or ply < 0):
+            raise InputError(f"ply is a whole number from 0, not {quote(ply)}")
+        if ply and not choosing.BY_NAME[self.format].holds_games:
+            raise FileError(f"{source.name} holds positions, not games: leave out ply")
+        self._source, self._skip_bad, self._ply = source, skip_bad, ply
+        self.skipped = self.duplicates = self.too_short = 0
+        self.errors: list[str] = []  # about the first MAX_MESSAGES of the skipped records
 
-    def _records(self) -> Iterator[GameRecord | Problem]:
+    def _records(self) -> Iterator[Record]:
         self.skipped, self.errors, self.duplicates, self.too_short = 0, [], 0, 0
         first_error, any_good = None, False
-        for entry in _entries(self.game, self._source, self.format):
+        for entry in choosing.entries(self.game, self._source, self.format):
             if not isinstance(entry, FileError):
                 any_good = True
                 yield entry
@@ -73,23 +75,12 @@ class GameStream(_Stream):
     def __iter__(self) -> Iterator[GameRecord]:
         for record in self._records():
             if isinstance(record, Problem):
-                start = Position(self.game, record.state)
                 tags = {"Event": record.name} if record.name else {}
-                record = GameRecord(start, tags=tags, place=record.place)
+                record = GameRecord(record.position, tags=tags, place=record.place)
             yield record
 
 
 class PositionStream(_Stream):
-    def __init__(
-        self, game: Any, source: Source, format: str | None, skip_bad: bool, ply: int | None
-    ) -> None:
-        super().__init__(game, source, format, skip_bad)
-        if ply is not None and (type(ply) is not int or ply < 0):
-            raise InputError(f"ply is a whole number from 0, not {quote(ply)}")
-        if ply and not choosing.BY_NAME[self.format].holds_games:
-            raise FileError(f"{source.name} holds positions, not games: leave out ply")
-        self._ply = ply
-
     def __iter__(self) -> Iterator[Problem]:
         seen: set[Hashable] = set()
         for record in self._records():
@@ -152,23 +143,22 @@ def game_of(content: bytes | str, name: str) -> Rules | None:
     readings = _readings([*_declared_games(source), *_built_in_games()], source)
     suffix = PurePath(source.inner_name).suffix.lower()
 
-    def fit(reading: tuple[Rules, Entry]) -> tuple[bool, bool]:
+    def fit(reading: tuple[Rules, Record]) -> tuple[bool, bool]:
         return _is_telling(reading[1]), choosing.suffix_for(reading[0]) == suffix
 
     return max(readings, key=fit, default=(None,))[0]
 
 
-def _readings(games: Iterable[Rules], source: Source) -> Iterator[tuple[Rules, Entry]]:
+def _readings(games: Iterable[Rules], source: Source) -> Iterator[tuple[Rules, Record]]:
     """The games that can read the first record, each with that record."""
     for rules in games:
         with suppress(InputError, MissingExtraError):
-            format = choosing.check_format(choosing.detect(rules, source), rules, "")
-            first = next(_entries(rules, source, format), None)
-            if first is not None and not isinstance(first, FileError):
+            first = next(choosing.entries(rules, source, choosing.format_of(rules, source)), None)
+            if isinstance(first, Record):
                 yield rules, first
 
 
-def _is_telling(record: Entry) -> bool:
+def _is_telling(record: Record) -> bool:
     """A move or two can be legal anywhere."""
     return not isinstance(record, GameRecord) or len(record.moves) > 3
 
@@ -181,10 +171,6 @@ def _declared_games(source: Source) -> Iterator[Rules]:
             choice = registry.resolve("game", declared[1])
             if choice.member.plugin is None or not choice.arguments:
                 yield find_game(declared[1])
-
-
-def _entries(rules: Rules, source: Source, format: str) -> Iterator[Entry]:
-    return choosing.BY_NAME[format].read(choosing.notation_for(rules, format), source)
 
 
 def _built_in_games() -> Iterator[Rules]:

@@ -1,9 +1,10 @@
 """The content of a file or an upload, and its lines within the limits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from moveorder.errors import FileError, InputError, shorten
 from moveorder.formats.files import decode, read_bytes
@@ -18,8 +19,9 @@ _LINE = re.compile(rf"(?!\Z).{{0,{MAX_RECORD_LENGTH + 1}}}\n?")
 _CODE_FENCE = re.compile(r"```\w*\s*")  # copied along with text from a web page
 _NULL_AT_AN_END = re.compile(r"\A\0|\0(?=\s*\Z)")
 
+Record = GameRecord | Problem
 # A reader yields a bad record as an error, and raises one if it cannot go on.
-Entry = GameRecord | Problem | FileError
+Entry = Record | FileError
 
 
 class Source:
@@ -40,6 +42,10 @@ class Source:
         """Each line with its number, without the blanks around it."""
         return ((number, line.strip()) for number, line in self.padded_lines())
 
+    def record_lines(self) -> Iterator[tuple[int, str]]:
+        """Those that are neither blank nor comments."""
+        return ((number, line) for number, line in self.lines() if line[:1] not in "#%")
+
     def padded_lines(self) -> Iterator[tuple[int, str]]:
         for number, found in enumerate(_LINE.finditer(self.text), start=1):
             line = found[0].rstrip("\n")
@@ -53,6 +59,17 @@ class Source:
                 raise self.too_long(number, "line")
             line = line.strip("\ufeff\x1a")
             yield number, "" if _CODE_FENCE.fullmatch(line) else line
+
+    def entries(self, line: int, read: Callable[..., Any], *arguments: Any) -> list[Entry]:
+        """The record, if any, that `read` finds on a line, with its place; or else its error."""
+        try:
+            found = read(*arguments)
+        except InputError as error:
+            return [self.error(line, error)]
+        if found is None:
+            return []
+        object.__setattr__(found, "place", self.place(line))  # a GameRecord is frozen
+        return [found]
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"

@@ -11,9 +11,9 @@ from moveorder.formats import lists, sheets
 from moveorder.formats.portable import RESULTS, winner_of
 from moveorder.formats.records import GameRecord
 from moveorder.formats.sheets import Header, plain
-from moveorder.formats.source import Entry, Source
+from moveorder.formats.source import Entry, Record, Source
 from moveorder.games.notation import Notation
-from moveorder.games.position import DRAW, Position
+from moveorder.games.position import DRAW
 from moveorder.games.problem import Problem
 
 COLUMNS = {
@@ -42,22 +42,22 @@ def find_header(notation: Notation, source: Source) -> Header | None:
     for number, line in islice(source.padded_lines(), sheets.TITLE_LINES):
         # A title may use the same words, so a row must bear the header out.
         for header in reversed(headers):
-            if _as_row(notation, header, line, ""):
+            if _as_row(notation, header, line):
                 return header
         if found := _PUZZLE.match(line):
             extra = ["Note"] * (len(sheets.cells_in(line, found[1])) - len(_LICHESS))
             return Header(0, found[1], _LICHESS + extra)
         with suppress(InputError):
-            if lists.read_typed(notation, line.strip(), ""):
+            if lists.read_typed(notation, line.strip()):
                 break
         named = (h for h in sheets.headers_in(number, line) if any(map(_is_needed, h.names)))
         headers += islice(named, 1)
     return max(headers, key=lambda header: header.separator != " ", default=None)
 
 
-def _as_row(notation: Notation, header: Header, line: str, place: str) -> Entry | None:
+def _as_row(notation: Notation, header: Header, line: str) -> Record | None:
     with suppress(InputError):
-        return _entry(notation, header, sheets.cells_in(line, header.separator), place)
+        return _entry(notation, header, sheets.cells_in(line, header.separator))
     return None
 
 
@@ -70,18 +70,13 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
         if len(same := [name for name in header.names if _role(name) == role]) > 1:
             raise source.error(header.line, f"{' and '.join(same)} both give the {role}: keep one")
     given = [at for at, name in enumerate(header.names) if _is_needed(name)]
-    texts = (
-        cell for _, cells in sheets.rows(source, header) for at in given for cell in cells[at:][:1]
-    )
-    notation.check_lines(source.name, texts)
+    rows = (cells for _, cells in sheets.rows(source, header))
+    notation.check_lines(source.name, (row[at] for row in rows for at in given if at < len(row)))
     # What stands above the header is a title, unless sorting has put rows there.
     for number, line in islice(source.padded_lines(), max(header.line - 1, 0)):
-        yield from filter(None, [_as_row(notation, header, line, source.place(number))])
+        yield from source.entries(number, _as_row, notation, header, line)
     for number, cells in sheets.rows(source, header):
-        try:
-            yield _entry(notation, header, cells, source.place(number))
-        except InputError as error:
-            yield source.error(number, error)
+        yield from source.entries(number, _entry, notation, header, cells)
 
 
 @lru_cache(maxsize=1000)
@@ -96,14 +91,14 @@ def _holds_puzzles(*names: str) -> bool:
     return roles >= {"position", "moves"} and (is_rated or bool(words & _OF_PUZZLES))
 
 
-def _entry(notation: Notation, header: Header, cells: list[str], place: str) -> Entry:
+def _entry(notation: Notation, header: Header, cells: list[str]) -> Record:
     names = header.names
     if any(cells[len(names) :]) or any(map(_is_needed, names[len(cells) :])):
         raise InputError(f"the row has {len(cells)} cells, but the header has {len(names)}")
     row = [(name, _role(name), cell) for name, cell in zip(names, cells, strict=False) if cell]
     notation.check_game({name.lower(): cell for name, _, cell in row})
     used = {role: cell for _, role, cell in row}
-    found = lists.read_typed(notation, used.get("position", ""), place)
+    found = lists.read_typed(notation, used.get("position", ""))
     has_answer = "best" in used or "avoid" in used
     if "moves" in used and isinstance(found, GameRecord):
         raise InputError("the position's cell holds moves too")
@@ -112,17 +107,16 @@ def _entry(notation: Notation, header: Header, cells: list[str], place: str) -> 
     if "moves" in used:
         if isinstance(found, Problem) and (has_answer or found.solved_by(None, 0) is not None):
             raise InputError("the row has moves and an answer: which position is the answer for?")
-        start = Position(found.game, found.state) if isinstance(found, Problem) else notation.start
-        found = lists.read_game(notation, start, used["moves"], {}, place)
+        start = found.position if isinstance(found, Problem) else notation.start
+        found = lists.read_game(notation, start, used["moves"], {})
         if _holds_puzzles(*names):
             found = _puzzle(found)
     if has_answer and isinstance(found, GameRecord):
-        found = Problem(found.positions()[-1], place=place)
+        found = Problem(found.positions()[-1])
     scores = [cell for name, _, cell in row if name.lower() == "score"]
     if found and scores:
-        position = found.positions()[-1] if isinstance(found, GameRecord) else found
+        position = found.positions()[-1] if isinstance(found, GameRecord) else found.position
         if scored := notation.with_score(position, scores[0]):
-            scored.place = place
             found, row = scored, [each for each in row if each[0].lower() != "score"]
     if isinstance(found, GameRecord):
         return _with_tags(notation, found, row)
@@ -143,7 +137,7 @@ def _puzzle(line: GameRecord) -> Problem:
     position, best = line.start.play(line.moves[:lead]), [line.moves[lead]]
     if position.play(best).winner == position.turn:  # any mate will do
         best = [m for m in position.legal_moves() if position.play(m).winner == position.turn]
-    return Problem(position, best, place=line.place)
+    return Problem(position, tuple(best))
 
 
 def _is_needed(name: str) -> bool:
@@ -172,4 +166,4 @@ def _with_tags(
     if len(winners) > 1:
         raise InputError("the columns of the result and the winner disagree")
     winner = winners.pop() if winners else record.winner
-    return GameRecord(record.start, record.moves, winner, tags, place=record.place)
+    return GameRecord(record.start, record.moves, winner, tags)

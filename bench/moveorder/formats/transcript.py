@@ -64,12 +64,8 @@ def write(notation: Notation, record: GameRecord) -> str:
 
 
 def read(notation: Notation, source: Source) -> Iterator[Entry]:
-    for number, line in source.lines():
-        if line and not line.startswith(("#", "%")):
-            try:
-                yield _record(notation, _fields(line), source.place(number))
-            except InputError as error:
-                yield source.error(number, error)
+    for number, line in source.record_lines():
+        yield from source.entries(number, _record, notation, line)
 
 
 def _without_repeats(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
@@ -98,8 +94,8 @@ def _fields(line: str) -> dict[str, Any]:
     return fields
 
 
-def _record(notation: Notation, fields: dict[str, Any], place: str) -> GameRecord:
-    rules = notation.rules
+def _record(notation: Notation, line: str) -> GameRecord:
+    rules, fields = notation.rules, _fields(line)
     if fields["game"] != str(rules):
         check_game(rules, fields["game"])
     start = rules.parse(fields["start"]) if "start" in fields else notation.start
@@ -110,12 +106,8 @@ def _record(notation: Notation, fields: dict[str, Any], place: str) -> GameRecor
         if winner not in (None, ending):
             raise InputError(f"the winner is {fields['winner']}, but the moves end in {result}")
         winner = ending
-    comments = _without_repeats(
-        [
-            (int(key) if key.isdecimal() and len(key) < 10 else key, text)
-            for key, text in fields.get("comments", {}).items()
-        ]
-    )
-    record = GameRecord(start, moves, winner, fields.get("tags"), comments, place)
+    written = fields.get("comments", {}).items()
+    comments = [(int(key) if key.isdecimal() and len(key) < 10 else key, t) for key, t in written]
+    record = GameRecord(start, moves, winner, fields.get("tags"), _without_repeats(comments))
     check_notes(record)
     return record

@@ -80,7 +80,7 @@ class OthelloText(Notation):
                 raise InputError(f"{move} has no score, though the line gives others")
         if scored.get(None, best) != best:
             raise InputError(f"the position's score is {scored[None]}, but a move scores {best}")
-        moves = [move for move, score in scored.items() if move and score == best]
+        moves = tuple(move for move, score in scored.items() if move and score == best)
         return Problem(position, moves, score=best, name="".join(name).strip()), ""
 
 

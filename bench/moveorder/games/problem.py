@@ -1,6 +1,6 @@
 """A position with its answer."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from typing import Any
 
 from moveorder.games.position import Move, Position
@@ -8,28 +8,20 @@ from moveorder.games.position import Move, Position
 WIN = 10_000  # a search adds it to the margin of a won game, or takes the plies to the win from it
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Problem(Position):
     """A position from a file, with any answer that the file gives. It equals the plain position."""
 
-    __slots__ = ("avoid_moves", "best_moves", "name", "notes", "place", "score")
+    position: Position  #: The plain position.
+    best_moves: tuple[Move, ...] = ()  #: The moves that solve it.
+    avoid_moves: tuple[Move, ...] = ()  #: The moves that fail it.
+    score: int | None = None  #: The exact value for the side to move, or None.
+    name: str = ""  #: Its name in the file.
+    place: str = ""  #: The file and the line.
+    notes: tuple[str, ...] = ()  #: Whatever else its line says.
 
-    def __init__(
-        self,
-        position: Position,
-        best_moves: Iterable[Move] = (),
-        avoid_moves: Iterable[Move] = (),
-        score: int | None = None,
-        name: str = "",
-        place: str = "",
-        notes: Iterable[str] = (),
-    ) -> None:
-        super().__init__(position.game, position.state)
-        self.best_moves = tuple(best_moves)  #: The moves that solve it.
-        self.avoid_moves = tuple(avoid_moves)  #: The moves that fail it.
-        self.score = score  #: The exact value for the side to move, or None.
-        self.name = name  #: Its name in the file.
-        self.place = place  #: The file and the line.
-        self.notes = tuple(notes)  #: Whatever else its line says.
+    def __post_init__(self) -> None:
+        Position.__init__(self, self.position.game, self.position.state)
 
     def solved_by(self, move: Move | str | None, value: int | None = None) -> bool | None:
         """Whether a search's move and value agree with the file, or None if it has no answer.
@@ -50,6 +42,4 @@ class Problem(Position):
         return all(checks) if checks else None
 
     def __reduce__(self) -> tuple[Any, Any]:
-        plain = Position(self.game, self.state)
-        answer = self.best_moves, self.avoid_moves, self.score
-        return Problem, (plain, *answer, self.name, self.place, self.notes)
+        return Problem, tuple(getattr(self, field.name) for field in fields(self))

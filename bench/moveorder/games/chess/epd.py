@@ -47,7 +47,8 @@ def read(notation: Notation, line: str) -> tuple[Problem, str]:
         raise InputError("the line has moves and an answer: which position is the answer for?")
     name = given.get("id", given.get("#", ""))
     notes += [given["#"]] if given.keys() >= {"id", "#"} else []
-    return Problem(position, best, avoid, _score(mates), name, notes=notes), given.get("moves", "")
+    problem = Problem(position, best, avoid, _score(mates), name, notes=tuple(notes))
+    return problem, given.get("moves", "")
 
 
 def _operations(notation: Notation, text: str) -> tuple[dict[str, str], list[str]]:
@@ -111,18 +112,18 @@ def _counters(clocks: list[str], given: dict[str, str]) -> str:
     return " ".join(counters)
 
 
-def _moves(position: Position, opcode: str, operand: str | None) -> list[Move]:
+def _moves(position: Position, opcode: str, operand: str | None) -> tuple[Move, ...]:
     if operand is None:
-        return []
+        return ()
     text = _MATE.sub(" ", operand) if opcode == "bm" else operand
     words = re.sub(r"[!?,/+]|#(?![-0-9])|e\.p\.|(?<!\S)[0-9]+\.+", " ", text).split()
     if not words and text == operand:
         raise InputError(f"{opcode} names no move")
     if not words:
-        return []
+        return ()
     board = import_extra("chess", "chess", "EPD").Board(str(position))
     with told_as(InputError, opcode, ValueError):
-        return [position.move(board.parse_san(word).uci()) for word in words]
+        return tuple(position.move(board.parse_san(word).uci()) for word in words)
 
 
 def _score(mates: list[str]) -> int | None:
