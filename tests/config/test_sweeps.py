@@ -37,7 +37,7 @@ def test_a_list_in_an_agent_makes_a_match_for_each_value(agent, names):
 
 def test_games_and_seeds_sweep_too():
     found = matches({"game": "virus(size=[4, 5])", "agents": ["depth=1", "random"]}, seed=[1, 2])
-    assert {(str(match.rules), match.seed) for match in found} == {
+    assert {(str(match.rules), match.keys.seed) for match in found} == {
         (game, seed) for game in ("virus(size=4)", "virus") for seed in (1, 2)
     }
 

@@ -12,10 +12,12 @@ from moveorder.errors import ConfigError, FileError, InputError, quote, suggest
 from moveorder.formats.files import expanded, read_text
 from moveorder.formats.toml import parse_toml
 from moveorder.members.home import with_home
+from moveorder.members.parameters import read_parameter
 from moveorder.members.plugins.loading import load_plugins
 from moveorder.members.plugins.registering import kind_of, name_of
 
 MAX_CONFIG_BYTES = 1_000_000
+_COMPARED = ("orderings", "variants")
 
 Location = str | os.PathLike[str]
 Config = Location | Mapping[str, Any]
@@ -81,9 +83,8 @@ def prepare(
     """Read a config, replace some of its keys, and load its plug-ins and those given."""
     source = config if isinstance(config, ConfigFile) else read_config(config)
     merged = {**source.keys, **keys}
-    for given, replaced in ("orderings", "variants"), ("variants", "orderings"):
-        if given in keys and replaced not in keys:
-            merged.pop(replaced, None)
+    if keys.keys() & _COMPARED:  # either stands for both
+        merged = {key: merged[key] for key in merged if key in keys or key not in _COMPARED}
     if "trials" in keys and isinstance(merged.get("cases"), list):
         merged["cases"] = [
             {**case, "trials": keys["trials"]} if isinstance(case, dict) else case
@@ -92,13 +93,10 @@ def prepare(
     with source.blamed():
         _refuse_namesakes(merged, {})
         _refuse_overridden(keys, merged.get("cases", merged.get("matches")))
-    with source.blamed("folder"):
-        start = merged.pop("folder", ".")
-        if not isinstance(start, str):
-            raise InputError(f"must be a path, not {quote(start)}")
-        folder = (source.folder / expanded(Path(start))).resolve()
-    named = [*_paths(merged.pop("plugins", []), source)]
-    named += [os.path.relpath(expanded(Path(path)), folder) for path in _paths(plugins, source)]
+        start = read_parameter("folder", str).check(merged.pop("folder", "."))
+        folder = (source.folder / expanded(Path(str(start)))).resolve()
+        named, given = _paths(merged.pop("plugins", [])), _paths(plugins)
+    named += [os.path.relpath(expanded(Path(path)), folder) for path in given]
     load_plugins(*(folder / expanded(Path(path)) for path in named))
     if named:
         merged["plugins"] = list(dict.fromkeys(named))
@@ -134,10 +132,8 @@ def _refuse_namesakes(value: object, met: dict[str, type]) -> None:
             raise InputError(f"two different classes are the {name}: give each its own name")
 
 
-def _paths(given: Any, source: ConfigFile) -> list[str]:
-    is_list = isinstance(given, Iterable) and not isinstance(given, str)
-    paths = list(given) if is_list else [given]
-    with source.blamed("plugins"):
-        if not all(isinstance(path, str | os.PathLike) for path in paths):
-            raise InputError(f"must be a list of files, not {quote(given)}")
+def _paths(given: Any) -> list[str]:
+    paths = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError(f"plugins: must be a list of files, not {quote(given)}")
     return [os.fspath(path) for path in paths]

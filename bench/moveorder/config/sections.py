@@ -19,7 +19,6 @@ from moveorder.members.parameters import Between, Parameter, read_parameter
 from moveorder.search.subject import MEMBERS, Subject, keys_of
 from moveorder_engines.core import DEEPEST
 
-Whole = int
 Seed = Annotated[int, Between(0, 2**63 - 1)]
 Depth = Annotated[int, Between(1, DEEPEST)]
 Label = Annotated[str, Field(min_length=1, max_length=200)]
@@ -35,13 +34,10 @@ class Section(BaseModel):
     def _check_values(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             return table
-        keys, checked = _parameters_of(cls), dict(table)
-        for name, value in table.items():
-            if name not in keys:
-                raise InputError(f"unknown key {quote(name)}. {suggest(str(name), keys)}")
-            if keys[name].kind and not isinstance(value, list | None):
-                checked[name] = keys[name].check(value)
-        return checked
+        keys = parameters_of(cls)
+        for name in (name for name in table if name not in keys):
+            raise InputError(f"unknown key {quote(name)}. {suggest(str(name), keys)}")
+        return {name: _checked(keys[name], value) for name, value in table.items()}
 
     @classmethod
     def read(cls, keys: object) -> Self:
@@ -95,6 +91,13 @@ else:
 
 
 @cache
-def _parameters_of(section: type[Section]) -> dict[str, Parameter]:
-    fields = section.model_fields
-    return {name: read_parameter(name, fields[name].rebuild_annotation()) for name in fields}
+def parameters_of(section: type[Section]) -> dict[str, Parameter]:
+    fields = section.model_fields.items()
+    return {name: read_parameter(name, it.rebuild_annotation(), it.default) for name, it in fields}
+
+
+def _checked(parameter: Parameter, value: object) -> object:
+    """What has the wrong shape is left to pydantic."""
+    if isinstance(value, list):
+        return [_checked(parameter.items, item) for item in value] if parameter.items else value
+    return parameter.check(value) if parameter.kind and value is not None else value

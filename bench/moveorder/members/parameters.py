@@ -74,6 +74,7 @@ class Parameter:
     words: tuple[str, ...] = ()  # that may stand in place of a number
     is_set: bool = False  # of words
     needs: tuple[Needs, ...] = field(default=(), compare=False)
+    items: "Parameter | None" = None  # of a list
 
     def describe(self) -> str:
         if self.is_file:
@@ -157,6 +158,8 @@ def read_parameter(name: str, annotation: Any, default: Any = REQUIRED) -> Param
         return noted(type(parts[0]), parts)
     if origin is Union and get_origin(parts[-1]) is Literal:
         return noted(parts[0], words=get_args(parts[-1]))
+    if origin is list and parts:
+        return noted(None, items=read_parameter(name, parts[0]))
     if annotation is Path:
         return noted(str, is_file=True)
     if annotation is REQUIRED:

@@ -85,25 +85,27 @@ class BuiltInSearcher:
 
     def search(self, position: Position, limits: Limits) -> SearchResult:
         with PluginGuard(), self.isolation:
-            return SearchResult(**self._run(position, *limits))
+            return SearchResult(**self._run(position, limits))
 
     def answer(self, state: bytes, limits: Limits, earlier: Sequence[bytes]) -> Answer:
         """It sees the rules that end a played game, whose states so far are `earlier`."""
-        core, left = self.core, max(1, self._rules.plies_left(earlier))
+        left = max(1, self._rules.plies_left(earlier))
         self._root.begin()
         with PluginGuard(), self.isolation:
-            _, seconds = core.run(state, *limits, earlier, left)
-        value, code = core.outcome()
-        depth = None if value is None else core.completed_depth
-        return Answer(code, value, depth, core.work, seconds)
+            _, seconds = self.core.run(state, *limits, earlier, left)
+        return Answer(*self._outcome(), self.core.work, seconds)
 
-    def _run(self, position: Position, *arguments: Any) -> dict[str, Any]:
+    def _outcome(self) -> tuple[int | None, int | None, int | None]:
+        """The move, the value and the depth of the last whole iteration."""
+        value, code = self.core.outcome()
+        return code, value, None if value is None else self.core.completed_depth
+
+    def _run(self, position: Position, limits: Limits) -> dict[str, Any]:
         """The fields of a `SearchResult`."""
         core = self.core
         self._root.begin()
-        status, seconds = core.run(position.state, *arguments)
-        value, code = core.outcome()
-        counts = core.diagnosis()
+        status, seconds = core.run(position.state, *limits)
+        (code, value, depth), counts = self._outcome(), core.diagnosis()
         return {
             "value": value,
             "move": None if code is None else Move(self._rules, code),
@@ -111,7 +113,7 @@ class BuiltInSearcher:
             "leaves": core.leaves,
             "probes": core.probes,
             "seconds": seconds,
-            "depth": None if value is None else core.completed_depth,
+            "depth": depth,
             "researches": core.researches,
             "status": status,
             "quiescence_nodes": core.quiescence_nodes,
@@ -130,9 +132,8 @@ class BuiltInSearcher:
 
     def so_far(self, position: Position) -> SoFar:
         """Of the last search, which was of this position. Another thread may ask while it runs."""
-        value = self.core.outcome()[0]
+        _, value, depth = self._outcome()
         line = load("search.line").best_line(self.core, position.state)
-        depth = None if value is None else self.core.completed_depth
         return SoFar(depth, self.core.work, value, tuple(Move(self._rules, code) for code in line))
 
     def _iterations(self) -> tuple[Iteration, ...]:
@@ -152,8 +153,7 @@ class BuiltInSearcher:
         with PluginGuard(), self.isolation:
             self._root.begin(position.move(move).code)
             self.core.run(position.state, *limits)
-        value: int | None = self.core.outcome()[0]
-        return value
+        return self._outcome()[1]
 
     def reset(self) -> None:
         """Empty the tables."""

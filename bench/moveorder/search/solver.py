@@ -91,7 +91,7 @@ class Solver(BuiltInSearcher):
         self.reset()
         started = self._started = time.monotonic()
         with PluginGuard(), self.isolation:
-            found = self._run(position, *self._limits)
+            found = self._run(position, self._limits)
             self._started = math.inf
             if (value := found["value"]) is None:
                 found["lower"], found["upper"], found["move"] = self._proven()

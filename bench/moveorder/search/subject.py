@@ -208,15 +208,12 @@ def spellings_of(subject: Subject) -> dict[str, str]:
     return {kind: registry.spelling(kind, text) for kind, text in specs_of(subject)}
 
 
-def is_budgeted(subject: Subject) -> bool:
-    return subject.depth is None and bool(subject.node_limit or subject.time_limit)
-
-
 def algorithm_of(subject: Subject) -> registry.Choice:
     """A budget without a depth turns on deepening. An engine deepens by itself."""
     text = subject.algorithm
     algorithm = registry.resolve("algorithm", text)
-    if subject.engine or not is_budgeted(subject) or algorithm.value("deepening"):
+    is_budgeted = subject.depth is None and (subject.node_limit or subject.time_limit)
+    if subject.engine or not is_budgeted or algorithm.value("deepening"):
         return algorithm
     if "deepening" in spec.parse(text)[0].arguments:
         raise SpecError(f"{text} needs a depth: a limit alone turns on deepening")

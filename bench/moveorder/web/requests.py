@@ -6,13 +6,14 @@ from pydantic import Field
 
 from moveorder.config.sections import Section, SubjectKeys
 from moveorder.games.position import MAX_POSITION_TEXT
+from moveorder.members.parameters import Between
 from moveorder.web import limits
 from moveorder_engines.core import DEEPEST
 
 Word = Annotated[str, Field(max_length=200)]
 Spec = Annotated[str, Field(max_length=1000)]
 Text = Annotated[str, Field(max_length=MAX_POSITION_TEXT)]
-Count = Annotated[int, Field(ge=0, lt=2**31)]
+Count = Annotated[int, Between(0, 2**31 - 1)]
 Address = Annotated[list[Count], Field(max_length=DEEPEST + 1)]  # extensions go past the depth
 
 
@@ -79,7 +80,7 @@ class Think(OfPosition):
     agents: list[Seated | None]  # by seat
     seed: Count = 0
     dice: Count = 0  # the seed of the rolls
-    span: Annotated[float, Field(ge=0, le=1)] = 0  # the seconds in which further moves may begin
+    span: Annotated[float, Between(0, 1)] = 0  # the seconds in which further moves may begin
 
 
 class Tree(OfPosition, SubjectKeys):

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 import chess
 
-from moveorder.errors import SpecError
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members import registry
 from moveorder.search.clocks import Clock
@@ -46,8 +45,6 @@ class EngineSearcher:
         clocks: Sequence[Clock] = (),
     ) -> SearchResult:
         """`earlier` holds the game's positions before this one, and `clocks` each seat's."""
-        if not isinstance(limits.depth, int) or limits.depth < 1:
-            raise SpecError(f"an engine's depth must be from 1 to {DEEPEST}, not {limits.depth}")
         if clocks and limits.depth == DEEPEST:
             limits = limits._replace(depth=NO_DEPTH)
         board = self._board_after([*earlier, position])

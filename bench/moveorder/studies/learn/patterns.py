@@ -12,15 +12,15 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
-from moveorder.config.sections import Depth, Whole
+from moveorder.config.sections import Depth
 from moveorder.errors import InputError
 from moveorder.games.position import Rules, game
 from moveorder.games.traits import traits_of
 from moveorder.jobs.tasks import Task
 from moveorder.knowledge.weights.patterns import MOST_PHASES, Layout, Patterns
 from moveorder.members.digests import digest
+from moveorder.members.parameters import Between
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.subject import END, Subject
 from moveorder.studies.draws import dice_for, stable_hash
@@ -71,12 +71,12 @@ class Values(Task):
 
 
 class PatternLearner(RecordLearner):
-    tuples: list[str] = Field(default_factory=list)  # by default, the game's
-    phases: Annotated[Whole, Field(ge=1, le=MOST_PHASES)] = 12
+    tuples: list[str] = []  # by default, the game's
+    phases: Annotated[int, Between(1, MOST_PHASES)] = 12
     positions: Count = 500_000
     depth: Depth = 4
-    solved: Annotated[Whole, Field(ge=0, le=30)] = 8
-    penalty: Annotated[float, Field(ge=1e-3, le=1e9)] = 20.0
+    solved: Annotated[int, Between(0, 30)] = 8
+    penalty: Annotated[float, Between(1e-3, 1e9)] = 20.0
 
     def for_game(self, rules: Rules) -> Self:
         start = rules.engine.start()

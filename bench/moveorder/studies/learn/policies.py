@@ -6,12 +6,11 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
-from moveorder.config.sections import Depth, Whole
 from moveorder.errors import InputError, quote, suggest
 from moveorder.games.position import Rules, game
 from moveorder.knowledge.weights.policy import LONGEST_SHORTLIST, STAGES, Model, Policy
+from moveorder.members.parameters import Between
 from moveorder.members.plugins.registering import as_spec
 from moveorder.search.parts import build_evaluation
 from moveorder.studies.learn.learner import RecordLearner, Step
@@ -21,29 +20,30 @@ from moveorder.studies.learn.rows import Rows, SearchRows, played_rows, unpacked
 from moveorder.studies.learn.tasks import Arena
 from moveorder.studies.search.candidates import CandidateTask
 from moveorder.studies.search.keys import MAX_ROUNDS, GeneratorKeys
+from moveorder_engines.core import DEEPEST
 from moveorder_engines.orderings.policy_inputs import GROUPS, inputs_of
 
 HELD_OUT = 5  # every fifth trial
 MOST_TURNS = 10_000  # of records
 FEWEST_NODES = 20  # with fewer, a stage also learns from the nodes two plies lower
 
-Rounds = Annotated[Whole, Field(ge=0, le=MAX_ROUNDS)]
+Rounds = Annotated[int, Between(0, MAX_ROUNDS)]
 
 
 class PolicyLearner(RecordLearner):
     game: str = ""  # by default, the config's
     evaluation: str = "strength"
-    depth: Annotated[Depth, Field(ge=2)] = 4
-    trials: Annotated[Whole, Field(ge=HELD_OUT, le=100_000)] = 40
-    turns: Annotated[Rounds, Field(ge=1)] = 3
+    depth: Annotated[int, Between(2, DEEPEST)] = 4
+    trials: Annotated[int, Between(HELD_OUT, 100_000)] = 40
+    turns: Annotated[int, Between(1, MAX_ROUNDS)] = 3
     lead_in: Rounds = 10  # the longest
-    nodes: Annotated[Whole, Field(ge=1, le=10_000)] = 20
+    nodes: Annotated[int, Between(1, 10_000)] = 20
     model: Literal["linear", "network"] = "linear"
-    without: list[str] = Field(default_factory=list)
+    without: list[str] = []
     model_depth: Literal[2, 3, 4] = 3
     probe_depth: Literal[0, 2, 3, 4] = 0
-    shortlist: Annotated[Whole, Field(ge=1, le=LONGEST_SHORTLIST)] = 8
-    lookahead: Annotated[Whole, Field(ge=0, le=64)] = 0
+    shortlist: Annotated[int, Between(1, LONGEST_SHORTLIST)] = 8
+    lookahead: Annotated[int, Between(0, 64)] = 0
     export: bool = False
 
     @property

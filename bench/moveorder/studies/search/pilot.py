@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import cycle
 from pathlib import Path
 from statistics import fmean
@@ -49,7 +49,7 @@ class _Timed(Task):
     def _time(self, job: tuple[range, list[Any]]) -> tuple[float, bool]:
         """Both the task and the input change at each step, as there may be time for few."""
         (numbers, inputs), seconds, cut_short = job, [], False
-        function_of = cache(lambda number: self.tasks[number].start())
+        function_of = lru_cache(maxsize=1)(lambda number: self.tasks[number].start())
         for number, given in zip(cycle(numbers), inputs * len(numbers)):
             task, function = self.tasks[number], function_of(number)
             clock = time.perf_counter if any(task.programs()) else time.thread_time
