@@ -167,20 +167,18 @@ class BestReplyPlus(Algorithm):
 
 
 @_search("expectimax")
-class Expectimax(Table):
+class Expectimax(Table, Algorithm):
     """For two players and rolls: the whole tree, where a roll has the mean of its outcomes."""
 
     prunes: ClassVar[bool] = False
     sends_probes: ClassVar[bool] = False
     # What only the other searches take.
-    repetition: ClassVar[bool] = False
+    repetition: ClassVar[bool] = False  # type: ignore[misc]
     narrow: ClassVar[int] = 0  # type: ignore[misc]
     early: ClassVar[Literal["none"]] = "none"  # type: ignore[misc]
 
-    def engine(self) -> Any:
-        core = load("search.chance").Expectimax(self.prunes, self.sends_probes)
-        self.configure(core)
-        return core
+    def _core(self) -> Any:
+        return load("search.chance").Expectimax(self.prunes, self.sends_probes)
 
     def tree(self, players: int) -> str | None:
         return None if self.reuse == "deeper" else "minimax"

@@ -8,10 +8,10 @@ from moveorder.games.typed_tree import Nested, TypedTree
 from moveorder.members import registry
 from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.search import spares
 from moveorder.search.building import AnySearcher, build_searcher
 from moveorder.search.idle import refuse_idle, refuse_idle_anywhere
 from moveorder.search.result import SearchResult
+from moveorder.search.spares import Spares, key_of
 from moveorder.search.subject import (
     END,
     Depth,
@@ -26,6 +26,7 @@ from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
 
 _LIMITS = ("depth", "node_limit", "time_limit")
+_spares = Spares(most=8, most_work=30_000)
 
 
 class Searcher:
@@ -118,24 +119,22 @@ def search(
     position, subject = root_and_subject(position, depth, keys)
     rules, limits = game_of(position), limits_of(subject)
     members = {name: given for name, given in keys.items() if name not in _LIMITS}
-    key = spares.key_of(rules, members, _manner_of(subject), flag("diagnostics", diagnostics))
-    if searcher := spares.take(key):
+    key = key_of(rules, members, _manner_of(subject), flag("diagnostics", diagnostics))
+    if searcher := _spares.pop(key, None):
         searcher.reset()
     else:
         searcher = build_searcher(subject, rules, diagnostics=diagnostics)
         refuse_idle(subject, rules)
     found: SearchResult = searcher.search(position, limits)
-    spares.keep(key, searcher, found.work)
+    if subject.depth != END:  # whose table is large
+        _spares.keep(key, searcher, found.work)
     return found
 
 
 def _manner_of(subject: Subject) -> tuple[bool, ...]:
     """All that the checks and the building of a searcher read of the limits."""
-    return (
-        subject.depth is None,
-        subject.depth == END,
-        not (subject.node_limit or subject.time_limit),
-    )
+    is_limited = bool(subject.node_limit or subject.time_limit)
+    return subject.depth is None, subject.depth == END, is_limited
 
 
 @PluginGuard()

@@ -12,17 +12,17 @@ from moveorder.errors import SpecError, quote
 from moveorder.games.position import Move, Position, Rules
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.search import spares
 from moveorder.search.building import BuiltInSearcher
 from moveorder.search.idle import refuse_idle
 from moveorder.search.result import SearchResult
 from moveorder.search.searcher import game_of
+from moveorder.search.spares import Spares, key_of
 from moveorder.search.subject import END, Subject, changed, flag, limits_of, takes_subject
 from moveorder_engines import load
 from moveorder_engines.core import WIN_VALUE
 
 PROGRESS_SECONDS = 1.0
-_KEPT_WORK = 10_000_000  # the preset's table has then grown to at most 64 MB
+_spares = Spares(most=1, most_work=10_000_000)  # the preset's table then has at most 64 MB
 _core = load("search.solver")
 
 
@@ -156,9 +156,9 @@ def solve(
     With `wdl` it finds only who wins. `progress` is called every second, on another thread.
     """
     rules = game_of(position)
-    key = spares.key_of(rules, keys, Solver, flag("wdl", wdl), flag("diagnostics", diagnostics))
-    solver: Solver = spares.take(key) or Solver(rules, keys, wdl=wdl, diagnostics=diagnostics)
+    key = key_of(rules, keys, flag("wdl", wdl), flag("diagnostics", diagnostics))
+    solver: Solver = _spares.pop(key, None) or Solver(rules, keys, wdl=wdl, diagnostics=diagnostics)
     with nullcontext() if progress is None else solver.watched(progress):
         found = solver.solve(position, line=flag("line", line))
-    spares.keep(key, solver, found.work + found.line_work, _KEPT_WORK)
+    _spares.keep(key, solver, found.work + found.line_work)
     return found

@@ -5,11 +5,6 @@ from typing import Any
 
 from moveorder.games.position import Rules
 
-_MOST_SPARES = 8
-_SMALL_WORK = 30_000  # a larger search may leave much memory in use
-
-_spares: dict[Hashable, Any] = {}
-
 
 def key_of(rules: Rules, keys: Mapping[str, object], *switches: Hashable) -> Hashable:
     """All that a searcher is built from, or None if it is not to be kept."""
@@ -17,13 +12,15 @@ def key_of(rules: Rules, keys: Mapping[str, object], *switches: Hashable) -> Has
     return (rules.engine, switches, *keys.items()) if is_plain else None
 
 
-def take(key: Hashable) -> Any:
-    """None if there is no spare. No other thread can have it until it is kept again."""
-    return _spares.pop(key, None)
+class Spares(dict[Hashable, Any]):
+    """One is popped for its use, so that no other thread can have it meanwhile."""
 
+    def __init__(self, most: int, most_work: int) -> None:
+        """A searcher that has done more work may hold much memory, and is let go."""
+        self._most, self._most_work = most, most_work
 
-def keep(key: Hashable, searcher: Any, work: int, most_work: int = _SMALL_WORK) -> None:
-    if key is not None and work <= most_work and searcher.is_self_contained:
-        if len(_spares) >= _MOST_SPARES or work > _SMALL_WORK:
-            _spares.clear()
-        _spares[key] = searcher
+    def keep(self, key: Hashable, searcher: Any, work: int) -> None:
+        if key is not None and work <= self._most_work and searcher.is_self_contained:
+            if len(self) >= self._most:
+                self.clear()
+            self[key] = searcher
