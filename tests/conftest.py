@@ -27,7 +27,7 @@ def plugins_last_for_one_file():
     for kind, members in before.items():
         registry.members(kind).clear()
         registry.members(kind).update(members)
-    registry.resolve_stack.cache_clear()
+    registry._plain_stack.cache_clear()
 
 
 # Whatever starts a browser, a compiler or a pool of workers in most of its tests.

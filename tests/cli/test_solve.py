@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from moveorder.cli import main
+from moveorder.search import solver
 
 
 @pytest.fixture
@@ -72,3 +73,10 @@ for limit in 10, 2_000_000:
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
     before, after = map(int, output.split())
     assert after - before < (4 + 3) * 1024  # while it is nearly empty, it is packed into 2.3 MB
+
+
+def test_progress_names_the_position_that_takes_long(solve, tmp_path, monkeypatch):
+    monkeypatch.setattr(solver, "PROGRESS_SECONDS", 0.01)
+    (tmp_path / "set").write_text("4455 18\n4 -1\n")
+    shown = solve("connect-four", "set", "--time-limit", "0.3")[2].splitlines()
+    assert shown[-1].startswith("2: 0 s, ") and "nodes + probes" in shown[-1]

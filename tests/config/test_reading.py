@@ -1,10 +1,13 @@
 import codecs
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 
 import moveorder as mo
 from moveorder.config.reading import read_config
+from moveorder.config.sections import Section
+from moveorder.members.parameters import Between
 from moveorder.studies.search.plan import Plan
 from support.runs import run, saved, small
 
@@ -105,3 +108,12 @@ def test_the_openings_of_all_matches_have_a_limit():
     match = {"game": "othello", "opening_plies": 1, "agents": ["random"] * 2, "seed": [*range(30)]}
     with pytest.raises(mo.ConfigError, match="at most 20,000,000 openings in all"):
         run({"kind": "match", "openings": 10**6, "matches": [match]})
+
+
+def test_a_range_holds_inside_lists_too():
+    class Keys(Section):
+        rows: list[list[Annotated[int, Between(0, 9)]]] = []
+
+    assert Keys.read({"rows": [[1, 9.0], []]}).rows == [[1, 9], []]
+    with pytest.raises(mo.InputError, match="rows must be from 0 to 9, not -1"):
+        Keys.read({"rows": [[1], [2, -1]]})

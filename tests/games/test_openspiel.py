@@ -340,7 +340,7 @@ def test_a_match_seats_whoever_is_to_move():
 
 def test_without_the_extra(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    registry.resolve_stack.cache_clear()
+    registry._plain_stack.cache_clear()
     for words, code in (["list", "games"], 0), (["search", "openspiel(name=oware)"], 2):
         with pytest.raises(SystemExit, match=str(code)):
             main(words)

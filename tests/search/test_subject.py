@@ -164,3 +164,12 @@ def test_a_search_starts_from_empty_tables_however_its_searcher_was_used_before(
         mo.search(START, 5, **keys)
         mo.search(later, 5, node_limit=50, **keys)
         assert counts(mo.search(later, 4, **keys)) == fresh
+
+
+def test_a_searcher_that_is_used_again_keeps_no_limit_of_its_last_search():
+    plain = counts(mo.Searcher(START.game).search(START, 4))
+    assert mo.search(START, 4, node_limit=10).status == "node-limit"
+    assert counts(mo.search(START, 4)) == counts(mo.search(START, 4, node_limit=10**6)) == plain
+    assert mo.search(START, node_limit=500, ordering="tt").depth > 1
+    with pytest.raises(mo.SpecError, match="tt does nothing"):
+        mo.search(START, 2, node_limit=500, ordering="tt")

@@ -197,7 +197,7 @@ def add_plugin(member: Member) -> None:
     if is_built_in(member.kind, member.name):
         raise SpecError(f"the {member.kind} {member.name!r} is built in: choose another name")
     _members[member.kind][member.name] = member
-    resolve_stack.cache_clear()
+    _plain_stack.cache_clear()
 
 
 def known_plugin(kind: Kind, plugin: object) -> Member | None:
@@ -220,8 +220,14 @@ def aliases(kind: Kind) -> dict[str, str]:
     return _aliases[kind]
 
 
+def resolve_stack(kind: Kind, text: str, **extra: object) -> Sequence[Choice]:
+    if not isinstance(text, str):
+        raise SpecError(f"the {kind} must be a spec or a plug-in, not {quote(text)}")
+    return _stack(kind, text, extra) if extra else _plain_stack(kind, text)
+
+
 @lru_cache(maxsize=8192)  # the variants of a large sweep fit, as written and in their one spelling
-def resolve_stack(kind: Kind, text: str) -> tuple[Choice, ...]:
+def _plain_stack(kind: Kind, text: str) -> tuple[Choice, ...]:
     return tuple(_stack(kind, text, {}))
 
 
@@ -245,7 +251,7 @@ def spelling(kind: Kind, text: str) -> str:
 
 
 def resolve(kind: Kind, text: str, **extra: object) -> Choice:
-    first, *others = _stack(kind, text, extra) if extra else resolve_stack(kind, text)
+    first, *others = resolve_stack(kind, text, **extra)
     if others:
         raise SpecError(
             f"only orderings stack with '+', and selectivities, not the {kind} {quote(text)}"

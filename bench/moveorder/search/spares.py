@@ -8,8 +8,8 @@ from moveorder.games.position import Rules
 
 def key_of(rules: Rules, keys: Mapping[str, object], *switches: Hashable) -> Hashable:
     """All that a searcher is built from, or None if it is not to be kept."""
-    is_plain = all(type(given) is str for given in keys.values()) and "engine" not in keys
-    return (rules.engine, switches, *keys.items()) if is_plain else None
+    is_plain = all(type(given) is str or given is None for given in keys.values())
+    return (rules.engine, switches, *keys.items()) if is_plain and not keys.get("engine") else None
 
 
 class Spares(dict[Hashable, Any]):

@@ -193,7 +193,8 @@ def names_of(subject: Subject, kind: registry.Kind) -> list[str]:
     """Those in its stack of that kind. An ordering that is a class or an object has none."""
     if kind == "selectivity":
         return [choice.member.name for choice in selectivities_of(subject)]
-    stack = registry.resolve_stack(kind, text) if isinstance(text := subject.ordering, str) else ()
+    given = getattr(subject, kind)
+    stack = registry.resolve_stack(kind, given) if isinstance(given, str) else ()
     return [choice.member.name for choice in stack]
 
 

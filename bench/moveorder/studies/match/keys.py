@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from moveorder.config.sections import Label, Section, Seed, Settings, section_for
-from moveorder.members.parameters import Above, Between
+from moveorder.members.parameters import Above, Between, Needs
 from moveorder.members.spec import parse_arguments
 from moveorder.studies.playing.agent import KNOWLEDGE, Agent
 from moveorder.studies.playing.openings import MAX_OPENING_PLIES, OPENING_PLIES
@@ -20,6 +20,7 @@ Plies = Annotated[int, Between(0, MAX_OPENING_PLIES)]
 Elo = Annotated[float, Between(-2000, 2000)]
 _LISTED = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 Contenders = Annotated[list[str], Field(min_length=1), _LISTED]
+_RANDOM_OPENINGS = Needs(lambda it: it.positions is None, "where the positions come from a file")
 ErrorRate = Annotated[float, Above(0, 0.5)]
 
 
@@ -56,7 +57,7 @@ class SharedKeys(AgentDefaults):
     game: str | None = None
     players: int | None = None
     openings: Openings | None = None
-    opening_plies: Plies = OPENING_PLIES
+    opening_plies: Annotated[Plies, _RANDOM_OPENINGS] = OPENING_PLIES
     positions: str | None = None
     ply: Annotated[int, Between(0, 10**9)] | None = None
     seed: Seed = 1

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from moveorder.config.idle import MATCH_NEEDS, refuse_idle_keys
+from moveorder.config.idle import refuse_idle_keys
 from moveorder.config.reading import ConfigFile
 from moveorder.config.sweeps import MAX_SWEEP, Keys, expand
 from moveorder.errors import InputError, SpecError, quote, suggest, told_as
@@ -69,7 +69,7 @@ class Plan:
         for number, table in enumerate(self.settings.matches, start=1):
             with config.blamed("" if is_lone else f"matches[{number}]"):
                 self._add_matches(overlay(self._shared, table))
-        refuse_idle_keys(config, [match.keys for match in self.matches], MATCH_NEEDS)
+        refuse_idle_keys(config, [match.keys for match in self.matches])
 
     def _add_matches(self, table: Keys) -> None:
         for single, swept in expand(table):

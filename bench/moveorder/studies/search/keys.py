@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from moveorder.config.sections import Depth, Label, Section, Seed, Settings, SubjectKeys
-from moveorder.members.parameters import Between
+from moveorder.games.position import game
+from moveorder.members.parameters import Between, Needs
 from moveorder_engines.core import DEEPEST, WINDOW_END
 
 MAX_TRIALS = 1_000_000
@@ -15,11 +16,28 @@ Cost = Literal["nodes+probes", "nodes", "seconds"]
 Achievement = Literal["solved", "regret", "agreement", "depth", "work-to-solution"]
 
 
+def _replies(case: "CaseKeys") -> bool:
+    keeps_turns = game(case.game, players=case.players).engine.has_own_turns
+    return case.positions is None and bool(case.turns > 1 or case.seat or keeps_turns)
+
+
+_PLAYED = Needs(lambda it: it.positions is None, "where the positions come from a file")
+_READ = Needs(lambda it: it.positions, "without positions from a file")
+_OWN_TURNS = Needs(lambda it: it.positions is None or it.turns > 1, "outside a file's own case")
+_TURNS = Needs(lambda it: it.turns > 1, "in trials of one turn")
+_REPLIES = Needs(_replies, "in trials of one turn, or from a file")
+_GUIDED = Needs(lambda it: it.positions is None and it.turns > 1, _REPLIES.otherwise)
+_LEAD_IN = Needs(
+    lambda it: it.positions is None and (it.lead_in or (it.opponents == "search" and _replies(it))),
+    'without a lead_in, or several turns with opponents = "search"',
+)
+
+
 class SearchKeys(SubjectKeys):
     """How positions are searched: a variant's keys, which a case gives defaults for."""
 
     extra_depth: Annotated[int, Between(-DEEPEST, DEEPEST)] = 0
-    reset: Literal["trial", "turn"] = "trial"
+    reset: Annotated[Literal["trial", "turn"], _TURNS] = "trial"
     tie_break: str | None = None
     repeats: Annotated[int, Between(1, 100)] = 1
 
@@ -30,21 +48,21 @@ class VariantKeys(SearchKeys):
 
 
 class GeneratorKeys(Section):
-    seed: Seed = 1
-    turns: Annotated[int, Between(1, MAX_ROUNDS)] = 1
-    lead_in: Annotated[int, Between(0, MAX_ROUNDS)] = 0
-    guide_depth: Depth = 3
-    seat: Annotated[int, Between(0, 10**9)] = 0
-    opponents: Literal["random", "search"] = "random"
-    lead_in_depth: Depth = 2
-    lead_in_random: Annotated[float, Between(0, 1)] = 0.25
+    seed: Annotated[Seed, _PLAYED] = 1
+    turns: Annotated[int, Between(1, MAX_ROUNDS), _OWN_TURNS] = 1
+    lead_in: Annotated[int, Between(0, MAX_ROUNDS), _PLAYED] = 0
+    guide_depth: Annotated[Depth, _GUIDED] = 3
+    seat: Annotated[int, Between(0, 10**9), _PLAYED] = 0
+    opponents: Annotated[Literal["random", "search"], _REPLIES] = "random"
+    lead_in_depth: Annotated[Depth, _LEAD_IN] = 2
+    lead_in_random: Annotated[float, Between(0, 1), _LEAD_IN] = 0.25
 
 
 class FileKeys(Section):
     positions: str | None = None
-    format: str | None = None
-    ply: Annotated[int, Between(0, 10**9)] | None = None
-    skip_bad: bool = False
+    format: Annotated[str, _READ] | None = None
+    ply: Annotated[int, Between(0, 10**9), _READ] | None = None
+    skip_bad: Annotated[bool, _READ] = False
 
 
 class CaseKeys(SearchKeys, FileKeys, GeneratorKeys):
