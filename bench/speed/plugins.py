@@ -62,6 +62,9 @@ def load_orderings() -> None:
     """The README's `recent` and the Cython template are both History-ADS again."""
     with tempfile.TemporaryDirectory() as folder:
         mo.load_plugins(scaffold("ordering", "in-cython", Path(folder), cython=True)[0])
+        bare = scaffold("ordering", "bare", Path(folder), cython=True)[0]
+        bare.write_text(re.sub(r"(?s)cdef int favourites.*?\n\n    ", "", bare.read_text()))
+        mo.load_plugins(bare)
     [source] = re.findall(r"^class Recent.*?\n\n\n", (ROOT / "README.md").read_text(), re.M | re.S)
     scope: dict[str, Any] = {"mo": mo}
     exec(source, scope)
@@ -98,7 +101,8 @@ def main() -> None:
     load_orderings()
     searches = workload()
     shallower = [(position, depth - 3) for position, depth in searches]
-    recency = {"history-ads": "history-ads", "Cython template": "in-cython", "README's": "recent"}
+    recency = {"history-ads": "history-ads", "Cython template": "in-cython"}
+    recency |= {"The same without favourites": "bare", "README's": "recent"}
     recency["README's, with is_pure_at_last_ply"] = "pure"
     cells = [
         *compared(searches, recency),

@@ -163,6 +163,24 @@ cdef inline bint settle_by_favourite(Search search, Frame* frame, int* tried) no
     return True
 
 
+cdef inline bint settle_by_first(Search search, Frame* frame) noexcept nogil:
+    """Where the ordering names no favourite, its scores do, and only that move is valued."""
+    cdef Node* node = &frame.node
+    cdef Leaves found = Leaves(frame.ordered, search.leaf_values, -INFINITE)
+    cdef int count = generate_layer(search.game, node, frame.listed)
+    if count == 0:
+        return False
+    search.ordering.score(node, frame.listed, count, frame.scores)
+    cdef Move first = frame.listed[index_of_best(frame.scores, count)]
+    cdef int tried = search.game.favourite_leaves(node, &first, 1, node.beta, &found)
+    if found.highest < node.beta or tried != 1 or found.moves[0] != first:  # a twin of its identity
+        node.is_glanced_at = False
+        return False
+    settle(node, first, found.highest, 1)
+    count_glances(search, node, count)
+    return True
+
+
 cdef inline bint settle_from_survey(
     Search search, Frame* frame, int favourites, bint needs_best, bint has_tried_favourites
 ) noexcept nogil:
@@ -220,5 +238,7 @@ cdef inline bint settle_last_ply(
     if expects_cutoff and settle_by_favourite(search, frame, &count):
         return True
     if expects_cutoff and count == 0 and not search.ordering.ranks_only_favourites:
+        if search.ordering.ranker is None and settle_by_first(search, frame):
+            return True
         return settle_from_list(search, frame, 0, False, needs_best)  # no survey finds that cutoff
     return settle_from_survey(search, frame, count, needs_best, expects_cutoff)

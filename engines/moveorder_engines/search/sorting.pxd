@@ -12,11 +12,14 @@ cdef enum:
 
 
 cdef inline int index_of_best(const int64_t* scores, int count) noexcept nogil:
-    cdef int64_t highest = scores[0]
-    cdef int best = 0, index
-    for index in range(1, count):
-        best = index if scores[index] > highest else best
-        highest = max(highest, scores[index])
+    """By pairs, whose own comparisons need not wait for the best so far."""
+    cdef int64_t highest = scores[0], higher
+    cdef int best = 0, index, better
+    for index in range(count & 1, count, 2):
+        better = index + (scores[index + 1] > scores[index])
+        higher = max(scores[index], scores[index + 1])
+        best = better if higher > highest else best
+        highest = max(highest, higher)
     return best
 
 
