@@ -39,6 +39,8 @@ FLAGS = ["-O3", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden", "-fno-wrap
 FLAGS += ["-Wno-psabi", "-Wno-unused-function"]  # Cython writes each variant of a fused function
 FLAGS += ["-Wno-bitwise-instead-of-logical"]  # the core joins tests so, to save branches
 FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Clang ignores it
+# Neighbouring fields that are written as one vector are slow to read back one by one.
+FLAGS += ["-fno-tree-slp-vectorize", "-finline-limit=2000", "-Wno-ignored-optimization-argument"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", *SANITIZERS]

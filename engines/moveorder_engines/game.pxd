@@ -3,6 +3,7 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from moveorder_engines.bits cimport bit, count_bits, lowest_bit
 from moveorder_engines.core cimport (
     DRAW, INFINITE, MAX_SEATS, SEARCH_ON, Member, Move, Node, State, follow, is_real, seat_after,
     seat_of,
@@ -180,6 +181,17 @@ cdef inline int generate_layer(Game game, const Node* node, Move* moves) noexcep
     for _ in range(node.seats - 1):
         seat = seat_after(seat, game.players)
         count += game.generate(node.state, seat, moves + count)
+    return count
+
+
+cdef inline int add_targets(Move start, uint64_t targets, Move* moves) noexcept nogil:
+    """A move for each bit. It writes past the end, in fours, as a loop of any length costs more."""
+    cdef int count = count_bits(targets), index
+    while targets:
+        for index in range(4):
+            moves[index] = start | lowest_bit(targets | bit(63))
+            targets &= targets - 1
+        moves += 4
     return count
 
 

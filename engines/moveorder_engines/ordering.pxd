@@ -57,5 +57,5 @@ cdef class Ordering(Member):
     # Point `moves` at the head of this node's order, before its moves are generated, and return
     # the length. Moves that turn out to be illegal are skipped. The default has none.
     cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil
-    # All moves of this node would tie, so a stack may use the next ordering's favourites.
+    # All moves of this node would tie, so a stack may ask only the next ordering.
     cdef bint ties_all(self, const Node* node) noexcept nogil

@@ -15,7 +15,7 @@ from moveorder_engines.core cimport (
     NO_MOVE, NOBODY, WIN, Move, Node, State, moves_here, seat_after, seat_bits, seat_of,
 )
 from moveorder_engines.game cimport (
-    DECLINED, Game, Leaves, Survey, Tally, add_leaf, change, end_tally, start_tally,
+    DECLINED, Game, Leaves, Survey, Tally, add_leaf, add_targets, change, end_tally, start_tally,
 )
 
 from moveorder_engines.games import features, notation
@@ -154,17 +154,6 @@ cdef inline int add_peg_moves(
         )
         hops >>= count_bits(GRID_IN_ORDER[grid].half[half])
         count += add_targets(start | half << 6, targets, moves + count)
-    return count
-
-
-cdef inline int add_targets(Move start, uint64_t targets, Move* moves) noexcept nogil:
-    """Writes in fours, past the end if need be: a loop of unknown length costs more."""
-    cdef int count = count_bits(targets), index
-    while targets:
-        for index in range(4):
-            moves[index] = start | lowest_bit(targets | bit(63))
-            targets &= targets - 1
-        moves += 4
     return count
 
 

@@ -7,8 +7,8 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from moveorder_engines.bits cimport Lanes, bit, count_bits, four, lowest_bit, rarely, spread, store
 from moveorder_engines.core cimport INFINITE, NO_MOVE, NOBODY, Move, Node, State, seat_bits, seat_of
 from moveorder_engines.game cimport (
-    DECLINED, PLAY_ON, Bounds, Game, Leaves, Survey, Tally, add_if_legal, add_leaf, change,
-    end_tally, start_tally,
+    DECLINED, PLAY_ON, Bounds, Game, Leaves, Survey, Tally, add_if_legal, add_leaf, add_targets,
+    change, end_tally, start_tally,
 )
 from moveorder_engines.games.othello_board cimport Board, around, flipped, playable
 from moveorder_engines.games.othello_endings cimport (
@@ -69,12 +69,7 @@ cdef class Othello(Game):
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef const Board* board = <const Board*>state
         cdef uint64_t squares = playable(board.discs[seat], board.discs[1 - seat])
-        cdef int count = 0
-        while squares:
-            moves[count] = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
-            count += 1
-            squares &= squares - 1
-        return count
+        return add_targets(seat_bits(seat, ACTION_BITS), squares, moves)
 
     cdef int count_moves(self, const State* state, int seat, Move* scratch) noexcept nogil:
         cdef const Board* board = <const Board*>state

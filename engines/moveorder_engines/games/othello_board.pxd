@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from moveorder_engines.bits cimport Lanes, four, merge, spread
+from moveorder_engines.bits cimport Lanes, bit, four, highest_bit, lowest_bit, merge, spread
 from moveorder_engines.core cimport State
 from moveorder_engines.lines cimport PASSES, Lines, any_line, by_line, on_lines, where_none
 
@@ -68,16 +68,31 @@ cdef inline uint64_t playable(uint64_t own, uint64_t enemy) noexcept nogil:
     return ends & ~(own | enemy)
 
 
+cdef inline uint64_t flipped_down(uint64_t ray, uint64_t own, uint64_t enemy) noexcept nogil:
+    return ray & -2 * (bit(highest_bit(ray & ~enemy | 1)) & own & ray)
+
+
 cdef inline uint64_t flipped(uint64_t placed, uint64_t own, uint64_t enemy) noexcept nogil:
-    cdef uint64_t turned = 0
-    cdef Runs runs
-    cdef int part
+    """Each ray ends at its first square that cannot turn. One that wraps meets the edge first.
+
+    Vectors find a lowest bit but no highest, so the rays downwards are taken one by one.
+    """
+    cdef int square = lowest_bit(placed), part
+    cdef uint64_t inner = enemy & NOT_A & NOT_H
+    cdef uint64_t turned = (
+        flipped_down(0x7F00000000000000ULL >> 63 - square, own, inner)
+        | flipped_down(0x0080808080808080ULL >> 63 - square, own, enemy)
+        | flipped_down(0x0102040810204000ULL >> 63 - square, own, inner)
+        | flipped_down(0x0040201008040201ULL >> 63 - square, own, inner)
+    )
+    cdef Lines rays, ends
     for part in range(PASSES):
-        find_runs(part, placed, enemy, &runs)
-        turned |= any_line(
-            (runs.up & ~where_none((runs.up << step_of(part)) & on_lines(own)))
-            | (runs.down & ~where_none((runs.down >> step_of(part)) & on_lines(own)))
-        )
+        rays = by_line(
+            part, 0xFE, 0x0101010101010100ULL, 0x0002040810204080ULL, 0x8040201008040200ULL
+        ) << on_lines(square)
+        ends = rays & ~passable(part, enemy)
+        ends &= -ends & on_lines(own)
+        turned |= any_line(rays & (ends + ~where_none(ends)))
     return turned
 
 

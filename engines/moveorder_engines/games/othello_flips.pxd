@@ -27,9 +27,10 @@ cdef inline void measure_runs(
     Lines own, Lines enemy, Lines step, bint up, Lines* digits
 ) noexcept nogil:
     """The length of each run of enemy discs that starts at an own one, on the square beyond it."""
-    cdef Lines one = enemy & onward(own, step, up), two = enemy & onward(one, step, up)
-    cdef Lines three = enemy & onward(two, step, up), four = enemy & onward(three, step, up)
-    cdef Lines five = enemy & onward(four, step, up), six = enemy & onward(five, step, up)
+    cdef Lines leap = step + step, pairs = enemy & onward(enemy, step, up)
+    cdef Lines one = enemy & onward(own, step, up), two = pairs & onward(own, leap, up)
+    cdef Lines three = pairs & onward(one, leap, up), four = pairs & onward(two, leap, up)
+    cdef Lines five = pairs & onward(three, leap, up), six = pairs & onward(four, leap, up)
     digits[0] = onward(one | three | five, step, up)
     digits[1] = onward(two | three | six, step, up)
     digits[2] = onward(four | five | six, step, up)

@@ -9,7 +9,8 @@ from moveorder_engines.core cimport (
     seat_of,
 )
 from moveorder_engines.game cimport (
-    DECLINED, Game, Leaves, Survey, Tally, add_if_legal, add_leaf, change, end_tally, start_tally,
+    DECLINED, Game, Leaves, Survey, Tally, add_if_legal, add_leaf, add_targets, change, end_tally,
+    start_tally,
 )
 
 from moveorder_engines.dice import Dice
@@ -111,12 +112,7 @@ cdef class Virus(Game):
 
     cdef int generate(self, const State* state, int seat, Move* moves) noexcept nogil:
         cdef uint64_t squares = choices(self, (<const Board*>state).owned[seat])
-        cdef int count = 0
-        while squares:
-            moves[count] = seat_bits(seat, ACTION_BITS) | lowest_bit(squares)
-            count += 1
-            squares &= squares - 1
-        return count
+        return add_targets(seat_bits(seat, ACTION_BITS), squares, moves)
 
     cdef void play(self, const State* state, Move move, State* child) noexcept nogil:
         cdef const Board* board = <const Board*>state

@@ -48,6 +48,9 @@ cdef class Stack(Ordering):
     ) noexcept nogil:
         cdef uint64_t ranked = 0, tied = 0
         cdef int index
+        if self.ranker.ties_all(node):
+            self.tie_breaker.score(node, moves, count, scores)
+            return
         self.ranker.score(node, moves, count, scores)
         self.tie_breaker.score(node, moves, count, self.tie_breaks)
         for index in range(count):
