@@ -23,7 +23,7 @@ def othello(move_limit: MoveLimit = 64) -> Any:
     return load("games.othello").Othello()
 
 
-@built_in("ordering", "mobility", revision=2, games=("othello",))
+@built_in("ordering", "mobility", revision=3, games=("othello",))
 def mobility(
     replies: Weight = 32,
     corner_replies: Weight = 56,
@@ -36,7 +36,7 @@ def mobility(
     lookahead: Weight = 24,
     few: Annotated[int, Between(0, 64)] = 6,
     min_depth: Annotated[int, Between(3, 64)] = 11,
-    search_depth: Annotated[int, Between(3, 64)] = 13,
+    search_depth: Annotated[int, Between(3, 64)] = 14,
     spacing: Annotated[int, Between(2, 64)] = 3,
 ) -> Any:
     """Moves by the replies that they leave, corners, parity and, far from the end, `patterns`."""

@@ -1,8 +1,9 @@
 """Othello's moves for an endgame: those that leave the enemy least to do go first."""
 
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
 
-from moveorder_engines.bits cimport Lanes, bit, count_bits
+from moveorder_engines.bits cimport Lanes, bit, count_bits, prefetch
 from moveorder_engines.core cimport MAX_PLY, Move, Node, glance
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
@@ -13,13 +14,16 @@ from moveorder_engines.games.othello_board cimport (
 from moveorder_engines.games.othello_endings cimport margin_above, odd_quarters, without_neighbours
 from moveorder_engines.ordering cimport NOTHING, Ordering
 from moveorder_engines.search.base cimport Frame, Search
+from moveorder_engines.search.recalling cimport key_in_table
 from moveorder_engines.search.steps cimport descend
+from moveorder_engines.search.table cimport Entry, Table, bucket_for, find_entry
 
 
 cdef enum:
     POINT = 8  # a disc of the final margin, in the values of `patterns`
     FAR_AHEAD = 32 * POINT
     FAR_BEHIND = 12 * POINT  # the window or the best move: a bound on such a value will do
+    KNOWN = 1 << 30  # beyond every other score
 
 
 cdef struct MobilityWeights:
@@ -123,6 +127,31 @@ cdef void by_features(
         )
 
 
+cdef bint recall_moves(
+    Search inner, Frame* frame, const Node* node, const Move* moves, int count, int64_t* scores
+) noexcept nogil:
+    """Score the moves whose outcome the solver's table knows, and others 0. True if one cuts."""
+    cdef const Table* table = &(<Search>node.search).table
+    cdef const Entry* entry
+    cdef bint cuts = False
+    cdef int index, mirror
+    if not (<Search>node.search).solving.sees_end or table.entries == NULL:
+        memset(scores, 0, count * sizeof(int64_t))
+        return False
+    for index in range(count):
+        scores[index] = key_in_table(
+            <Search>node.search, &descend(inner, frame, moves[index]).node, &mirror
+        )
+        prefetch(bucket_for(table, scores[index]))
+    for index in range(count):
+        entry, scores[index] = find_entry(table, scores[index], node.depth - 1), 0
+        if entry != NULL and -entry.upper >= node.beta:
+            scores[index], cuts = KNOWN, True
+        elif entry != NULL and -entry.lower <= node.alpha:
+            scores[index] = -KNOWN
+    return cuts
+
+
 cdef void by_patterns(
     Mobility ordering, const Node* node, const Move* moves, int count, int64_t* scores
 ) noexcept nogil:
@@ -136,7 +165,11 @@ cdef void by_patterns(
     cdef const Board* board
     cdef uint64_t replies
     cdef int index, value
+    cdef bint is_settled = recall_moves(ordering.inner, frame, node, moves, count, scores)
     for index in range(count):
+        if is_settled or scores[index]:
+            ordering.inner.extra_work += 1
+            continue
         child = descend(ordering.inner, frame, moves[index])
         if plies > 0:
             value = -ordering.inner.visit(child, plies, -high, -low)
