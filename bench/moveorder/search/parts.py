@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from moveorder.errors import PluginError, SpecError, told_as
 from moveorder.games.position import Move, Position, Rules
-from moveorder.games.traits import traits_of
+from moveorder.games.traits import TRAITS, Traits, traits_of
 from moveorder.members import registry
 from moveorder.members.plugins.isolation import Isolation
 from moveorder.members.plugins.registering import as_spec, class_of, kind_of, member_of
@@ -76,7 +76,12 @@ def _stacked(choices: Sequence[registry.Choice], rules: Rules, pair: Any) -> Any
     return reduce(pair, [_adapted(choice.build, rules, str(choice)) for choice in choices])
 
 
-@registry.built_in("ordering", "solving", revision=2)
+def _revisions_stood_for(_: registry.Choice) -> str:
+    stacks = sorted({traits.solving_order for traits in (Traits(), *TRAITS.values())})
+    return ".".join(it.revision() for it in registry.resolve_stack("ordering", "+".join(stacks)))
+
+
+@registry.built_in("ordering", "solving", revision=2, revised=_revisions_stood_for)
 def solving() -> Any:
     """The game's own ordering for a search to the end, if it has one, or else killer+history."""
     return ForGame(lambda rules: build_ordering(traits_of(rules).solving_order, rules))
