@@ -107,7 +107,7 @@ class TypedTree(Rules):
     def __init__(self, tree: Nested) -> None:
         game = _TreeGame(tree)
         self._nodes = game.nodes
-        self.height = _height(game.nodes[_ROOT])
+        self.height = max(board.count(".") for board in game.nodes)
         choice = registry.Choice(_MEMBER, {"tree": str(game.nodes[_ROOT])})
         super().__init__(choice, load("adapters.game").PythonGame(game))
 
@@ -120,7 +120,3 @@ class TypedTree(Rules):
 
     def __reduce__(self) -> tuple[Callable[..., Rules], tuple[Any]]:
         return TypedTree, (self._nodes[_ROOT],)
-
-
-def _height(tree: Any) -> int:
-    return 1 + max(map(_height, tree)) if isinstance(tree, list) else 0

@@ -1,29 +1,29 @@
-"""The routes. They belong to the page, and may change with it."""
+"""The routes, which may change with the page. Long work is answered by a stream of lines."""
 
+import asyncio
 import json
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import logging
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from moveorder.config.sections import Section
-from moveorder.errors import InputError
+from moveorder.errors import InputError, MissingExtraError
 from moveorder.web import arranging, boards, limits, records, requests, trees
-from moveorder.web.answers import Work, as_json, complaint, stream
 from moveorder.web.catalogue import Catalogue, Json
-from moveorder.web.guard import Guard
 from moveorder.web.knowledge import Knowledge
 from moveorder.web.lines import Line
 from moveorder.web.thinking import Thinking, build_player
 
+PROGRESS_SECONDS = 0.1
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {
     ".html": "text/html",
@@ -33,6 +33,7 @@ MEDIA_TYPES = {
 }
 
 Asked = TypeVar("Asked", bound=Section)
+Work = Thinking | trees.TreeWork[Any]
 
 
 def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
@@ -43,8 +44,10 @@ def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
             try:
                 answer = await run_in_threadpool(handle, form.read(await _read_json(request)))
             except Exception as error:
-                return as_json(*complaint(error))
-            return as_json(answer) if isinstance(answer, dict) else stream(answer, searches)
+                return _as_json(*_complaint(error))
+            if isinstance(answer, dict):
+                return _as_json(answer)
+            return StreamingResponse(_lines(answer, searches), media_type="application/x-ndjson")
 
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 
@@ -78,7 +81,7 @@ def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
         route("tree/heat", requests.Heat, lambda asked: of_tree(trees.heat, asked)),
         *(_file(path) for path in STATIC.iterdir() if path.suffix in MEDIA_TYPES),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard)])
+    return Starlette(routes=routes)
 
 
 def _file(path: Path) -> Route:
@@ -102,3 +105,28 @@ async def _read_json(request: Request) -> object:
         raise
     except (ValueError, RecursionError, ClientDisconnect):
         raise InputError("the request is not JSON") from None
+
+
+def _as_json(content: Json, status: int = 200) -> Response:
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+def _complaint(error: BaseException) -> tuple[Json, int]:
+    """What to tell the page, and the status. Other faults, as a plug-in's, are also logged."""
+    if isinstance(error, InputError | MissingExtraError):
+        return {"error": str(error)}, 400
+    logging.getLogger(__name__).error("A request failed", exc_info=error)
+    return {"error": f"{type(error).__name__}: {error}"}, 500
+
+
+async def _lines(work: Work, executor: Executor) -> AsyncIterator[str]:
+    """Progress, and then the result or an error. The work ends if the page stops listening."""
+    done = asyncio.wrap_future(executor.submit(work.run))
+    try:
+        while not (await asyncio.wait([done], timeout=PROGRESS_SECONDS))[0]:
+            yield json.dumps({"progress": work.progress()}) + "\n"
+        error = done.exception()
+        yield json.dumps(_complaint(error)[0] if error else {"result": done.result()}) + "\n"
+    finally:
+        if done.cancel():
+            work.stop()

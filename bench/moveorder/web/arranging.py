@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from moveorder.errors import InputError, PositionError
-from moveorder.games.drawing import svg
 from moveorder.games.drawing.pieces import Piece
 from moveorder.games.position import Rules
 from moveorder.games.traits import traits_of
@@ -27,10 +26,10 @@ def arrange(rules: Rules, request: requests.Arrange) -> Json:
         return shown, hidden
 
     text, turn, fault = str(position), position.turn, None
-    stacks, drawn = engine.pieces(position.state), boards.picture(position, request.flipped)
+    stacks, placed = engine.pieces(position.state), None
     if request.stacks is not None:
-        stacks, turn = _stacks(rules, request.stacks, request.turn), request.turn
-        drawn = svg.draw_stacks(engine, stacks, flipped=request.flipped)
+        stacks = placed = _stacks(rules, request.stacks, request.turn)
+        turn = request.turn
         if (arranged := engine.arranged(position.state, stacks, turn)) is None:
             raise PositionError(f"a position of {rules} is set up by its text")
         hidden = split(text)[1] if request.hidden is None else _words(names, request.hidden)
@@ -44,7 +43,7 @@ def arrange(rules: Rules, request: requests.Arrange) -> Json:
         "turn": turn,
         "hidden": split(text)[1],
         "stacks": [[kinds.index(piece) for piece in stack if piece in kinds] for stack in stacks],
-        "board": boards.with_cells(position, drawn, stacks, request.flipped),
+        "board": boards.with_cells(position, request.flipped, pieces=placed),
         "fault": fault,
     }
 

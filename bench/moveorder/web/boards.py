@@ -6,7 +6,7 @@ from typing import Any
 
 from moveorder.games.commentary import name_in, remark
 from moveorder.games.drawing import svg
-from moveorder.games.drawing.pieces import Piece, PieceSet, describe
+from moveorder.games.drawing.pieces import PieceSet, describe
 from moveorder.games.position import Move, Position
 from moveorder.games.traits import traits_of
 from moveorder.web import requests
@@ -29,15 +29,13 @@ def board(position: Position, flipped: bool, last: Sequence[str] = ()) -> Json:
         cell: f"{colours[seat].fill}60" for cell, seat in traits_of(rules).goals(rules).items()
     }
     rings = [[cell] for cell in traits_of(rules).winning_cells(position)]
-    drawn = picture(position, flipped, arrows=rings or [last], fills=goals)
-    return with_cells(position, drawn, rules.engine.pieces(position.state), flipped)
+    return with_cells(position, flipped, arrows=rings or [last], fills=goals)
 
 
-def with_cells(
-    position: Position, drawn: str, stacks: Sequence[Sequence[Piece]], flipped: bool
-) -> Json:
-    engine = position.game.engine
+def with_cells(position: Position, flipped: bool, **marks: Any) -> Json:
+    engine, drawn = position.game.engine, picture(position, flipped, **marks)
     layout = svg.Layout(engine, flipped, position.state)
+    stacks = marks.get("pieces") or engine.pieces(position.state)
     cells = [
         {"name": name, "x": x, "y": y, "holds": describe(engine, stack)}
         for (name, (x, y)), stack in zip(layout.centres.items(), stacks, strict=False)
@@ -112,5 +110,5 @@ def _legal_moves(position: Position, hops: Hops, flipped: bool) -> list[Json]:
 
 def _arrival(position: Position, cell: str) -> str | None:
     engine = position.game.engine
-    stack = engine.pieces(position.state)[[name for name, _, _ in engine.cells()].index(cell)]
+    stack = engine.pieces(position.state)[position.game.cell_names.index(cell)]
     return svg.draw_stack(engine, stack) if stack else None

@@ -95,11 +95,7 @@ class Catalogue:
                 for use, keys in (("agent", agent_keys()), ("tree", tree_keys()))
             },
             "presets": PRESETS,
-            "limits": {
-                "seconds": limits.SECONDS,
-                "tree_depth": limits.TREE_DEPTH,
-                "file_bytes": limits.FILE_BYTES,
-            },
+            "limits": {"seconds": limits.SECONDS, "file_bytes": limits.FILE_BYTES},
         }
 
     def describe(self, rules: Rules) -> Json:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from moveorder.errors import FileError
 from moveorder.formats import GameRecord, format_games, game_of, stream_games, suffix_for
 from moveorder.formats.packed import unpacked
+from moveorder.formats.reading import GameStream
 from moveorder.games.commentary import name_in
 from moveorder.games.position import DRAW, Rules
 from moveorder.web import limits, requests
@@ -16,10 +17,8 @@ from moveorder.web.lines import Line, seat_or_none
 
 
 class Listing(NamedTuple):
-    rules: Rules
+    stream: GameStream
     records: dict[int, GameRecord]  # by their number in the file, in which bad ones count too
-    skipped: int
-    errors: list[str]
 
 
 def save(line: Line, request: requests.Save) -> Json:
@@ -37,21 +36,18 @@ def load(catalogue: Catalogue, request: requests.Load) -> Json:
     except ValueError:
         raise FileError(f"{request.name} did not arrive whole") from None
     content, name = unpacked(content, request.name, limits.FILE_BYTES)
-    rules, records, skipped, errors = _read(catalogue.rules(request.game), content, name)
+    stream, records = _read(catalogue.rules(request.game), content, name)
     rows, wanted = [_row(*numbered) for numbered in records.items()], request.find.lower()
-    if wanted:
-        rows = [
-            row for row in rows if wanted == str(row["number"]) or wanted in row["title"].lower()
-        ]
+    rows = [row for row in rows if wanted == str(row["number"]) or wanted in row["title"].lower()]
     page = rows[request.first :][: limits.LISTED_GAMES]
     return {
-        "game": str(catalogue.rules(str(rules))),
+        "game": str(catalogue.rules(str(stream.game))),
         "count": len(records),
         "matches": len(rows),
         "rows": [row | {"lately": _last_moves(records[row["number"]])} for row in page],
         "games": [_describe(records[row["number"]]) for row in page],
-        "skipped": skipped,
-        "errors": errors,
+        "skipped": stream.skipped,
+        "errors": stream.errors,
     }
 
 
@@ -62,10 +58,10 @@ def _read(shown: Rules, content: bytes, name: str) -> Listing:
     with suppress(FileError):
         listing = _listing(shown, content, name)
         # A transcript also says under which move limit it was played.
-        if not listing.skipped and stream_games(shown, content, name).format != "transcript":
+        if not listing.stream.skipped and listing.stream.format != "transcript":
             return listing
     other = _listing(game_of(content, name) or shown, content, name)
-    return listing if listing and listing.skipped < other.skipped else other
+    return listing if listing and listing.stream.skipped < other.stream.skipped else other
 
 
 def _listing(rules: Rules, content: bytes, name: str) -> Listing:
@@ -73,7 +69,7 @@ def _listing(rules: Rules, content: bytes, name: str) -> Listing:
     records = {number + games.skipped: record for number, record in enumerate(games, start=1)}
     if not records:
         raise FileError(games.errors[0])
-    return Listing(rules, records, games.skipped, games.errors)
+    return Listing(games, records)
 
 
 def _winner(record: GameRecord) -> int | None:
@@ -87,11 +83,8 @@ def _row(number: int, record: GameRecord) -> Json:
     players = " v ".join(record.tags[seat] for seat in seats if record.tags.get(seat))
     others = [text for name, text in record.tags.items() if name not in seats][:4]
     result = "" if winner is None else "Drawn" if winner == DRAW else f"{seats[winner]} wins"
-    return {
-        "number": number,
-        "title": " · ".join(filter(None, [players, *others])),
-        "result": result,
-    }
+    title = " · ".join(filter(None, [players, *others]))
+    return {"number": number, "title": title, "result": result}
 
 
 def _last_moves(record: GameRecord) -> list[str]:

@@ -144,8 +144,7 @@ def board(tree: Recording, request: requests.Node) -> Json:
     position, engine = node.position, node.position.game.engine
     overlays = []
     if request.cell is not None and hasattr(engine, "overlays"):
-        names = [name for name, _, _ in engine.cells()]
-        if request.cell not in names:
+        if request.cell not in position.game.cell_names:
             raise InputError(f"there is no cell {quote(request.cell)}")
         for title, marks in engine.overlays(position.state, request.cell).items():
             drawn = boards.picture(
@@ -174,18 +173,14 @@ def heat(tree: Recording, request: requests.Heat) -> Json:
     position, entries = tree.position, tree.learned[request.table]
     maps = []
     for seat, name in enumerate(position.game.engine.seat_names()):
-        if scores := _by_destination(entries, seat):
+        own = [(move.path, score) for move, score in reversed(entries) if move.seat == seat]
+        if scores := {path[-1]: score for path, score in own if path}:
             highest = max(1, *scores.values())
             fills = {cell: math.sqrt(max(0, score) / highest) for cell, score in scores.items()}
             labels = {cell: _short(score) for cell, score in scores.items()}
             drawn = boards.picture(position, request.flipped, fills=fills, labels=labels)
             maps.append({"title": name, "svg": drawn})
     return {"maps": maps}
-
-
-def _by_destination(entries: list[tuple[Move, int]], seat: int) -> dict[str, int]:
-    ends = ((move.path[-1:], score) for move, score in reversed(entries) if move.seat == seat)
-    return {end[0]: score for end, score in ends if end}
 
 
 def _short(score: int) -> str:

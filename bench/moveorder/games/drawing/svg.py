@@ -25,8 +25,8 @@ Stacks = Mapping[str, Sequence[Piece]]  # by the names of cells
 class Layout:
     """Where a game's cells are in its picture."""
 
-    def __init__(self, game: Game, flipped: bool = False, state: bytes | None = None) -> None:
-        cells = game.cells() if state is None else cells_of(game, state)
+    def __init__(self, game: Game, flipped: bool, state: bytes) -> None:
+        cells = cells_of(game, state)
         sign = -1 if flipped else 1
         self.drops = game.board_style == "columns"
         down = 1 if self.drops else sign  # stones fall downwards for both seats
@@ -36,7 +36,7 @@ class Layout:
         # A game on the dark squares alone is played on a chequered board too.
         self.chequered = game.board_style == "chequered" or len(self.dark) == len(cells)
         self.lettered = all(re.fullmatch("[a-z][0-9]+", name) for name in self.centres)
-        self.printout = [] if cells or state is None else printout(game, state)
+        self.printout = [] if cells else printout(game, state)
         far_corner = 7 * CELL, 6 * CELL * (len(self.printout) > 1)
         xs, ys = zip(*self.centres.values() or [(0, 0), far_corner], strict=True)
         self.left, self.top = min(xs) - CELL / 2, min(ys) - CELL / 2
@@ -68,11 +68,13 @@ def draw(
     size: float = 360,
     flipped: bool = False,
     caption: bool = True,
+    pieces: Sequence[Sequence[Piece]] | None = None,
 ) -> str:
     """The picture, `size` pixels wide. Cells go by their names.
 
     A fill is a colour, or a strength from 0 to 1 as in a heat map. An arrow lists the cells that
     it visits; one of a single cell is a ring. The caption has the remarks and whose turn it is.
+    `pieces` stand in for the position's, and need not make one.
     """
     if not (isinstance(size, int | float) and 0 < size < math.inf):
         raise InputError(f"size must be a number of pixels above 0, not {quote(size)}")
@@ -80,10 +82,18 @@ def draw(
     if not layout.centres:  # the board is shown as its text, which has no place for marks
         fills, labels, arrows = None, None, ()
     lines = [*game.remarks(state), status(game, state)] if caption else []
-    stacks = dict(zip(layout.centres, game.pieces(state), strict=True)) if layout.centres else {}
-    parts = _parts(game, layout, stacks, len(lines), fills or {})
-    parts += [_arrow(layout, path, stacks) for path in arrows if path]
-    parts += [_label(layout, name, label, stacks) for name, label in (labels or {}).items()]
+    stacks = dict(zip(layout.centres, pieces or game.pieces(state), strict=False))
+    is_green = is_black_and_white(game) and not fills  # heat would not show on it for everyone
+    drawn = PieceSet(game)
+    parts = [
+        rect(*layout.box(len(lines)), _PAPER, rx=10),
+        *_board(layout, _FELT if is_green else _LIGHT),
+        *(_fill(layout, name, fill) for name, fill in (fills or {}).items()),
+        *_names(layout, stacks),
+        *(moved(*layout.centre(at), drawn.stack(stack)) for at, stack in stacks.items() if stack),
+        *(_arrow(layout, path, stacks) for path in arrows if path),
+        *(_label(layout, name, label, stacks) for name, label in (labels or {}).items()),
+    ]
     middle = layout.left + layout.width / 2
     if len(layout.printout) == 1:
         parts.append(_fitted(layout.printout[0], middle, 0, layout.width))
@@ -92,35 +102,14 @@ def draw(
     for index, line in enumerate(lines):
         y = layout.top + layout.height + _MARGIN + _LINE * (index + 0.2)
         parts.append(_fitted(line, middle, y, layout.width))
-    description = f"{game.format(state)}. {status(game, state)}"
+    description = "The board" if pieces else f"{game.format(state)}. {status(game, state)}"
     return document(parts, layout.box(len(lines)), size, description)
-
-
-def draw_stacks(game: Game, stacks: Sequence[Sequence[Piece]], *, flipped: bool = False) -> str:
-    """Pieces on the board, whether or not they make a position."""
-    layout = Layout(game, flipped)
-    named = dict(zip(layout.centres, stacks, strict=True)) if layout.centres else {}
-    return document(_parts(game, layout, named, 0, {}), layout.box(), 360, "The board")
 
 
 def draw_stack(game: Game, stack: Sequence[Piece]) -> str:
     """What stands on one cell."""
     box = -CELL / 2, -CELL / 2, CELL, CELL
     return document([PieceSet(game).stack(stack)], box, CELL, describe(game, stack))
-
-
-def _parts(
-    game: Game, layout: Layout, stacks: Stacks, caption_lines: int, fills: Mapping[str, str | float]
-) -> list[str]:
-    drawn = PieceSet(game)
-    is_green = is_black_and_white(game) and not fills  # heat would not show on it for everyone
-    return [
-        rect(*layout.box(caption_lines), _PAPER, rx=10),
-        *_board(layout, _FELT if is_green else _LIGHT),
-        *(_fill(layout, name, fill) for name, fill in fills.items()),
-        *_names(layout, stacks),
-        *(moved(*layout.centre(at), drawn.stack(stack)) for at, stack in stacks.items() if stack),
-    ]
 
 
 def _fitted(line: str, x: float, y: float, width: float) -> str:
@@ -202,8 +191,7 @@ def _label(layout: Layout, name: str, label: object, stacks: Stacks) -> str:
     return plate + text(words, x, y, size, fill=INK, font_weight=600)
 
 
-def _arrow(layout: Layout, path: Sequence[str], stacks: Stacks) -> str:
-    names = [path] if isinstance(path, str) else path
+def _arrow(layout: Layout, names: Sequence[str], stacks: Stacks) -> str:
     stops = [complex(*centre) for centre, _ in groupby(map(layout.centre, names))]
     if len(stops) == 1:
         x, y = layout.centre(names[0])
