@@ -166,7 +166,7 @@ class Recording:
             searcher.stop()
 
     def record(self, address: Address, nodes: int) -> list[TreeNode]:
-        """The subtree at an address, which is known to have this many nodes."""
+        # The subtree at the address is known to have this many nodes.
         searcher = self._new_searcher()
         searcher.core.observer = recorder = Recorder(address, -(-nodes // DETAIL))
         searcher.search(self.position, limits_of(self.subject)._replace(seconds=0))

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from moveorder.errors import InputError, counted, shorten
 from moveorder.games.position import Move, Position
 from moveorder.games.typed_tree import TypedTree
 from moveorder.trees.recording import Recording, TreeNode
-from moveorder.trees.tree_figure import SIGNS, treatment_of
+from moveorder.trees.tree_figure import SIGNS, other_work, treatment_of
 from moveorder_engines.core import WINDOW_END
 
 ALPHA, MINUS = "\N{GREEK SMALL LETTER ALPHA}", "\N{MINUS SIGN}"
@@ -152,12 +152,9 @@ class _Reader:
     def _unsearched(self, node: TreeNode, moves: Sequence[Move], notes: list[str]) -> list[Drawn]:
         if len(moves) > _MOST_PRUNED:
             return [self._counted(Drawn("", "rest", notes=[f"{len(moves)} moves", *notes]))]
-        found = [
-            self._unvisited(move, node.position, node.ply + 1, node.depth - 1) for move in moves
-        ]
-        for drawn in found:
-            drawn.notes += notes
-        return found
+        ply, depth = node.ply + 1, node.depth - 1
+        found = [self._unvisited(move, node.position, ply, depth) for move in moves]
+        return [replace(drawn, notes=drawn.notes + notes) for drawn in found]
 
     def _unvisited(self, move: Move, before: Position, ply: int, depth: int) -> Drawn:
         position = Position(self._game, self._game.engine.after(before.state, move.code))
@@ -233,10 +230,7 @@ def summary_of(tree: Recording, roots: Sequence[Drawn]) -> str:
     facts.append(counted(result.nodes, "node"))
     if visits < result.nodes:
         facts[-1] = f"{counted(visits, 'node')}, and {result.nodes - visits:,} below early leaves"
-    for number, name in (result.quiescence_nodes, "quiescence node"), (result.probes, "probe"):
-        if number:
-            facts.append(counted(number, name))
-    return " · ".join(facts)
+    return " · ".join([*facts, *other_work(tree)])
 
 
 def heading_of(tree: Recording, root: Drawn) -> str:

@@ -105,13 +105,15 @@ def ending_of(node: TreeNode) -> str:
     return _ENDINGS[node.ending]
 
 
+def other_work(tree: Recording) -> list[str]:
+    work = {"quiescence node": tree.result.quiescence_nodes, "probe": tree.result.probes}
+    return [counted(number, name) for name, number in work.items() if number]
+
+
 def summary_of(tree: Recording) -> str:
     result = tree.result
     facts = [counted(result.nodes, "node"), f"{tree.wasted / result.nodes:.0%} wasted"]
-    if result.probes:
-        facts.append(f"{result.probes:,} probes")
-    if result.quiescence_nodes:
-        facts.append(f"{result.quiescence_nodes:,} quiescence nodes")
+    facts += other_work(tree)
     if result.status != "ok":
         facts.append(f"stopped at the {result.status.replace('-', ' ')}")
     elif result.move:

@@ -52,7 +52,7 @@ def create_app(catalogue: Catalogue, knowledge: Knowledge) -> Starlette:
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 
     def line(asked: requests.OfPosition) -> Line:
-        return Line.of(catalogue.rules(asked.game), asked)
+        return Line(catalogue.rules(asked.game), asked)
 
     def describe(asked: requests.OfGame) -> Json:
         rules = catalogue.rules(asked.game)

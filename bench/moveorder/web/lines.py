@@ -1,6 +1,5 @@
 """The game that a request carries: its positions, and how it ended."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,20 +15,14 @@ class Outcome(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
 class Line:
-    rules: Rules
-    positions: list[Position]  # one more than the moves
-    moves: list[Move]
-    names: list[str]  # of the moves, as people call them
-
-    @classmethod
-    def of(cls, rules: Rules, request: OfPosition) -> "Line":
-        start = rules.start() if request.start is None else rules.parse(request.start)
-        line = cls(rules, [start], [], [])
+    def __init__(self, rules: Rules, request: OfPosition) -> None:
+        self.rules = rules
+        self.positions = [rules.start() if request.start is None else rules.parse(request.start)]
+        self.moves: list[Move] = []
+        self.names: list[str] = []  # of the moves, as people call them
         for text in request.moves:
-            line.append(text)
-        return line
+            self.append(text)
 
     def append(self, given: Move | str) -> None:
         move, name, position = _step(self.positions[-1], given)

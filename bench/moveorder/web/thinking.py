@@ -40,7 +40,7 @@ class Thinking:
 
     def __init__(self, request: requests.Think, catalogue: Catalogue, knowledge: Knowledge) -> None:
         rules = catalogue.rules(request.game)
-        self._line, self._span = Line.of(rules, request), request.span
+        self._line, self._span = Line(rules, request), request.span
         if len(request.agents) != rules.players:
             raise InputError(f"{rules} has {rules.players} seats, not {len(request.agents)}")
         self._players = {

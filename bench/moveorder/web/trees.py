@@ -35,8 +35,11 @@ class TreeWork(Generic[Request]):
     ) -> None:
         self._answer, self._request, self._forest = answer, request, forest
         self._key = request.tree.model_dump_json(exclude_unset=True)
-        kept = forest.pop(self._key, None)
-        self._tree = kept or _recording(request.tree, catalogue)
+        if (tree := forest.pop(self._key, None)) is None:
+            asked = request.tree
+            position = Line(catalogue.rules(asked.game), asked).positions[-1]
+            tree = Recording(position, Subject(**catalogue.subject_keys(asked, tree_keys())))
+        self._tree = tree
 
     def run(self) -> Json:
         tree = self._tree if self._tree.passes else self._tree.run()
@@ -55,18 +58,13 @@ class TreeWork(Generic[Request]):
         self._tree.stop()
 
 
-def _recording(asked: requests.Tree, catalogue: Catalogue) -> Recording:
-    position = Line.of(catalogue.rules(asked.game), asked).positions[-1]
-    return Recording(position, Subject(**catalogue.subject_keys(asked, tree_keys())))
-
-
 def fitting_depth(request: requests.OfTree, catalogue: Catalogue) -> Json:
     """One with some hundred thousand leaves before pruning, or less where nodes are slow.
 
     Where even one ply is too slow, a `node_limit` comes with it.
     """
     rules = catalogue.rules(request.tree.game)
-    positions = Line.of(rules, request.tree).positions
+    positions = Line(rules, request.tree).positions
     # A check or a forced jump says little of how wide the tree will be.
     breadth = max(2, *(len(each.legal_moves()) for each in [rules.start(), *positions[-4:]]))
     usual = max(3, min(6, round(13 / math.log(breadth))))
