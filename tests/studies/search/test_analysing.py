@@ -10,6 +10,7 @@ import pytest
 import moveorder as mo
 from moveorder.cli import main
 from support import ROOT
+from support.runs import run, small
 
 NODES = [1000, 25_000, 1_200_000, 80, 4500, 61_000, 900, 7000]
 TABLE = pd.DataFrame(
@@ -38,13 +39,21 @@ def test_three_columns_give_the_statistics_and_write_nothing(tmp_path, monkeypat
     assert [*tmp_path.iterdir()] == []
 
 
-def test_our_own_counts_give_our_own_statistics():
-    ours = mo.load(ROOT / "results" / "chess")
+def test_our_own_counts_give_our_own_statistics(tmp_path):
+    local = shutil.ignore_patterns("store.sqlite*", "figures")  # what a run in the checkout leaves
+    ours = mo.load(shutil.copytree(ROOT / "results" / "chess", tmp_path / "chess", ignore=local))
     work = ours.trials[["nodes", "probes", "quiescence_nodes"]].sum(axis=1)
     theirs = mo.analyse(ours.trials[["case", "variant", "trial"]].assign(nodes=work))
     assert theirs.pairs.equals(ours.pairs)
     assert theirs.overall.equals(ours.overall[ours.overall["against"] == "none"])
     assert mo.analyse(ours.trials).trials.equals(ours.trials)
+
+
+def test_our_own_trials_keep_their_times():
+    ours = run(small())
+    theirs = mo.analyse(ours.trials, metric="seconds")
+    assert theirs.trials[ours.trials.columns].equals(ours.trials)
+    assert theirs.summary["ratio"][1] != ours.summary["ratio"][1]
 
 
 def test_the_command_writes_a_folder_that_opens_again(tmp_path, capsys):
@@ -191,6 +200,33 @@ def test_settings_and_scores_are_no_failures():
 def test_unsolved_trials_that_end_at_one_time_were_cut_off():
     table = TABLE.assign(solved=[1] * 14 + [0, 0], seconds=[0.1] * 14 + [30.02, 30.01])
     assert list(mo.analyse(table).trials["status"]) == ["ok"] * 14 + ["error"] * 2
+
+
+def test_the_guess_of_a_limit_is_told_and_a_status_overrules_it():
+    table = TABLE.assign(solved=[1] * 14 + [0, 0], seconds=[0.1] * 14 + [0.2] * 2)
+    assert "called status: new on WAC.006, new on WAC.007." in mo.analyse(table).config["note"]
+    told = mo.analyse(table.assign(Status="OK"))
+    assert set(told.trials["status"]) == {"ok"} and "cut off" not in told.config["note"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"case": "slow", "variant": "new", "solved": 1},
+        {"case": "c", "variant": "third", "solved": 1},
+        {"case": "c", "variant": "new", "solved": 0, "remark": "crashed"},
+    ],
+    ids=["another case", "another variant", "a late crash"],
+)
+def test_a_limit_is_found_though_other_rows_go_beyond_it(other):
+    table = TABLE.assign(case="c", solved=[1] * 14 + [0, 0], seconds=[0.1] * 14 + [30.02, 30.01])
+    beyond = pd.DataFrame([{"trial": "x", "nodes": 10**7, "seconds": 99} | other])
+    trials = mo.analyse(pd.concat([table, beyond])).trials
+    cut = trials[(trials["status"] == "error") & (trials["position"] != "x")]
+    assert cut[["variant", "position"]].to_numpy().tolist() == [
+        ["new", "WAC.006"],
+        ["new", "WAC.007"],
+    ]
 
 
 def test_a_time_of_zero_is_no_saving():

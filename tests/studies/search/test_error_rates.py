@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from moveorder.studies.search.analysis.pairing import CaseSamples
 from moveorder.studies.search.analysis.quality import WORK, Scores, pool
-from moveorder.studies.search.analysis.samples import CaseSamples, Sample
+from moveorder.studies.search.analysis.samples import Sample
 
 RUNS, CAP = 300, 700
 SLACK = 2 * (0.05 * 0.95 / RUNS) ** 0.5  # two standard errors

@@ -95,6 +95,14 @@ def test_unpaired_variants_get_trials_of_their_own():
     assert results.summary["p_wilcoxon"].isna().all()
 
 
+def test_unpaired_trials_are_dealt_in_turn_so_more_trials_keep_the_first():
+    """Runs of trials would not be alike: a file may be sorted, and late candidates are rarer."""
+    dealt = run(small(trials=12)).trials["key"].unique()
+    for trials in 4, 6:
+        keys = run(small(paired=False, trials=trials)).trials.groupby("variant", sort=False)["key"]
+        assert [[*own] for _, own in keys] == [[*dealt[at::2][:trials]] for at in (0, 1)]
+
+
 def test_exported_trials_read_back(tmp_path):
     first = run(small(), tmp_path)
     [path] = (tmp_path / "positions").iterdir()

@@ -139,6 +139,7 @@ def test_a_try_that_is_refused_is_never_the_best():
         ("history-ads(k=3..4)", CONFIG, "no try could be compared.*k does nothing"),
         ("killer(slots=1..2)", CONFIG | {"node_limit": 5}, "a limit or a failure"),
         ("killer(slots=1..4)", CONFIG | {"split": "all"}, "trials to tune on and to test on"),
+        ("killer(slots=1..4)", CONFIG | {"paired": False}, "on the same trials"),
         ("killer(slots=1..4)", {"kind": "match"}, "a config of searches"),
         ("pvs(deepening=true, width=1..9)", None, "needs a config"),
     ],

@@ -15,6 +15,13 @@ from moveorder.studies.search.analysis.rows import CASE, Rows, completed_trials
 from moveorder.studies.search.results import SearchResults
 
 _COLUMNS = {"nodes": "nodes", "seconds": "nanoseconds", "solved": "solved"}  # by metric
+_UNUSED = "Unless they tell of a failure, these columns are not used"
+_GUESSED = (
+    "These are taken as cut off, since they are unsolved and share a highest time or count. If "
+    "they finished, write ok in a column called status"
+)
+
+Notes = dict[str, list[str]]  # names, by what is said of them
 
 
 class AnalysedResults(SearchResults):
@@ -53,19 +60,14 @@ def analyse(
         raise InputError(f"metric cannot be {quote(metric)}. {suggest(str(metric), _COLUMNS)}")
     source = table if isinstance(table, pd.DataFrame) else Path(table)
     name = source.stem if isinstance(source, Path) else "counts"
-    trials, unused = _read(source, name, metric)
+    trials, notes = _read(source, name, metric)
     if trials[_COLUMNS[metric]].isna().all():
         raise InputError(f"the column {metric} is empty, or no search has finished")
     if baseline is not None:
         trials = _starting_with(trials, str(baseline))
     config: dict[str, Any] = {"title": str(title or name), "metric": metric, "analysed": name}
-    notes = {
-        "Unless they tell of a failure, these columns are not used": unused,
-        **_without_a_pair(trials),
-    }
-    if told := [
-        f"{what}: {shorten(', '.join(each), 300)}." for what, each in notes.items() if each
-    ]:
+    notes |= _without_a_pair(trials)
+    if told := [f"{what}: {shorten(', '.join(n), 300)}." for what, n in notes.items() if n]:
         config["note"] = " ".join(told)
     folder = Path(out or Path("results", re.sub(r"^\.*$", "counts", name)))
     results = AnalysedResults(expanded(folder), config, Rows(trials, files.cases_of(trials)))
@@ -74,8 +76,7 @@ def analyse(
     return results
 
 
-def _read(source: Path | pd.DataFrame, case: str, metric: str) -> tuple[pd.DataFrame, list[str]]:
-    """The trials, and the columns that were of no use."""
+def _read(source: Path | pd.DataFrame, case: str, metric: str) -> tuple[pd.DataFrame, Notes]:
     if isinstance(source, Path):
         origin, table = str(source), plain_table.read_table(source)
     else:
@@ -83,26 +84,35 @@ def _read(source: Path | pd.DataFrame, case: str, metric: str) -> tuple[pd.DataF
         table = table.reset_index(drop=True).astype("string").fillna("").astype(str)
         table = table.rename(columns=str).rename_axis("row")
     if {"key", "probes", "status"} <= {name.lower() for name in table.columns}:  # one of ours
-        return files.typed_trials(table, origin), []
+        trials = files.typed_trials(table, origin)
+        if "seconds" in table and "nanoseconds" not in table:  # as in `Results.trials`
+            seconds = pd.to_numeric(table["seconds"], errors="coerce").to_numpy()
+            trials["nanoseconds"] = pd.Series(seconds * 1e9).round().astype("Int64")
+        return trials, {}
     table = plain_table.headed(table, origin, [metric])
     rows = plain_table.as_trials(table, origin, case, metric)
-    known = [*plain_table.NEEDED, *plain_table.OPTIONAL]
-    return completed_trials(rows.mask(rows == "")), [*table.columns.difference(known, sort=False)]
+    is_guessed = rows.pop(plain_table.GUESSED) == "True"
+    trials = completed_trials(rows.mask(rows == ""))
+    unused = table.columns.difference([*plain_table.NEEDED, *plain_table.OPTIONAL], sort=False)
+    return trials, {_UNUSED: [*unused], _GUESSED: [*_names(trials)[is_guessed]]}
 
 
-def _without_a_pair(trials: pd.DataFrame) -> dict[str, list[str]]:
-    """Rows by name, so that one which was mistyped can be found."""
+def _without_a_pair(trials: pd.DataFrame) -> Notes:
     is_alone = trials.groupby(CASE)["variant"].transform("nunique") == 1
     kinds = {
         "These failed, or were cut off": trials["status"].isin(["error", "stopped"]),
         "These have no count": trials["status"] == "missing",
         "No other variant has the case of these": is_alone & (trials["variant"].nunique() > 1),
     }
-    names = trials["position"].mask(trials["position"] == "", trials["trial"].astype(str))
-    names = trials["variant"] + " on " + names
-    if trials["case"].nunique() > 1:
-        names += " in " + trials["case"]
+    names = _names(trials)
     return {what: [*names[is_so]] for what, is_so in kinds.items()}
+
+
+def _names(trials: pd.DataFrame) -> "pd.Series[str]":
+    """Rows by name, so that one which was mistyped can be found."""
+    positions = trials["position"].mask(trials["position"] == "", trials["trial"].astype(str))
+    names = trials["variant"] + " on " + positions
+    return names + " in " + trials["case"] if trials["case"].nunique() > 1 else names
 
 
 def _starting_with(trials: pd.DataFrame, baseline: str) -> pd.DataFrame:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import Estimate, Floats, floats
+from moveorder.studies.search.analysis.pairing import CaseSamples
 from moveorder.studies.search.analysis.rows import CASE
-from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
+from moveorder.studies.search.analysis.samples import Comparison, Sample
 
 GROWS, SHRINKS, UNDECIDED = "grows", "shrinks", "undecided"
 

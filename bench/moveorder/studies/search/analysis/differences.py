@@ -12,7 +12,8 @@ from moveorder.report import tables
 from moveorder.report.results import Results
 from moveorder.report.statistics import Estimate
 from moveorder.report.tables import Block, Table, interval, number, p_value, records
-from moveorder.studies.search.analysis.samples import CaseSamples, Comparison, Sample
+from moveorder.studies.search.analysis.pairing import CaseSamples
+from moveorder.studies.search.analysis.samples import Comparison, Sample
 from moveorder.studies.search.report.blocks import ratio_text
 from moveorder.studies.search.results import SavedResults, SearchResults
 

@@ -8,17 +8,8 @@ import pandas as pd
 from moveorder.errors import StoreError, quote, shorten
 from moveorder.report.csv_files import with_numbers
 from moveorder.report.saved import Saved
-from moveorder.studies.search.analysis.rows import (
-    CASE,
-    CASE_FACTS,
-    DESCRIPTION,
-    KNOWN,
-    TEXT,
-    UNFINISHED,
-    Rows,
-    completed_cases,
-    completed_trials,
-)
+from moveorder.studies.search.analysis import rows
+from moveorder.studies.search.analysis.rows import CASE, CASE_FACTS, DESCRIPTION, KNOWN, TEXT, Rows
 
 _REQUIRED = ["case", "variant", "trial", "key", "nodes", "probes", "status"]
 # A list of counts never ends in 0, unless it was cut short.
@@ -40,16 +31,18 @@ def typed_trials(table: pd.DataFrame, origin: str = "") -> pd.DataFrame:
     """From the text of a trials.csv, or of `Results.trials`."""
     origin = origin or table.attrs["origin"]
     table = _counted(table.drop(columns="seconds", errors="ignore"), origin, _REQUIRED)
-    trials = completed_trials(table)
+    trials = rows.completed_trials(table)
     is_blank = trials[["nodes", "probes"]].isna().any(axis=1) | (trials["status"] == "")
     is_repeated = trials.duplicated([*CASE, "variant", "key"])
-    for place in trials.index[is_blank & ~trials["status"].isin(UNFINISHED) | is_repeated]:
+    for place in trials.index[is_blank & ~trials["status"].isin(rows.UNFINISHED) | is_repeated]:
         raise StoreError(f"{origin}, {table.index.name} {place}: the row is repeated or incomplete")
     return trials.reset_index(drop=True)
 
 
 def cases_of(trials: pd.DataFrame) -> pd.DataFrame:
-    return completed_cases(trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE, ignore_index=True))
+    return rows.completed_cases(
+        trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE, ignore_index=True)
+    )
 
 
 def read_rows(saved: Saved) -> Rows:
@@ -59,8 +52,8 @@ def read_rows(saved: Saved) -> Rows:
         described = saved.frame(
             "cases", lambda text: _counted(text, text.attrs["origin"], ["case"])
         )
-        described = completed_cases(described).drop(columns=CASE_FACTS)
-        cases = completed_cases(cases[[*CASE, *CASE_FACTS]].merge(described, "left", CASE))
+        described = rows.completed_cases(described).drop(columns=CASE_FACTS)
+        cases = rows.completed_cases(cases[[*CASE, *CASE_FACTS]].merge(described, "left", CASE))
     return Rows(trials, cases)
 
 
@@ -73,27 +66,25 @@ def read_summaries(saved: Saved) -> dict[str, pd.DataFrame]:
     return frames
 
 
-def _headed(frame: pd.DataFrame, origin: str, required: Sequence[str]) -> pd.DataFrame:
-    """With our spelling of each heading that we know."""
-    usual = {old: str(old).lower().replace(" ", "_") for old in frame}
-    known = {*KNOWN, *DESCRIPTION} - {*frame}
-    frame = frame.rename(columns={old: new for old, new in usual.items() if new in known})
-    if missing := [name for name in required if name not in frame]:
+def require(frame: pd.DataFrame, columns: Sequence[str], origin: str) -> None:
+    if missing := [name for name in columns if name not in frame]:
         present = shorten(", ".join(map(str, frame.columns)), 300) or "none"
         raise StoreError(
             f"{origin} lacks the column{'s' * (len(missing) > 1)} {', '.join(missing)}. It needs "
-            f"{', '.join(required)}; its columns are {present}"
+            f"{', '.join(columns)}; its columns are {present}"
         )
     for name in frame.columns[frame.columns.duplicated()]:
         raise StoreError(f"{origin} has two columns called {name}")
     if frame.empty:
         raise StoreError(f"{origin} has no rows")
-    return frame
 
 
 def _counted(frame: pd.DataFrame, origin: str, required: Sequence[str]) -> pd.DataFrame:
-    """Counts must be plain digits: a spreadsheet's 1.512 may mean 1512."""
-    frame = _headed(frame, origin, required)
+    """With our spelling of each heading. Counts are plain digits, as 1.512 may mean 1512."""
+    usual = {old: str(old).lower().replace(" ", "_") for old in frame}
+    absent = {*KNOWN, *DESCRIPTION} - {*frame}
+    frame = frame.rename(columns={old: new for old, new in usual.items() if new in absent})
+    require(frame, required, origin)
     known = frame.columns.intersection([*KNOWN, *DESCRIPTION])
     for name in known.difference(list(TEXT - _PATTERNS.keys())):
         cells = frame[name].str.strip()

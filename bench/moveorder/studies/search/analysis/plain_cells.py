@@ -88,13 +88,26 @@ def failures_in(name: str, column: "pd.Series[str]", refuse: Refuse) -> "pd.Seri
 
 
 def at_a_limit(figures: "pd.Series[float]", rows: pd.DataFrame, slack: float) -> "pd.Series[bool]":
-    """Unsolved trials that end at one figure, which no solved trial reaches, have been cut off."""
-    is_highest = figures >= (1 - slack) * figures.max()
-    is_solved = rows["solved"] == "1"
-    is_limit = bool(is_solved.any()) and not (is_highest & is_solved).any()
-    return (
-        is_highest & (rows["solved"] == "0") & (is_limit and rows["key"][is_highest].nunique() > 1)
-    )
+    """Unsolved trials that end at one figure, which no solved trial reaches, have been cut off.
+
+    The limit may be that of all rows, of a case, of a variant, or of a variant in a case.
+    """
+    is_solved, is_unsolved = rows["solved"] == "1", rows["solved"] == "0"
+    found = pd.Series(False, rows.index)
+    for scope in [], ["case"], ["variant"], ["case", "variant"]:
+        peers = rows.groupby(scope).ngroup() if scope else pd.Series(0, rows.index)
+        is_highest = figures > (1 - slack) * figures.groupby(peers).transform("max")
+        is_shared = (
+            rows["key"].where(is_highest & is_unsolved).groupby(peers).transform("nunique") > 1
+        )
+        is_reached = (is_highest & is_solved).groupby(peers).transform("any")
+        found |= is_highest & is_unsolved & is_shared & ~is_reached
+    return found & bool(is_solved.any())
+
+
+def said_to_finish(table: pd.DataFrame) -> "pd.Series[bool]":
+    statuses = table[[name for name in table.columns if plain(name) == "status"]]
+    return statuses.map(lambda cell: cell.strip().lower() in _FINISHED).any(axis=1)
 
 
 def counts(cells: "pd.Series[str]", separator: str, refuse: Refuse) -> "pd.Series[str]":

@@ -7,15 +7,17 @@ from pathlib import Path
 import pandas as pd
 
 from moveorder.config.sweeps import MAX_SWEEP
-from moveorder.errors import StoreError, quote, shorten
+from moveorder.errors import StoreError, quote
 from moveorder.formats import sheets
 from moveorder.formats.source import Source
 from moveorder.studies.draws import stable_hash
+from moveorder.studies.search.analysis import files
 from moveorder.studies.search.analysis import plain_cells as cells
 from moveorder.studies.search.analysis.wide_table import lengthened
 
 NEEDED = ["variant", "trial", "nodes"]
 OPTIONAL = ["case", "seconds", "solved"]
+GUESSED = "guessed"  # a column of `as_trials`: whether only its figures say that a row was cut off
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 16_384  # a spreadsheet's
 MAX_SECONDS = 10**8
@@ -65,12 +67,7 @@ def headed(table: pd.DataFrame, origin: str, also_needed: Sequence[str]) -> pd.D
         for at, name in enumerate(names, start=1)
     )
     table = lengthened(table[[n for n in table.columns if n in names or (table[n] != "").any()]])
-    needed = [*dict.fromkeys([*NEEDED, *also_needed])]
-    if missing := [name for name in needed if name not in table]:
-        raise StoreError(
-            f"{origin} lacks the column{'s' * (len(missing) > 1)} {', '.join(missing)}. It needs "
-            f"{', '.join(needed)}; its columns are {shorten(', '.join(names), 300) or 'none'}"
-        )
+    files.require(table, [*dict.fromkeys([*NEEDED, *also_needed])], origin)
     own_name = table["trial"].mask(table["trial"] == "", table.get("case", "") + table["variant"])
     table = table[~own_name.str.fullmatch(_SUMMING, case=False).to_numpy()]
     if table.empty:
@@ -116,13 +113,19 @@ def _measured(
             told = cells.failures_in(name, table[name].str.strip(), refuse)
         failed |= told
     rows = rows.assign(nodes=cells.counts(figures["nodes"].mask(failed, ""), separator, refuse))
+    rows[GUESSED] = False
     nodes = cells.decimals(rows["nodes"], ",")
     seconds = cells.decimals(figures.get("seconds", rows["key"].str[:0]), separator)
     failed |= (nodes == 0) & (metric == "nodes" or nodes.max() > 0)
     if "solved" in figures:
         rows["solved"] = figures["solved"].str.lower().map(cells.ANSWERS)
         refuse("solved", rows["solved"].isna(), "Write 1 or 0, true or false, or yes or no")
-        failed |= cells.at_a_limit(seconds, rows, 0.01) | cells.at_a_limit(nodes, rows, 0.001)
+        # A crash may come later than any limit.
+        is_cut = cells.at_a_limit(seconds.mask(failed), rows, 0.01) | cells.at_a_limit(
+            nodes, rows, 0.001
+        )
+        rows[GUESSED] = is_cut & ~failed & ~cells.said_to_finish(table)
+        failed |= rows[GUESSED]
         rows["solved"] = rows["solved"].mask(failed, "0")
         rows["problems"] = (rows["solved"] != "").map({True: "1", False: ""})
     is_ok = nodes.notna() & ~failed & ((seconds != 0) | (metric != "seconds"))

@@ -12,8 +12,9 @@ import pandas as pd
 from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import Estimate, Floats, floats
 from moveorder.report.tables import Row
+from moveorder.studies.search.analysis.pairing import PAIR, CaseSamples, across, winner
 from moveorder.studies.search.analysis.rows import CASE, TO_THE_END
-from moveorder.studies.search.analysis.samples import PAIR, CaseSamples, Sample, across, winner
+from moveorder.studies.search.analysis.samples import Sample
 from moveorder_engines.core import DEEPEST, LARGEST_EVALUATION
 
 WORK = "work-to-solution"

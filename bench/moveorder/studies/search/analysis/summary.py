@@ -14,18 +14,10 @@ from moveorder.report import rank_tests, statistics
 from moveorder.report.statistics import quotient
 from moveorder.report.tables import Row
 from moveorder.studies.search.analysis.depths import depth_rows, find_sweeps, growth_rows
+from moveorder.studies.search.analysis.pairing import PAIR, CaseSamples, across, by_case, winner
 from moveorder.studies.search.analysis.quality import MEASURES, Quality
 from moveorder.studies.search.analysis.rows import CASE, CASE_FACTS, VARIANT, Rows, is_engine
-from moveorder.studies.search.analysis.samples import (
-    PAIR,
-    CaseSamples,
-    Comparison,
-    Pooled,
-    Sample,
-    across,
-    by_case,
-    winner,
-)
+from moveorder.studies.search.analysis.samples import Comparison, Pooled, Sample
 
 PAPER_CLAIMS = [
     ("history-ads", "none"),

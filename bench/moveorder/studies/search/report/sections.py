@@ -10,8 +10,8 @@ from typing import Any
 from moveorder.games.position import game
 from moveorder.report.page import Drawing, Report, Section, attempted, failure_note
 from moveorder.report.tables import MISSING, Block, Table, number, percent, records, span
+from moveorder.studies.search.analysis.pairing import CaseSamples
 from moveorder.studies.search.analysis.rows import DROPPED
-from moveorder.studies.search.analysis.samples import CaseSamples
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report import blocks, depths, headline, paper, quality, theory, waste
 from moveorder.studies.search.report.pictures import (

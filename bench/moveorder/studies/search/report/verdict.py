@@ -10,9 +10,10 @@ from moveorder.members import registry
 from moveorder.report.statistics import ALPHA
 from moveorder.report.tables import Row, duration, number, records
 from moveorder.search.fitting import REFERENCES
+from moveorder.studies.search.analysis.pairing import PAIR
 from moveorder.studies.search.analysis.quality import MEASURES
 from moveorder.studies.search.analysis.rows import CASE
-from moveorder.studies.search.analysis.samples import PAIR, Sample
+from moveorder.studies.search.analysis.samples import Sample
 from moveorder.studies.search.analysis.summary import Analysis, reported
 from moveorder.studies.search.report import quality
 from moveorder.studies.search.report.blocks import title_of

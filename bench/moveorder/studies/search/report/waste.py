@@ -6,8 +6,9 @@ import numpy as np
 
 from moveorder.report.statistics import Floats
 from moveorder.report.tables import MISSING, Block, Table, number, percent
+from moveorder.studies.search.analysis.pairing import CaseSamples
 from moveorder.studies.search.analysis.rows import LEADERS
-from moveorder.studies.search.analysis.samples import CaseSamples, Sample
+from moveorder.studies.search.analysis.samples import Sample
 from moveorder.studies.search.analysis.summary import Analysis
 from moveorder.studies.search.report.blocks import LONGEST_TABLE
 

@@ -119,6 +119,8 @@ class Tuner:
         splits = {case.keys.split for case in self._plan.cases}
         if "all" in splits or not ("both" in splits or len(splits) > 1):
             raise config.error("split", "tuning needs trials to tune on and to test on, not 'all'")
+        if not all(case.keys.paired for case in self._plan.cases):
+            raise config.error("paired", "tuning compares its tries on the same trials")
         self._check([TrialSet(case, "") for case in self._plan.cases], {})
         return self._plan
 
