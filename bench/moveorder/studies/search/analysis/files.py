@@ -40,9 +40,8 @@ def typed_trials(table: pd.DataFrame, origin: str = "") -> pd.DataFrame:
 
 
 def cases_of(trials: pd.DataFrame) -> pd.DataFrame:
-    return rows.completed_cases(
-        trials[[*CASE, *CASE_FACTS]].drop_duplicates(CASE, ignore_index=True)
-    )
+    firsts = trials.drop_duplicates(CASE, ignore_index=True)
+    return rows.completed_cases(firsts[[*CASE, *CASE_FACTS]])
 
 
 def read_rows(saved: Saved) -> Rows:

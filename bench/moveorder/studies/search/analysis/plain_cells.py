@@ -97,11 +97,10 @@ def at_a_limit(figures: "pd.Series[float]", rows: pd.DataFrame, slack: float) ->
     for scope in [], ["case"], ["variant"], ["case", "variant"]:
         peers = rows.groupby(scope).ngroup() if scope else pd.Series(0, rows.index)
         is_highest = figures > (1 - slack) * figures.groupby(peers).transform("max")
-        is_shared = (
-            rows["key"].where(is_highest & is_unsolved).groupby(peers).transform("nunique") > 1
-        )
+        ends_there = is_highest & is_unsolved
+        is_shared = rows["key"].where(ends_there).groupby(peers).transform("nunique") > 1
         is_reached = (is_highest & is_solved).groupby(peers).transform("any")
-        found |= is_highest & is_unsolved & is_shared & ~is_reached
+        found |= ends_there & is_shared & ~is_reached
     return found & bool(is_solved.any())
 
 

@@ -120,10 +120,8 @@ def _measured(
     if "solved" in figures:
         rows["solved"] = figures["solved"].str.lower().map(cells.ANSWERS)
         refuse("solved", rows["solved"].isna(), "Write 1 or 0, true or false, or yes or no")
-        # A crash may come later than any limit.
-        is_cut = cells.at_a_limit(seconds.mask(failed), rows, 0.01) | cells.at_a_limit(
-            nodes, rows, 0.001
-        )
+        is_cut = cells.at_a_limit(nodes, rows, 0.001)
+        is_cut |= cells.at_a_limit(seconds.mask(failed), rows, 0.01)  # a crash may come later
         rows[GUESSED] = is_cut & ~failed & ~cells.said_to_finish(table)
         failed |= rows[GUESSED]
         rows["solved"] = rows["solved"].mask(failed, "0")

@@ -38,16 +38,15 @@ class Analysis:
         # Ratios are always of a cost. Where the config asks about quality, that is the goal.
         self.goal = metric if metric in MEASURES else ""
         self.metric = "nodes+probes" if self.goal else metric
-        self.selects, self.samples_cases = (
-            bool(config.get("select")),
-            config.get("sample") == "cases",
-        )
+        self.selects = bool(config.get("select"))
+        self.samples_cases = config.get("sample") == "cases"
         self.is_foreign = bool((rows.trials["game"] == "").all())  # a plain table of counts
         self.is_timed = bool(rows.trials["nanoseconds"].notna().any())
         self.claims_are_papers = config.get("claims") is None
         usual = PAPER_CLAIMS if self.claims_are_papers and not self.goal else []  # about cost
         self.cases = by_case(rows.trials, config.get("claims") or usual, not self.claims_are_papers)
         self._by_key = {case.key: case for case in self.cases}
+        self._specs = {(c.get("group", ""), c["label"]): c["game"] for c in config.get("cases", [])}
         self.mixes_programs = any(_are_mixed(case.samples.values()) for case in self.cases)
         self.judges_time = self.metric == "seconds" or self.mixes_programs
         self.sweeps = find_sweeps(self.cases)
@@ -58,23 +57,21 @@ class Analysis:
 
     def game_of(self, row: Mapping[str, Any]) -> str:
         """The spec, which only the config has."""
-        specs = {(c.get("group", ""), c["label"]): c["game"] for c in self.config.get("cases", [])}
-        return str(specs.get((row["group"], row["case"]), row["game"]))
+        return str(self._specs.get((row["group"], row["case"]), row["game"]))
 
     def variants_using(self, *orderings: str) -> list[str]:
-        rows, built_in = self.summary, {n for n in orderings if registry.is_built_in("ordering", n)}
-        uses = [
-            bool(text and built_in & {c.name for c in spec.parse(text)})
-            for text in rows["ordering"]
-        ]
-        return list(rows["variant"][uses].unique())
+        built_in = {name for name in orderings if registry.is_built_in("ordering", name)}
+
+        def uses(ordering: str) -> bool:
+            return bool(ordering) and any(call.name in built_in for call in spec.parse(ordering))
+
+        return list(self.summary["variant"][self.summary["ordering"].map(uses)].unique())
 
     def name_of(self, metric: str = "") -> str:
         """Only our own searches are known to be timed by the CPU's clock."""
         time = "time" if self.is_foreign or is_engine(self.summary).any() else "CPU time"
-        return {"nodes+probes": "nodes + probes", "nodes": "nodes", "seconds": time}[
-            metric or self.metric
-        ]
+        names = {"nodes+probes": "nodes + probes", "nodes": "nodes", "seconds": time}
+        return names[metric or self.metric]
 
     @cached_property
     def shows_costs(self) -> bool:
@@ -110,9 +107,8 @@ class Analysis:
 
     def _decisive(self, case: CaseSamples, first: Sample, second: Sample) -> Comparison:
         """The comparison that decides between the two."""
-        return case.compare(
-            first, second, "seconds" if _are_mixed([first, second]) else self.metric
-        )
+        metric = "seconds" if _are_mixed([first, second]) else self.metric
+        return case.compare(first, second, metric)
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:

@@ -75,7 +75,9 @@ def main_tables(analysis: Analysis) -> Iterator[Block]:
         tuned = analysis.summary[analysis.summary["split"] == "tune"]
         sizes = tuned.groupby("family")["variant"].nunique()
         cells = [
-            [*pair, str(sizes[pair[0]])] for pair in analysis.chosen.items() if sizes[pair[0]] > 1
+            [name, best, str(sizes[name])]
+            for name, best in analysis.chosen.items()
+            if sizes[name] > 1
         ]
         yield Table("Each family's best on tune", ["Family", "Chosen", "Out of"], cells, 2)
     if analysis.shows_costs:
@@ -85,10 +87,8 @@ def main_tables(analysis: Analysis) -> Iterator[Block]:
 
 
 def _overall_tables(analysis: Analysis) -> Iterator[Table]:
-    samples_cases = analysis.samples_cases
-    for split, rows in sorted(
-        analysis.overall.groupby("split"), key=lambda part: part[0] == "tune"
-    ):
+    samples_cases, splits = analysis.samples_cases, analysis.overall.groupby("split")
+    for split, rows in sorted(splits, key=lambda part: part[0] == "tune"):
         cells = [
             {
                 **named(row, "variant", "against", "cases"),

@@ -76,10 +76,8 @@ class Pictures:
             yield from self._forest("overall", caption, rows, _baselines(rows["against"]))
 
     def distributions(self) -> Iterator[Picture]:
-        metric = self._analysis.metric
-        cases = self._each(
-            lambda sample: sample.work(metric) * (1e-9 if metric == "seconds" else 1)
-        )
+        scale = 1e-9 if self._analysis.metric == "seconds" else 1
+        cases = self._each(lambda sample: sample.work(self._analysis.metric) * scale)
         caption = "The trials of each case: their range, middle half and median."
         labels = "", f"A trial's {self._metric}"
         return _panelled("distributions", caption, cases, plots.ranges, self._styles, *labels)
@@ -94,10 +92,9 @@ class Pictures:
             yield _heat_map("pairs", caption, ratios, "Row over column")
 
     def mean_ratio(self, label: str, against: str) -> float:
+        metric = self._analysis.metric
         compared = {
-            case.label: case.compare(
-                case.samples[label], case.samples[against], self._analysis.metric
-            )
+            case.label: case.compare(case.samples[label], case.samples[against], metric)
             for case in self.cases
             if label != against and {label, against} <= case.samples.keys()
         }
@@ -226,13 +223,9 @@ def quality_pictures(analysis: Analysis) -> Iterator[Picture]:
         points = points.assign(**points.filter(like="value").mul(words.scale))
         caption = f"{words.title} against work, with 95% intervals. Points are set slightly apart."
         caption += " quality.csv has the rest." * (len(points) < len(every))
-        cases, labels = (
-            _nested(points, "panel", "line"),
-            ("Mean nodes + probes of a trial", words.value),
-        )
-        yield from _panelled(
-            f"quality-{measure}", caption, cases, plots.against_work, styles, *labels
-        )
+        name, cases = f"quality-{measure}", _nested(points, "panel", "line")
+        labels = "Mean nodes + probes of a trial", words.value
+        yield from _panelled(name, caption, cases, plots.against_work, styles, *labels)
 
 
 def _solutions(analysis: Analysis, styles: Styles) -> Iterator[Picture]:

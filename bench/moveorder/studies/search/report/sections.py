@@ -175,9 +175,8 @@ def _position_tables(analysis: Analysis) -> Iterator[Block]:
         cells = {"Case": case.title, "Trials": number(row["trials"]), "Turns": number(row["turns"])}
         cells["Branching"] = number(row["branching"], 1)
         cells["Root values"] = " / ".join(map(str, spread)) or MISSING
-        rows.append(
-            cells | {h: number(row[name]) for name, h in zip(DROPPED, _DROPPED, strict=True)}
-        )
+        counts = (number(row[name]) for name in DROPPED)
+        rows.append(cells | dict(zip(_DROPPED, counts, strict=True)))
     note = (
         "Branching is the mean number of moves at a root; the values are the lowest, the median "
         "and the highest. The last columns count what was dropped: games that ended too soon, "
