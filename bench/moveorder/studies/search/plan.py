@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from moveorder.config.idle import CASE_NEEDS, refuse_idle_keys
+from moveorder.config.idle import refuse_idle_keys
 from moveorder.config.reading import ConfigFile
 from moveorder.errors import InputError, quote, suggest
 from moveorder.jobs.session import Session
@@ -28,7 +28,7 @@ class Plan:
             self.keys = ExperimentKeys.read(own)
             self.cases = read_cases(config, self.keys)
             _check_claims(self.keys, self.cases)
-        refuse_idle_keys(config, [case.keys for case in self.cases], CASE_NEEDS)
+        refuse_idle_keys(config, [case.keys for case in self.cases])
         for case in self.cases:
             for variant in case.variants:
                 with config.blamed(f"{case.place}, variant {quote(variant.label)}"):
