@@ -44,7 +44,7 @@ def fill(folder):
         for number in range(3):
             store.put("plan", {"version": number, "long": "x" * 2000 * number})
             series = store.series({"depth": number % 2}, {"game": str(number)})
-            store.add(series, [(item**7, f"[{item},{'1' * 30}]") for item in range(100)])
+            store.add([(series, item**7, f"[{item},{'1' * 30}]") for item in range(100)])
             store.fail(series, {-1: "it crashed", -2: "it crashed"})
             store.fail(series, {-2: "it crashed again"})
 

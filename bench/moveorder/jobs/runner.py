@@ -11,6 +11,7 @@ from moveorder.jobs.store import Store
 from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Job, Task, WorkerSetup
 from moveorder.jobs.workers import Crashed, Workers
 
+UNSAVED_SECONDS = 0.04  # of work. Each write waits for the disk, so small results gather
 LARGEST_BATCH = 4000
 CRASHES_TO_FAIL = 3
 FAILURES_TO_GIVE_UP = 5
@@ -60,6 +61,7 @@ def run_queues(
     queues: Sequence[Queue],
     setup: WorkerSetup,
     workers: Workers,
+    store: Store,
     progress: Progress,
     note: Callable[[Read], None],
 ) -> None:
@@ -67,6 +69,7 @@ def run_queues(
     turns = count()
     line = [(0.0, next(turns), queue) for queue in queues]  # a heap of those with jobs waiting
     running: dict[Batch, Queue] = {}
+    unsaved: list[tuple[int, Finished]] = []  # with their series
 
     def line_up(queue: Queue) -> None:
         if queue.waiting:
@@ -81,28 +84,37 @@ def run_queues(
                 workers.submit(batch)
                 line_up(queue)
 
-    hand_out()
-    while running:
-        finished = []
-        for batch, outcome in workers.collect():
-            queue = running.pop(batch)
-            is_in_line = bool(queue.waiting)
-            if isinstance(outcome, Finished):
-                note(outcome.read)
-                queue.finish(batch.jobs, outcome)
-                finished.append((queue, outcome.results))
-            else:
-                queue.crash(batch.jobs, outcome)
-            if not is_in_line:
-                line_up(queue)
-        try:
+    def take_in(batch: Batch, outcome: Finished | Crashed) -> None:
+        queue = running.pop(batch)
+        is_in_line = bool(queue.waiting)
+        if isinstance(outcome, Finished):
+            note(outcome.read)
+            queue.finish(batch.jobs, outcome)
+            unsaved.append((queue.series, outcome))
+        else:
+            queue.crash(batch.jobs, outcome)
+        if not is_in_line:
+            line_up(queue)
+
+    def save() -> None:
+        rows = [(series, *row) for series, done in unsaved for row in done.results.items()]
+        unsaved.clear()
+        if rows:
+            store.add(rows)
+
+    try:
+        hand_out()
+        while running:
+            for ended in (collected := workers.collect()):
+                take_in(*ended)
             hand_out()  # first, so that no worker waits for the disk
-        finally:
-            for queue, results in finished:
-                queue.store.add(queue.series, results.items())
-        if progress.is_due():
-            done = sum(queue.done + len(queue.failures) for queue in queues)
-            progress.update(done, _seconds_left(queues) / workers.count)
+            if not collected or sum(done.seconds for _, done in unsaved) > UNSAVED_SECONDS:
+                save()
+            if progress.is_due():
+                done = sum(queue.done + len(queue.failures) for queue in queues)
+                progress.update(done, _seconds_left(queues) / workers.count)
+    finally:
+        save()
 
 
 def _seconds_left(queues: Sequence[Queue]) -> float:

@@ -107,7 +107,7 @@ class Session:
             setup = WorkerSetup.of((queue.task for queue in queues), self.config.folder)
             total = sum(queue.total for queue in queues)
             with progress.Progress(title, total, self.options.progress) as shown:
-                run_queues(queues, setup, self.workers, shown, self._plugin_files.note)
+                run_queues(queues, setup, self.workers, self.store, shown, self._plugin_files.note)
         for queue in queues:
             self.computed += queue.done
             self._failures += [f"{titles[queue]}: {cause}" for cause in queue.failures]

@@ -130,9 +130,8 @@ class Store(AbstractContextManager["Store"]):
                 if only is None or item in only:
                     yield item, json.loads(content)
 
-    def add(self, series: int, records: Iterable[tuple[int, str]]) -> None:
-        """Store (item, encoded result) pairs, all or none."""
-        rows = ((series, *row) for row in records)
+    def add(self, rows: Iterable[tuple[int, int, str]]) -> None:
+        """Store (series, item, encoded result) records, all or none."""
         self._write("INSERT INTO records (series, item, content) VALUES (?, ?, ?)", rows)
 
     def failures(self, series: int) -> dict[int, str]:

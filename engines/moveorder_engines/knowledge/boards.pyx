@@ -1,7 +1,5 @@
 """Symmetries and stored forms of positions. Any game has the text of its positions, at least."""
 
-from struct import Struct
-
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
@@ -14,9 +12,6 @@ from moveorder_engines.knowledge.squares cimport (
 )
 
 from moveorder_engines.games.checkers_fen import MAX_PIECES
-
-# The seat to move, then the sets of squares.
-OTHELLO, CHECKERS = Struct("<BQQ"), Struct("<BIII")
 
 
 cdef class Boards:
@@ -64,12 +59,11 @@ cdef class OthelloBoards(Boards):
 
     cpdef bytes encode(self, bytes state):
         cdef const OthelloBoard* board = <const OthelloBoard*>self.game.view(state)
-        return OTHELLO.pack(board.head.turn, board.discs[0], board.discs[1])
+        return write_fields(board.head.turn, board.discs, 2, 8)
 
     cpdef bytes decode(self, bytes stored):
         cdef OthelloBoard board
-        turn, board.discs[0], board.discs[1] = fields_of(stored, OTHELLO)
-        board.head = State(turn, NOBODY)
+        board.head = State(read_fields(stored, board.discs, 2, 8), NOBODY)
         if board.discs[0] & board.discs[1]:
             raise ValueError("a square holds two discs")
         return self.game.pack(&board)
@@ -90,18 +84,22 @@ cdef class CheckersBoards(Boards):
 
     cpdef bytes encode(self, bytes state):
         cdef const CheckersBoard* board = <const CheckersBoard*>self.game.view(state)
-        black, white = unspaced(board.pieces[0]), unspaced(board.pieces[1])
-        return CHECKERS.pack(board.head.turn, black, white, unspaced(board.kings))
+        cdef uint64_t[3] sets = [
+            unspaced(board.pieces[0]), unspaced(board.pieces[1]), unspaced(board.kings)
+        ]
+        return write_fields(board.head.turn, sets, 3, 4)
 
     cpdef bytes decode(self, bytes stored):
         cdef CheckersBoard board
-        cdef uint64_t black, white, kings
-        turn, black, white, kings = fields_of(stored, CHECKERS)
-        most = max(count_bits(black), count_bits(white))
-        if black & white or kings & ~(black | white) or most > MAX_PIECES:
+        cdef uint64_t sets[3]
+        board.head = State(read_fields(stored, sets, 3, 4), NOBODY)
+        if (
+            sets[0] & sets[1] or sets[2] & ~(sets[0] | sets[1])
+            or max(count_bits(sets[0]), count_bits(sets[1])) > MAX_PIECES
+        ):
             raise ValueError("the pieces make no position")
-        board.head, board.kings = State(turn, NOBODY), spaced(kings)
-        board.pieces[0], board.pieces[1] = spaced(black), spaced(white)
+        board.pieces[0], board.pieces[1] = spaced(sets[0]), spaced(sets[1])
+        board.kings = spaced(sets[2])
         return self.game.pack(&board)
 
     def fewest_pieces(self, bytes state):
@@ -109,7 +107,23 @@ cdef class CheckersBoards(Boards):
         return min(count_bits(board.pieces[0]), count_bits(board.pieces[1]))
 
 
-cdef tuple fields_of(bytes stored, form):
-    if len(stored) != form.size or stored[0] > 1:
+cdef bytes write_fields(int turn, const uint64_t* sets, int count, int width):
+    """The seat to move, then each set of squares in `width` bytes, the lowest first."""
+    cdef unsigned char stored[17]
+    cdef int index
+    stored[0] = turn
+    for index in range(count * width):
+        stored[1 + index] = sets[index // width] >> 8 * (index % width) & 0xFF
+    return stored[:1 + count * width]
+
+
+cdef int read_fields(bytes stored, uint64_t* sets, int count, int width) except -1:
+    cdef const unsigned char* source = stored
+    cdef int index
+    if len(stored) != 1 + count * width or source[0] > 1:
         raise ValueError("a position has the wrong form")
-    return form.unpack(stored)
+    for index in range(count):
+        sets[index] = 0
+    for index in range(count * width):
+        sets[index // width] |= <uint64_t>source[1 + index] << 8 * (index % width)
+    return source[0]
