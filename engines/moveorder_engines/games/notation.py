@@ -1,4 +1,7 @@
-"""Text that several games share: square names, seat letters and boards written row by row."""
+"""Text that several games share: square names, seat letters and boards written row by row.
+
+The template of a game in Cython uses it, so what that calls is public.
+"""
 
 import re
 from collections.abc import Sequence
@@ -21,6 +24,10 @@ def square_cells(width: int) -> list[tuple[str, float, float]]:
 
 def lettered(stacks: Sequence[Stack]) -> Pieces:
     return [[(seat, LETTERS[seat]) for seat in stack] for stack in stacks]
+
+
+def unlettered(stacks: Pieces) -> list[Stack]:
+    return [[seat for seat, _ in stack] for stack in stacks]
 
 
 def read_seat(letter: str, players: int) -> int:
@@ -55,8 +62,15 @@ def read_rows(text: str, widths: Sequence[int], players: int, tallest: int = 1) 
     return stacks
 
 
+def write_rows(stacks: Sequence[Stack], widths: Sequence[int]) -> str:
+    return _rows_of(lettered(stacks), widths)
+
+
 def write_position(stacks: Pieces, widths: Sequence[int], turn: int) -> str:
-    """The rows as `read_rows` takes them, and the seat to move."""
+    return f"{_rows_of(stacks, widths)} {LETTERS[turn]}"
+
+
+def _rows_of(stacks: Pieces, widths: Sequence[int]) -> str:
     marks = ("".join(letter for _, letter in stack) or EMPTY for stack in stacks)
     cells = (f"({m})" if len(stack) > 1 else m for m, stack in zip(marks, stacks, strict=True))
-    return f"{'/'.join(''.join(islice(cells, width)) for width in widths)} {LETTERS[turn]}"
+    return "/".join("".join(islice(cells, width)) for width in widths)
