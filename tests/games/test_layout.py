@@ -11,7 +11,7 @@ OWN = re.compile(rf"games/(__init__|{'|'.join(built_in('game')).replace('-', '_'
 # The paper's tables and the page's first game are data. UCI needs the library named `chess`.
 # The rest offer a game's own tools to users.
 MAY_NAME = re.compile(
-    r"studies/search/(cases|report/paper|paper/readings)\.py|web/catalogue\.py|cli/"
+    r"studies/search/(report/paper|paper/(fitting|published))\.py|web/catalogue\.py|cli/"
     r"|search/(building\.py|uci/)"
 )
 
