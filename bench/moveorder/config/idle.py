@@ -8,10 +8,9 @@ from moveorder.config.reading import ConfigFile
 from moveorder.config.sections import Section, parameters_of
 
 _STORE = "store.sqlite"
-CASE_NEEDS = None
 
 
-def refuse_idle_keys(config: ConfigFile, tables: Sequence[Section], *_: None) -> None:
+def refuse_idle_keys(config: ConfigFile, tables: Sequence[Section]) -> None:
     """`tables` are the checked keys of each case or match, whose `Needs` say where they act."""
     if Path(config.place).name == "config.toml" and Path(config.place).with_name(_STORE).exists():
         return  # a result folder's config spells out every key
