@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import httpx
+from interfaces import serving
 
 import moveorder as mo
-from moveorder.web import limits, server
-from moveorder.web.app import create_app
-from moveorder.web.catalogue import Catalogue, Json
-from moveorder.web.knowledge import Knowledge
+from moveorder.web import limits
+from moveorder.web.catalogue import Json
 from moveorder.web.thinking import Thinking
 
 GAMES = {"othello": 11, "checkers": 13, "focus": 6, "chinese-checkers": 8, "chess": 6}
@@ -72,13 +71,8 @@ def measure_trees() -> None:
 
 
 def main() -> None:
-    catalogue = Catalogue()
-    running = server.create_server(create_app(catalogue, Knowledge(catalogue.first_game)))
-    with server.listen(0) as listener:
-        threading.Thread(target=running.run, args=[[listener]], daemon=True).start()
-        address = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
-        with httpx.Client(base_url=address, trust_env=False, timeout=60) as http:
-            measure_server(http)
+    with serving() as http:
+        measure_server(http)
     measure_trees()
 
 
