@@ -124,7 +124,7 @@ cdef inline void follow(const Node* node, Node* child, int players) noexcept nog
     child.ply = node.ply + 1
     child.root = node.root
     child.best_reply = node.best_reply
-    child.seat = (node.seat + node.seats) % players
+    child.seat = node.seat + node.seats - players * (node.seat + node.seats >= players)
     child.seats = players - 1 if node.best_reply and child.seat != node.root else 1
 
 

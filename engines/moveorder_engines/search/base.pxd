@@ -208,6 +208,10 @@ cdef class Search(Member):
     # How many plies a search of this depth can reach.
     cdef int plies_for(self, int depth) noexcept nogil
 
+    # As `run`, without the CPU's clock, which takes longer to read than the least searches do.
+    cdef run_untimed(
+        self, bytes state, int depth, int64_t node_limit, double time_limit, earlier, int plies_left
+    )
     # Search the root within a window.
     cdef int window(self, int depth, int alpha, int beta) noexcept nogil
     # For an ordering's own search: the frame that holds a copy of another search's node.

@@ -187,8 +187,15 @@ cdef class Search(Member):
 
         A played game has its `earlier` positions, and the `plies_left` until its move limit.
         """
+        cdef double started = cpu_seconds()
+        self.run_untimed(state, depth, node_limit, time_limit, earlier, plies_left)
+        return STATUSES[self.stopped], cpu_seconds() - started
+
+    cdef run_untimed(
+        self, bytes state, int depth, int64_t node_limit, double time_limit, earlier, int plies_left
+    ):
         cdef const State* position = self.game.view(state)
-        cdef double started = cpu_seconds(), now
+        cdef double now
         cdef Node* root = &self.frames[0].node
         cdef int ply
         if not 0 <= depth <= MAX_DEPTH:
@@ -223,7 +230,6 @@ cdef class Search(Member):
         charge_python_work(self)
         python_work()[0] += self.nodes + self.extra_work  # for a plug-in that started this search
         self.raise_error()
-        return STATUSES[self.stopped], cpu_seconds() - started
 
     def outcome(self):
         """The value and the best move of the last whole iteration; None for what is unknown."""

@@ -79,7 +79,8 @@ def follow_line(
                 break
             value = following.value if game.turn(state) == seat else -following.value
             following.value = move_win(value, 1)
-            search.run(state, depth, node_limit and node_limit - before - work, seconds)
+            nodes = node_limit and node_limit - before - work
+            search.run_untimed(state, depth, nodes, seconds, (), 0)
             work += search.nodes + search.extra_work
     finally:
         search.driver = following.inner
