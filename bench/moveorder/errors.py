@@ -1,7 +1,7 @@
 """The errors that bad input raises. The command line prints them without a traceback."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
@@ -93,3 +93,10 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     nearest = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.6)
     choices = f"Choose from: {', '.join(names)}" if names else "There are none"
     return f"Did you mean {nearest[0]!r}? {choices}" if nearest else choices
+
+
+def one_of(valid: Collection[str], given: Any, complaint: str, kind: type = InputError) -> str:
+    """The given name, if it is valid. A `complaint` such as "unknown key" opens the message."""
+    if not isinstance(given, str) or given not in valid:
+        raise kind(f"{complaint} {quote(given)}. {suggest(str(given), valid)}")
+    return given

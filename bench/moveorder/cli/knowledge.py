@@ -10,7 +10,7 @@ import moveorder as mo
 from moveorder.cli import options
 from moveorder.cli.app import app, command, resumable
 from moveorder.cli.options import argument, keyword, option, switch
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of
 from moveorder.members import registry
 
 TAUGHT = ("library", "book", "memory")
@@ -47,8 +47,7 @@ def teach(
     from moveorder.knowledge.kinds import KINDS
     from moveorder.studies.playing.course import Course
 
-    if kind not in TAUGHT:
-        raise InputError(f"cannot teach {quote(kind)}. {suggest(kind, TAUGHT)}")
+    one_of(TAUGHT, kind, "cannot teach")
     if not records and not teacher:
         raise InputError("give files of games to learn, or a --teacher")
     for name in () if teacher else settings.keys() & _OF_TEACHER:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from moveorder.cli.app import command
 from moveorder.cli.options import argument
-from moveorder.errors import InputError, quote, shorten, suggest
+from moveorder.errors import one_of, shorten
 from moveorder.games.position import game
 from moveorder.members import registry, spec
 from moveorder.members.parameters import REQUIRED
@@ -20,9 +20,9 @@ def list_(what: str | None = argument("[KIND]", _KINDS, None)) -> None:
     sections = {_plural(kind): _members(kind) for kind in registry.KINDS}
     sections |= {"presets": _presets(), "experiments": _experiments()}
     if what is not None:
-        wanted = what if what in sections else _plural(what)
-        if wanted not in sections:
-            raise InputError(f"cannot list {quote(what)}. {suggest(what, sections)}")
+        wanted = (
+            _plural(what) if _plural(what) in sections else one_of(sections, what, "cannot list")
+        )
         sections = {wanted: sections[wanted]}
     print("\n\n".join("\n".join([title.title(), *lines]) for title, lines in sections.items()))
 

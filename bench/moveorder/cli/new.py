@@ -7,7 +7,7 @@ from string import Template
 
 from moveorder.cli.app import command
 from moveorder.cli.options import argument, option, switch
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of, quote
 from moveorder.formats.files import expanded, write_file
 from moveorder.members import registry
 
@@ -22,8 +22,7 @@ def scaffold(
     kind: str, name: str, folder: Path, *, cython: bool, chance: bool = False
 ) -> list[Path]:
     """Write the files, unless any of them exists."""
-    if kind not in KINDS:
-        raise InputError(f"cannot make a new {quote(kind)}. {suggest(kind, KINDS)}")
+    one_of(KINDS, kind, "cannot make a new")
     if chance and (kind != "game" or cython):
         raise InputError("--chance is for a game in Python: `moveorder new game NAME --chance`")
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{0,59}", name):

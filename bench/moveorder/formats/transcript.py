@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from moveorder.errors import InputError, SpecError, quote, suggest
+from moveorder.errors import InputError, SpecError, one_of, quote
 from moveorder.formats.portable import winner_of
 from moveorder.formats.records import GameRecord, check_notes
 from moveorder.formats.source import Entry, Source
@@ -87,9 +87,7 @@ def _fields(line: str) -> dict[str, Any]:
         raise InputError('expected an object with "transcript", "game" and "moves"')
     check_version("transcript", fields["transcript"], VERSION)
     for key, value in fields.items():
-        if key not in _FIELDS:
-            raise InputError(f"unknown key {quote(key)}. {suggest(key, _FIELDS)}")
-        if type(value) not in _FIELDS[key]:
+        if type(value) not in _FIELDS[one_of(_FIELDS, key, "unknown key")]:
             raise InputError(f"{key} cannot be {quote(value)}")
     return fields
 

@@ -54,6 +54,10 @@ class Task:
 
     def start(self) -> Callable[[Any], Any]:
         """Build the function, once for each batch. No result may depend on an earlier one."""
+        return self.compute
+
+    def compute(self, given: Any) -> Any:
+        """The function of a task that has nothing to build."""
         raise NotImplementedError
 
 

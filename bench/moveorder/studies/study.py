@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from moveorder.config.reading import ConfigFile
-from moveorder.errors import InputError, RunError, counted, quote, suggest
+from moveorder.errors import RunError, counted, one_of
 from moveorder.jobs.session import RunOptions, Session, open_session
 from moveorder.jobs.tasks import Task
 from moveorder.members import registry
@@ -65,8 +65,5 @@ def seconds_each(task: Task, inputs: Iterable[Any]) -> float:
 
 
 def study_of(config: ConfigFile, kinds: Mapping[str, Study[Any, Any]]) -> Study[Any, Any]:
-    kind = config.keys.get("kind", "search")
     with config.blamed("kind"):
-        if not isinstance(kind, str) or kind not in kinds:
-            raise InputError(f"it cannot be {quote(kind)}. {suggest(str(kind), kinds)}")
-    return kinds[kind]
+        return kinds[one_of(kinds, config.keys.get("kind", "search"), "it cannot be")]

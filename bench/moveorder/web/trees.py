@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of, quote
 from moveorder.games.commentary import name_in
 from moveorder.games.position import Move, Position
 from moveorder.games.traits import traits_of
@@ -166,9 +166,7 @@ def board(tree: Recording, request: requests.Node) -> Json:
 
 def heat(tree: Recording, request: requests.Heat) -> Json:
     """For each seat, the highest score of a move that ends on each cell."""
-    if request.table not in tree.learned:
-        raise InputError(f"no table {quote(request.table)}. {suggest(request.table, tree.learned)}")
-    position, entries = tree.position, tree.learned[request.table]
+    position, entries = tree.position, tree.learned[one_of(tree.learned, request.table, "no table")]
     maps = []
     for seat, name in enumerate(position.game.engine.seat_names()):
         own = [(move.path, score) for move, score in reversed(entries) if move.seat == seat]

@@ -116,7 +116,7 @@ def test_it_learns_the_habit_of_recorded_players(tmp_path):
     )
     assert results.summary["accuracy"][0] > 0.7 > 0.3 > results.summary["baseline_accuracy"][0]
     models = Policy.read(tmp_path / "out/learned/policy.toml").models
-    weights = models[0].tables["moves.flips"].weights
+    weights = models[0].inputs["moves.flips"].weights
     assert weights[0] > weights[1] > weights[2]
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, groupby
 
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of, quote
 from moveorder.games.drawing.markup import INK, Box, document, element, moved, points, rect, text
 from moveorder.games.drawing.pieces import Piece, PieceSet, describe, is_black_and_white
 from moveorder.games.drawing.text import cells_of, printout, status
@@ -47,9 +47,7 @@ class Layout:
         return self.left - _MARGIN, self.top - _MARGIN, self.width + 2 * _MARGIN, height
 
     def centre(self, name: str) -> Point:
-        if name not in self.centres:
-            raise InputError(f"there is no cell {quote(name)}. {suggest(str(name), self.centres)}")
-        return self.centres[name]
+        return self.centres[one_of(self.centres, name, "there is no cell")]
 
     def patch(self, name: str, fill: str, radius: float = 29, **more: object) -> str:
         x, y = self.centre(name)

@@ -1,12 +1,15 @@
 """What the files of this package share: TOML that starts with its format and version."""
 
+import inspect
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-from moveorder.errors import FileError, InputError, quote, suggest, told_as
+from moveorder.errors import FileError, InputError, one_of, quote, told_as
 from moveorder.formats.files import read_text
 from moveorder.formats.toml import parse_toml
+from moveorder.members.parameters import REQUIRED, read_parameter
 
 MAX_BYTES = 20_000_000
 VERSION = 1
@@ -39,10 +42,27 @@ def check_keys(
     optional: Collection[str] = (),
     what: str = "key",
 ) -> None:
-    valid = [*required, *optional]
     for key in table:
-        if key not in valid:
-            raise InputError(f"unknown {what} {quote(key)}. {suggest(key, valid)}")
+        one_of([*required, *optional], key, f"unknown {what}")
     for key in required:
         if key not in table:
             raise InputError(f"the {what} {key!r} is missing")
+
+
+def read_as(form: Any, given: Any, name: str = "") -> Any:
+    """A value of TOML as the type `form`, whose annotations say what it may hold."""
+    origin, parts = get_origin(form), get_args(form)
+    if origin in (Annotated, Literal) or form in (int, str, bool):
+        return read_parameter(name, form).check(given)
+    if not isinstance(given, list if origin in (list, tuple) else dict):
+        raise InputError(f"{name} must be a {'list' if origin in (list, tuple) else 'table'}")
+    if origin is dict:
+        return {key: read_as(parts[1], item, f"{name}.{key}") for key, item in given.items()}
+    if origin:
+        if (each := read_parameter(name, parts[0])).kind:  # once, for thousands of weights
+            return origin(map(each.check, given))
+        return origin(read_as(parts[0], item, f"{name}[{at}]") for at, item in enumerate(given, 1))
+    keys = inspect.signature(form).parameters
+    with told_as(InputError, name) if name else nullcontext():
+        check_keys(given, [key for key in keys if keys[key].default is REQUIRED], keys)
+        return form(**{key: read_as(keys[key].annotation, given[key], key) for key in given})

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of, quote
 from moveorder.games.traits import TRAITS
 from moveorder.knowledge.weights.documents import check_keys, heading, read_document
+from moveorder.members.parameters import Between, read_parameter
 from moveorder_engines import load
 from moveorder_engines.core import LARGEST_EVALUATION
 
@@ -46,9 +47,7 @@ FEATURE_SETS = {
 
 
 def feature_set(name: object) -> FeatureSet:
-    if not isinstance(name, str) or name not in FEATURE_SETS:
-        raise InputError(f"unknown features {quote(name)}. {suggest(str(name), FEATURE_SETS)}")
-    return FEATURE_SETS[name]
+    return FEATURE_SETS[one_of(FEATURE_SETS, name, "unknown features")]
 
 
 def usual_features(game: str) -> FeatureSet | None:
@@ -145,10 +144,7 @@ def _read_row(term: str, given: Any, phases: int) -> tuple[float, ...]:
     row = given if isinstance(given, list) else [given] * phases
     if len(row) != phases:
         raise InputError(f"{term} needs a weight for each of {phases} phases, not {len(row)}")
-    for weight in row:
-        if type(weight) not in (int, float) or not abs(weight) <= LARGEST_EVALUATION:
-            raise InputError(
-                f"{term} must be a number within {LARGEST_EVALUATION} either way, "
-                f"not {quote(weight)}"
-            )
-    return tuple(map(float, row))
+    weight = read_parameter(
+        term, Annotated[float, Between(-LARGEST_EVALUATION, LARGEST_EVALUATION)]
+    )
+    return tuple(float(weight.check(each)) for each in row)

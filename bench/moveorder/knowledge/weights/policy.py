@@ -3,16 +3,18 @@
 import json
 import math
 from array import array
+from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from moveorder.errors import FileError, InputError, quote
 from moveorder.games.position import Rules
-from moveorder.knowledge.weights.documents import check_keys, heading, read_document
+from moveorder.knowledge.weights.documents import heading, read_as, read_document
 from moveorder.members import registry
+from moveorder.members.parameters import Above, Between
 from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
 from moveorder_engines.orderings import policy as core
@@ -27,6 +29,7 @@ UNITS = 8
 LARGEST_WEIGHT = 2000
 LONGEST_SHORTLIST = 10_000
 
+Weight = Annotated[int, Between(-LARGEST_WEIGHT, LARGEST_WEIGHT)]
 HeadStart = tuple[int, list[Any]]  # as the core takes it
 
 
@@ -34,8 +37,8 @@ class Table(NamedTuple):
     """An input's weights for the values `first`, `first + step` and so on. The ends extend."""
 
     first: int
-    step: int
-    weights: list[int]  # in a network, one for each hidden unit, for one value after another
+    step: Annotated[int, Above(0)]
+    weights: list[Weight]  # in a network, one for each hidden unit, for one value after another
 
     def spread(self, lowest: int, highest: int, units: int) -> list[int]:
         """The weights of every value in a range."""
@@ -49,45 +52,40 @@ class Table(NamedTuple):
         return spread + self.weights[-units:] * (highest + 1 - value)
 
 
-class Model(NamedTuple):
-    stage: str
+@dataclass(frozen=True)
+class Model:
+    stage: Literal[*STAGES]  # type: ignore[valid-type]
     probed: bool  # it scores the shortlist, once those moves are made
-    outputs: list[int]  # a weight for each hidden unit; none if the tables are simply added
-    tables: dict[str, Table]
+    outputs: list[Weight]  # one for each hidden unit; none if the tables are simply added
+    inputs: dict[str, Table] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if (units := len(self.outputs)) not in (0, UNITS):
+            raise InputError(f"outputs must be no weights, or {UNITS}")
+        for name, table in self.inputs.items():
+            if name.startswith("probes.") and not self.probed:
+                raise InputError(f"only a probed model has the input {quote(name)}")
+            if not table.weights or len(table.weights) % (units or 1):
+                raise InputError(f"{quote(name)} must have {units or 1} weights for each value")
 
 
 @dataclass(frozen=True)
 class Policy:
     game: str  # its name alone: other parameters than the players may differ
     players: int
-    shortlist: int = 1  # how many moves a probed model scores
-    lookahead: int = 0  # how much shallower the search is that picks the first line; 0 for none
+    shortlist: Annotated[int, Between(1, LONGEST_SHORTLIST)]  # the moves that a probed model scores
+    # How much shallower the search is that picks the first line; 0 for none.
+    lookahead: Annotated[int, Between(0, DEEPEST)]
     models: tuple[Model, ...] = ()
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return read_document(path, "policy", cls._from_keys)
+        return read_document(path, "policy", partial(read_as, cls))
 
-    @classmethod
-    def _from_keys(cls, keys: dict[str, Any]) -> Self:
-        check_keys(keys, ["game", "players", "shortlist", "lookahead"], ["models"])
-        game, players, shortlist = keys["game"], keys["players"], keys["shortlist"]
-        listed = keys.get("models", [])
-        if [*map(type, (game, players, listed))] != [str, int, list]:
-            raise InputError("game must be text, players a whole number, and models a list")
-        if type(shortlist) is not int or not 1 <= shortlist <= LONGEST_SHORTLIST:
-            raise InputError(f"shortlist must be from 1 to {LONGEST_SHORTLIST:,}")
-        if type(keys["lookahead"]) is not int or not 0 <= keys["lookahead"] <= DEEPEST:
-            raise InputError(f"lookahead must be from 0 to {DEEPEST}")
-        models: dict[tuple[str, bool], Model] = {}
-        for number, table in enumerate(listed, start=1):
-            try:
-                model = _model(table)
-                if models.setdefault((model.stage, model.probed), model) is not model:
-                    raise InputError(f"the stage {model.stage} has such a model already")
-            except InputError as error:
-                raise InputError(f"models[{number}]: {error}") from None
-        return cls(game, players, shortlist, keys["lookahead"], tuple(models.values()))
+    def __post_init__(self) -> None:
+        for (stage, _), count in Counter((it.stage, it.probed) for it in self.models).items():
+            if count > 1:
+                raise InputError(f"the stage {stage} has two such models")
 
     def text(self) -> str:
         lines = [*heading("policy"), f"game = {json.dumps(self.game)}"]
@@ -99,7 +97,7 @@ class Policy:
             lines += [
                 f"inputs.{json.dumps(name, ensure_ascii=False)} = "
                 f"{{ first = {table.first}, step = {table.step}, weights = {table.weights} }}"
-                for name, table in model.tables.items()
+                for name, table in model.inputs.items()
             ]
         return "\n".join(lines) + "\n"
 
@@ -110,7 +108,7 @@ class Policy:
                 f"not for {rules.name} with {rules.players}"
             )
         inputs = inputs_of(rules.engine)
-        for name in (name for model in self.models for name in model.tables if name not in inputs):
+        for name in (name for model in self.models for name in model.inputs if name not in inputs):
             if not name.startswith(RETIRED):
                 raise FileError(f"{source} needs the input {quote(name)}, which {rules.name} lacks")
 
@@ -135,7 +133,7 @@ def untrained(rules: Rules) -> Policy:
     }
     models = [Model(stage, False, [], plain) for stage in STAGES]
     models += [Model(stage, True, [], probed) for stage in STAGES[1:]]
-    return Policy(rules.name, rules.players, shortlist=32, models=tuple(models))
+    return Policy(rules.name, rules.players, shortlist=32, lookahead=0, models=tuple(models))
 
 
 def build_policy(rules: Rules, file: Path | None, groups: tuple[str, ...], learns: bool) -> Any:
@@ -167,48 +165,6 @@ def _terms(model: Model, inputs: Mapping[str, tuple[int, int]]) -> list[tuple[st
     units = len(model.outputs) or 1
     return [
         (name, inputs[name][0], array("h", table.spread(*inputs[name], units)).tobytes())
-        for name, table in model.tables.items()
+        for name, table in model.inputs.items()
         if name in inputs
     ]
-
-
-def _model(keys: Any) -> Model:
-    if not isinstance(keys, dict) or not isinstance(keys.get("inputs", {}), dict):
-        raise InputError("a model and its inputs must be tables")
-    check_keys(keys, ["stage", "probed", "outputs"], ["inputs"])
-    stage, probed, outputs = keys["stage"], keys["probed"], keys["outputs"]
-    if stage not in STAGES or type(probed) is not bool:
-        raise InputError(f"stage must be one of {json.dumps(STAGES)}, and probed true or false")
-    if not _are_weights(outputs) or len(outputs) not in (0, UNITS):
-        raise InputError(f"outputs must be no weights, or {UNITS}")
-    tables = {}
-    for name, table in keys.get("inputs", {}).items():
-        if name.startswith("probes.") and not probed:
-            raise InputError(f"only a probed model has the input {quote(name)}")
-        if not _is_table(table, len(outputs) or 1):
-            raise InputError(
-                f"{quote(name)} must have a whole `first`, a whole `step` above 0, and "
-                f"{len(outputs) or 1} whole `weights` for each value, within {LARGEST_WEIGHT:,} "
-                "either way"
-            )
-        tables[name] = Table(**table)
-    return Model(stage, probed, outputs, tables)
-
-
-def _is_table(keys: Any, units: int) -> bool:
-    if not isinstance(keys, dict) or keys.keys() != set(Table._fields):
-        return False
-    first, step, weights = Table(**keys)
-    return (
-        type(first) is type(step) is int
-        and step > 0
-        and _are_weights(weights)
-        and len(weights) > 0
-        and len(weights) % units == 0
-    )
-
-
-def _are_weights(given: Any) -> bool:
-    return isinstance(given, list) and all(
-        type(weight) is int and abs(weight) <= LARGEST_WEIGHT for weight in given
-    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from moveorder.config.reading import ConfigFile
-from moveorder.errors import FileError, InputError, quote, suggest
+from moveorder.errors import FileError, InputError, one_of
 from moveorder.games.position import game
 from moveorder.jobs.store import STORE_NAME
 from moveorder.knowledge.weights.evaluation import usual_features
@@ -91,9 +91,7 @@ class Plan:
 
 
 def _learner(name: str, keys: dict[str, Any], settings: LearnSettings) -> Learner:
-    method = keys.get("method", name)
-    if not isinstance(method, str) or method not in METHODS:
-        raise InputError(f"unknown method {quote(method)}. {suggest(str(method), METHODS)}")
+    method = one_of(METHODS, keys.get("method", name), "unknown method")
     shared = {"records": settings.records} if issubclass(METHODS[method], RecordLearner) else {}
     return METHODS[method].read({"method": method, **shared, **keys})
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 import pandas as pd
 
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of
 from moveorder.games.position import Rules, game
 from moveorder.knowledge.weights.policy import LONGEST_SHORTLIST, STAGES, Model, Policy
 from moveorder.members.parameters import Between
@@ -60,9 +60,8 @@ class PolicyLearner(RecordLearner):
             raise InputError(
                 "records: give files or an agent. A policy's own searches are `trials`"
             )
-        inputs = [*GROUPS, *inputs_of(own.engine)]
-        for name in (name for name in self.without if name not in inputs):
-            raise InputError(f"without: unknown input {quote(name)}. {suggest(name, inputs)}")
+        for name in self.without:
+            one_of([*GROUPS, *inputs_of(own.engine)], name, "without: unknown input")
         build_evaluation(self.evaluation, own)
         ready = super().for_game(rules) if self.uses_records else self
         return ready.model_copy(update={"evaluation": as_spec("evaluation", self.evaluation)})

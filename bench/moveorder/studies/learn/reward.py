@@ -4,7 +4,7 @@ The features in which the winner led are rewarded, and those in which the loser 
 each as far as the result came as a surprise. A weight that has often been corrected moves less.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -99,10 +99,7 @@ class Practise(Task):
         itself = self.learner.against(self.learner.features)
         return itself.agent, self.learner.rival(itself).agent
 
-    def start(self) -> Callable[[tuple[Habits, list[Opening]]], Habits]:
-        return self._practise
-
-    def _practise(self, given: tuple[Habits, list[Opening]]) -> Habits:
+    def compute(self, given: tuple[Habits, list[Opening]]) -> Habits:
         habits, openings = given
         learner, rules = self.learner, game(self.game)
         for number, opening in enumerate(openings):

@@ -5,7 +5,7 @@ hash of what it depends on. So the store is the checkpoint: a run that starts ag
 games already played, and is soon where it stopped.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -75,10 +75,7 @@ class PlayOpenings(Task):
     def specs(self) -> Iterable[Spec]:
         return [("game", self.game), *self.members]
 
-    def start(self) -> Callable[[tuple[Side, list[Opening]]], list[list[Outcome]]]:
-        return self._play
-
-    def _play(self, given: tuple[Side, list[Opening]]) -> list[list[Outcome]]:
+    def compute(self, given: tuple[Side, list[Opening]]) -> list[list[Outcome]]:
         side, openings = given
         sides = filter(None, [side, self.opponent])
         tables = seated(game(self.game), *(each.player for each in sides))

@@ -1,7 +1,7 @@
 """Knowledge that a run is to make for its agents: its recipes, and the jobs that follow them."""
 
 import base64
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -83,10 +83,7 @@ class Lesson(Task):
     def subjects(self) -> Iterable[Agent]:
         return filter(None, [self.recipes[0].teacher])
 
-    def start(self) -> Callable[[int], Any]:
-        return self._give
-
-    def _give(self, games: int) -> list[dict[str, Any]]:
+    def compute(self, games: int) -> list[dict[str, Any]]:
         pupils = []
         for recipe in self.recipes:
             keys, knowledge = recipe.keys, recipe.empty()

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from moveorder.errors import InputError, StoreError, quote, shorten, suggest
+from moveorder.errors import InputError, StoreError, one_of, quote, shorten
 from moveorder.formats.files import expanded
 from moveorder.jobs import folder as folders
 from moveorder.studies.search.analysis import files, plain_table
@@ -56,8 +56,7 @@ def analyse(
     """
     if not isinstance(table, str | os.PathLike | pd.DataFrame):
         raise InputError(f"give the path of a CSV file, or a DataFrame, not {quote(table)}")
-    if not isinstance(metric, str) or metric not in _COLUMNS:
-        raise InputError(f"metric cannot be {quote(metric)}. {suggest(str(metric), _COLUMNS)}")
+    one_of(_COLUMNS, metric, "metric cannot be")
     source = table if isinstance(table, pd.DataFrame) else Path(table)
     name = source.stem if isinstance(source, Path) else "counts"
     trials, notes = _read(source, name, metric)
@@ -116,8 +115,6 @@ def _names(trials: pd.DataFrame) -> "pd.Series[str]":
 
 
 def _starting_with(trials: pd.DataFrame, baseline: str) -> pd.DataFrame:
-    labels = trials["variant"].unique()
-    if baseline not in labels:
-        raise InputError(f"no variant is called {quote(baseline)}. {suggest(baseline, labels)}")
+    one_of(set(trials["variant"]), baseline, "no variant is called")
     places = 2 * trials.groupby(CASE, sort=False).ngroup() + (trials["variant"] != baseline)
     return trials.iloc[places.argsort(kind="stable")].reset_index(drop=True)

@@ -8,7 +8,7 @@ from typing import Any
 from moveorder.config.reading import ConfigFile, read_config, shipped_folder
 from moveorder.config.sections import SubjectKeys
 from moveorder.config.sweeps import MAX_SWEEP, Keys, checked, expand, shown
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of, quote
 from moveorder.games.position import Rules, game
 from moveorder.search.idle import idle_in_game
 from moveorder.search.subject import overlay, with_preset
@@ -89,10 +89,7 @@ def _case_tables(config: ConfigFile, tables: list[Keys]) -> Iterator[tuple[str, 
         place, borrowed = f"cases[{number}]", [Keys()]
         if (name := table.get("from")) is not None:
             with config.blamed(place):
-                if name not in BORROWABLE:
-                    raise InputError(
-                        f"from cannot be {quote(name)}. {suggest(str(name), BORROWABLE)}"
-                    )
+                one_of(BORROWABLE, name, "from cannot be")
             borrowed = read_config(shipped_folder() / f"{name}.toml").keys["cases"]
         for source in borrowed:
             merged = {key: value for key, value in source.items() if key != "paper_table"} | table

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from moveorder.config.idle import refuse_idle_keys
 from moveorder.config.reading import ConfigFile
-from moveorder.errors import InputError, quote, suggest
+from moveorder.errors import InputError, one_of, quote, suggest
 from moveorder.jobs.session import Session
 from moveorder.studies.search.cases import Case, read_cases
 from moveorder.studies.search.from_files import FileTrials, fill_from_file, read_file_trials
@@ -22,9 +22,8 @@ class Plan:
         self.config = config
         own = {key: value for key, value in config.keys.items() if key not in CaseKeys.model_fields}
         with config.blamed():
-            valid = [*ExperimentKeys.model_fields, *CaseKeys.model_fields]
-            for key in own.keys() - valid:
-                raise InputError(f"unknown key {quote(key)}. {suggest(str(key), valid)}")
+            for key in own:
+                one_of([*ExperimentKeys.model_fields, *CaseKeys.model_fields], key, "unknown key")
             self.keys = ExperimentKeys.read(own)
             self.cases = read_cases(config, self.keys)
             _check_claims(self.keys, self.cases)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from moveorder.config.reading import ConfigFile, Location, prepare
-from moveorder.errors import InputError, RunError, quote, suggest
+from moveorder.errors import InputError, RunError, one_of, quote
 from moveorder.formats.files import expanded
 from moveorder.games.position import game
 from moveorder.jobs.session import RunOptions, Session
@@ -87,9 +87,8 @@ def _positions(half: str, is_quick: bool, trials: int | None) -> str:
 def chosen_cases(cases: list[Case], tracks: Names, games: Names) -> list[Case]:
     for what, given in ("track", tracks), ("game_name", games):
         names = [given] if isinstance(given, str) else list(given)
-        valid = {getattr(case, what) for case in cases}
-        for name in (name for name in names if name not in valid):
-            raise InputError(f"no case has {quote(name)}. {suggest(str(name), valid)}")
+        for name in names:
+            one_of({getattr(case, what) for case in cases}, name, "no case has")
         cases = [case for case in cases if not names or getattr(case, what) in names]
     return cases
 
