@@ -25,7 +25,7 @@ from .search.plugin_bases import Evaluation, MoveList, Node, Ordering, Selectivi
 from .search.result import Diagnostics, SearchResult
 from .search.searcher import Searcher, perft, search
 from .search.solver import Solution, solve
-from .studies.kinds import load, run
+from .studies.kinds import load, play_match, run, train
 from .studies.playing.agent import Agent
 from .studies.playing.teaching import teach
 from .studies.search.analysing import analyse
@@ -33,7 +33,6 @@ from .studies.search.benchmark.results import Benchmark
 from .studies.search.benchmark.running import benchmark
 from .studies.search.tuning.results import Tuning
 from .studies.search.tuning.running import tune
-from .studies.shortcuts import play_match, train
 from .trees.recording import TreeNode
 from .trees.tree import SearchTree, search_tree
 

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from moveorder.cli import options
 from moveorder.cli.app import command
-from moveorder.cli.options import argument, option, switch
+from moveorder.cli.options import Players, argument, option, switch
 from moveorder.errors import import_extra
 
 
@@ -13,7 +12,7 @@ def play(
     game: str | None = argument(
         "[GAME]", "The game of a new tab.  [default: a plug-in's, or checkers]", None
     ),
-    players: options.Players = None,
+    players: Players = None,
     library: Path | None = option("FILE", "A move library for GAME. Teaching it makes the file."),
     book: Path | None = option("FILE", "An opening book for GAME."),
     ordering: list[str] = option("SPEC", "Offer one that reads a file. Repeatable.", []),

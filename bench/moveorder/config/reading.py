@@ -11,10 +11,10 @@ from typing import Any
 from moveorder.errors import ConfigError, FileError, InputError, quote, suggest
 from moveorder.formats.files import expanded, read_text
 from moveorder.formats.toml import parse_toml
-from moveorder.members.home import with_home
 from moveorder.members.parameters import read_parameter
 from moveorder.members.plugins.loading import load_plugins
 from moveorder.members.plugins.registering import kind_of, name_of
+from moveorder.members.registry import with_home
 
 MAX_CONFIG_BYTES = 1_000_000
 _COMPARED = ("orderings", "variants")

@@ -1,7 +1,9 @@
 """The tables of a config. pydantic sees to their shape, and a `Parameter` checks each value."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import (
@@ -14,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from moveorder.config.reading import ConfigFile
 from moveorder.errors import InputError, quote, suggest
 from moveorder.members.parameters import Between, Parameter, read_parameter
 from moveorder.search.subject import MEMBERS, Subject, keys_of
@@ -22,6 +25,7 @@ from moveorder_engines.core import DEEPEST
 Seed = Annotated[int, Between(0, 2**63 - 1)]
 Depth = Annotated[int, Between(1, DEEPEST)]
 Label = Annotated[str, Field(min_length=1, max_length=200)]
+_STORE = "store.sqlite"
 
 
 class Section(BaseModel):
@@ -101,3 +105,21 @@ def _checked(parameter: Parameter, value: object) -> object:
     if isinstance(value, list):
         return [_checked(parameter.items, item) for item in value] if parameter.items else value
     return parameter.check(value) if parameter.kind and value is not None else value
+
+
+def refuse_idle_keys(config: ConfigFile, tables: Sequence[Section]) -> None:
+    """Those whose `Needs` are met in none of the `tables`, which are the cases or the matches."""
+    if Path(config.place).name == "config.toml" and Path(config.place).with_name(_STORE).exists():
+        return  # a result folder's config spells out every key
+    keys = parameters_of(type(tables[0]))
+    for key, given in _written(config.keys):
+        for acts, otherwise in keys[key].needs if key in keys else ():
+            if given != keys[key].default and not any(map(acts, tables)):
+                raise config.error("", f"{key} does nothing {otherwise}")
+
+
+def _written(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    yield from table.items()
+    for name in "cases", "conditions", "variants", "matches":
+        for inner in table.get(name) or ():
+            yield from _written(inner)

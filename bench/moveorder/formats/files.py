@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from moveorder.errors import FileError, RunError, quote
 from moveorder.formats.packed import unpacked
-from moveorder.members.home import with_home
+from moveorder.members.registry import with_home
 
 
 class DiskError(FileError, RunError):

@@ -19,8 +19,8 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from moveorder.errors import RunError, StoreError, shorten
-from moveorder.jobs import checksums, migrations
-from moveorder.jobs.migrations import APPLICATION_ID, FORMAT_VERSION
+from moveorder.jobs import checksums
+from moveorder.jobs.migrations import APPLICATION_ID, FORMAT_VERSION, UNNOTED_RELEASE, opening
 
 STORE_NAME = "store.sqlite"
 BUSY_SECONDS = 600  # a long report can hold up the writer
@@ -80,9 +80,7 @@ class Store(AbstractContextManager["Store"]):
 
     def computed_by(self, series: Iterable[int] | None = None) -> set[str]:
         """The releases that computed the records of some series, or of all that were read."""
-        releases, starts = zip(
-            [migrations.UNNOTED_RELEASE, 0], *self.versions("release"), strict=True
-        )
+        releases, starts = zip([UNNOTED_RELEASE, 0], *self.versions("release"), strict=True)
         found = set()
         for each in self._whole_series if series is None else series:
             self._check_series(each)
@@ -164,7 +162,7 @@ class Store(AbstractContextManager["Store"]):
             self._check_all_but_records(thoroughly=create)
         if create:
             with self._transaction() as db:
-                for statement in migrations.opening(0 if is_empty else self._format):
+                for statement in opening(0 if is_empty else self._format):
                     db.execute(statement)
             self._format = FORMAT_VERSION
         else:

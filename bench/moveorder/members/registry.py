@@ -1,6 +1,7 @@
 """The one list of the members of every kind, and the meaning of a spec."""
 
 import inspect
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,7 +14,6 @@ from typing import Any, Literal, Protocol, TypeVar, get_args
 from moveorder.errors import SpecError, quote, suggest, told_as
 from moveorder.members import spec
 from moveorder.members.digests import file_digest
-from moveorder.members.home import with_home
 from moveorder.members.parameters import REQUIRED, Parameter, read_parameters
 
 Kind = Literal["game", "evaluation", "ordering", "algorithm", "selectivity"]
@@ -36,6 +36,11 @@ def relative_to(folder: Path, stand_ins: Mapping[Path, Path] | None = None) -> I
         yield located
     finally:
         _place.reset(token)
+
+
+def with_home(path: str | os.PathLike[str]) -> str:
+    """A leading ~ is replaced. That of an unknown user stays, where `Path.expanduser` raises."""
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def locate(given: str) -> Path:

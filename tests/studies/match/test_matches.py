@@ -13,13 +13,13 @@ from moveorder.jobs.session import RunOptions
 from moveorder.knowledge.book import OpeningBook
 from moveorder.knowledge.library import MoveLibrary
 from moveorder.report.figures import Picture
+from moveorder.studies.kinds import play_match
 from moveorder.studies.match.plan import Plan
 from moveorder.studies.match.report import MatchReport
 from moveorder.studies.match.running import MATCH
 from moveorder.studies.match.statistics import sequential_test
 from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.teaching import teach
-from moveorder.studies.shortcuts import play_match
 
 QUIET = {"progress": False, "jobs": 1}
 CONFIG = """

@@ -15,7 +15,6 @@ from types import ModuleType
 from moveorder.errors import InputError, told_as
 from moveorder.members import registry
 from moveorder.members.digests import digest
-from moveorder.members.home import with_home
 from moveorder.members.plugins import isolation, reads
 from moveorder.members.plugins.failures import MODULE_PREFIX, PluginGuard
 from moveorder.members.plugins.reach import is_users_module
@@ -42,7 +41,7 @@ _folders: list[str] = []  # of those files
 def load_plugins(*paths: str | os.PathLike[str]) -> None:
     """Run .py or .pyx files, so that specs can name their games, evaluations and orderings."""
     defined: dict[tuple[str, str], Path] = {}
-    for path in dict.fromkeys(Path(with_home(path)).resolve() for path in paths):
+    for path in dict.fromkeys(Path(registry.with_home(path)).resolve() for path in paths):
         for member in _run_file(PackedPlugin(str(path), _read(path))):
             other = defined.setdefault((member.kind, member.name), path)
             if other != path:

@@ -19,7 +19,6 @@ import psutil
 from moveorder.errors import SpecError
 from moveorder.members import registry
 from moveorder.members.digests import digest, remembered_digest, version_of
-from moveorder.members.home import with_home
 from moveorder.search.uci.options import read_options
 from moveorder.search.uci.programs import Program
 
@@ -77,7 +76,9 @@ def _modules(text: str, homes: Sequence[Path]) -> list[Path]:
 
 
 def _existing(words: Iterable[str], homes: Sequence[Path]) -> list[Path]:
-    paths = (home / with_home(word) for word in dict.fromkeys(words) if word for home in homes)
+    paths = (
+        home / registry.with_home(word) for word in dict.fromkeys(words) if word for home in homes
+    )
     is_file, is_folder = os.path.isfile, os.path.isdir  # which, unlike Path's, never raise
     found = dict.fromkeys(path.resolve() for path in paths if is_file(path) or is_folder(path))
     return [path for path in found if path.parts[1:2] not in (("proc",), ("sys",), ("dev",))]

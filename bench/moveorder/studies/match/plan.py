@@ -7,8 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from moveorder.config.idle import refuse_idle_keys
 from moveorder.config.reading import ConfigFile
+from moveorder.config.sections import refuse_idle_keys
 from moveorder.config.sweeps import MAX_SWEEP, Keys, expand
 from moveorder.errors import InputError, SpecError, quote, suggest, told_as
 from moveorder.games.position import Rules

@@ -8,7 +8,7 @@ from moveorder.knowledge.base import GameKnowledge, Knowledge, MoveKnowledge
 from moveorder.knowledge.memory import PositionMemory
 from moveorder.members.parameters import whole_number
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.search.subject import changed
+from moveorder.search.subject import changed, flag
 from moveorder.studies.playing.agent import Agent
 from moveorder.studies.playing.games import PlayedGame, play_game
 from moveorder.studies.playing.openings import MAX_OPENING_PLIES, OPENING_PLIES, random_opening
@@ -74,9 +74,7 @@ def teachers(knowledge: Knowledge, agent: Agent, consult: bool) -> list[Player]:
         raise InputError(f"only a library, a book or a memory is taught, not {quote(knowledge)}")
     if agent.clock:
         raise SpecError("a game lost on time teaches nothing, so a teacher has no clock")
-    if consult not in (True, False):
-        raise SpecError(f"consult must be true or false, not {quote(consult)}")
-    if consult and getattr(agent, knowledge.kind) not in (None, knowledge):
+    if flag("consult", consult) and getattr(agent, knowledge.kind) not in (None, knowledge):
         raise SpecError(f"consult gives the teacher a {knowledge.kind}, so it cannot have another")
     if consult:
         agent = changed(agent, {knowledge.kind: knowledge})

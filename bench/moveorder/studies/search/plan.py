@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from moveorder.config.idle import refuse_idle_keys
 from moveorder.config.reading import ConfigFile
+from moveorder.config.sections import refuse_idle_keys
 from moveorder.errors import InputError, one_of, quote, suggest
 from moveorder.jobs.session import Session
 from moveorder.studies.search.cases import Case, read_cases

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from moveorder.errors import InputError
-from moveorder.report import tables
 from moveorder.report.results import Results
 from moveorder.report.statistics import Estimate
-from moveorder.report.tables import Block, Table, interval, number, p_value, records
+from moveorder.report.tables import Block, Table, interval, number, p_value, records, terminal
 from moveorder.studies.search.analysis.pairing import CaseSamples
 from moveorder.studies.search.analysis.samples import Comparison, Sample
 from moveorder.studies.search.report.blocks import ratio_text
@@ -51,7 +50,7 @@ class Differences:
         if self.unmatched:
             more = f"; and {len(self.unmatched) - 10:,} more" * (len(self.unmatched) > 10)
             blocks.append(f"Without a partner: {'; '.join(self.unmatched[:10])}{more}.")
-        return tables.terminal([*blocks, verdict])
+        return terminal([*blocks, verdict])
 
 
 def differences(first: Results, second: Results) -> Differences:

@@ -73,8 +73,7 @@ def benchmark(
 
 
 def _positions(half: str, is_quick: bool, trials: int | None) -> str:
-    if half not in ("test", "tune"):
-        raise InputError(f"half must be 'test' or 'tune', not {quote(half)}")
+    one_of(("test", "tune"), half, "half cannot be")
     if is_quick and half == "tune":
         raise InputError("a quick look has positions of its own: leave out the half")
     if trials is not None and half != "tune":

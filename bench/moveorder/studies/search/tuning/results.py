@@ -6,9 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from moveorder.formats.files import write_file
-from moveorder.report import tables
 from moveorder.report.csv_files import write_csv
-from moveorder.report.tables import Block, Table, interval, records
+from moveorder.report.tables import Block, Table, interval, markdown, records, terminal
 from moveorder.studies.search.analysis.quality import MEASURES
 from moveorder.studies.search.analysis.rows import UNFINISHED
 from moveorder.studies.search.report.blocks import ratio_text
@@ -51,10 +50,10 @@ class Tuning:
 
     def write(self, folder: Path) -> None:
         write_csv(folder / "tries.csv", self.tries)
-        write_file(folder / "tuning.md", tables.markdown(self.results.title, self._blocks()))
+        write_file(folder / "tuning.md", markdown(self.results.title, self._blocks()))
 
     def __str__(self) -> str:
-        return tables.terminal(self._blocks())
+        return terminal(self._blocks())
 
     def __repr__(self) -> str:
         return f"<Tuning that found {self.best}>"
