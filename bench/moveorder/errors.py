@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from moveorder_engines.adapters.answers import PluginError as PluginError
+
+Name = TypeVar("Name", bound=str)
 
 
 class InputError(ValueError):
@@ -95,8 +97,8 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     return f"Did you mean {nearest[0]!r}? {choices}" if nearest else choices
 
 
-def one_of(valid: Collection[str], given: Any, complaint: str, kind: type = InputError) -> str:
+def one_of(valid: Collection[Name], given: object, complaint: str) -> Name:
     """The given name, if it is valid. A `complaint` such as "unknown key" opens the message."""
     if not isinstance(given, str) or given not in valid:
-        raise kind(f"{complaint} {quote(given)}. {suggest(str(given), valid)}")
-    return given
+        raise InputError(f"{complaint} {quote(given)}. {suggest(str(given), valid)}")
+    return cast(Name, given)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import moveorder as mo
 from moveorder.members import registry
-from moveorder.search.chance import objection_of_chance
+from moveorder.search.fitting import objection_of_chance
 from moveorder.search.idle import idle_in_game
 from moveorder.search.subject import Subject
 

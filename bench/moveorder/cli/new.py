@@ -22,7 +22,7 @@ def scaffold(
     kind: str, name: str, folder: Path, *, cython: bool, chance: bool = False
 ) -> list[Path]:
     """Write the files, unless any of them exists."""
-    one_of(KINDS, kind, "cannot make a new")
+    kind = one_of(KINDS, kind, "cannot make a new")
     if chance and (kind != "game" or cython):
         raise InputError("--chance is for a game in Python: `moveorder new game NAME --chance`")
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{0,59}", name):

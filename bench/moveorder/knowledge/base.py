@@ -15,7 +15,7 @@ from moveorder.knowledge import storage
 from moveorder.members import registry
 from moveorder.members.digests import version_of
 from moveorder.members.parameters import read_parameters
-from moveorder.search.chance import refuse_chance
+from moveorder.search.fitting import refuse_chance
 from moveorder_engines.knowledge import boards
 from moveorder_engines.knowledge.move_table import Cursor, MoveTable
 

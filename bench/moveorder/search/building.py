@@ -10,8 +10,7 @@ from moveorder.games.position import Move, Position, Rules
 from moveorder.games.traits import games_where, traits_of
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
-from moveorder.search.chance import with_usual_search
-from moveorder.search.fitting import refuse_misfits
+from moveorder.search.fitting import refuse_misfits, with_usual_search
 from moveorder.search.idle import refuse_idle_anywhere
 from moveorder.search.parts import build_evaluation, build_ordering, build_selector, isolation_of
 from moveorder.search.result import Diagnostics, Iteration, SearchResult

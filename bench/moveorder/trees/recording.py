@@ -9,8 +9,7 @@ from moveorder.errors import InputError, PluginError, SpecError
 from moveorder.games.position import Move, Position
 from moveorder.members.plugins.registering import label_of
 from moveorder.search.building import BuiltInSearcher
-from moveorder.search.chance import refuse_chance
-from moveorder.search.fitting import fitted
+from moveorder.search.fitting import fitted, refuse_chance
 from moveorder.search.idle import refuse_idle
 from moveorder.search.result import SearchResult
 from moveorder.search.searcher import game_of

@@ -16,7 +16,7 @@ from moveorder.games.traits import traits_of
 from moveorder.knowledge.weights.patterns import shipped
 from moveorder.members import registry, spec
 from moveorder.members.parameters import Between, Parameter
-from moveorder.search.chance import objection_of_chance, with_usual_search
+from moveorder.search.fitting import objection_of_chance, with_usual_search
 from moveorder.search.idle import idle_in_game
 from moveorder.search.subject import (
     END,

@@ -168,7 +168,7 @@ def test_a_game_without_features_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("learner", "keys", "message"),
     [
-        ("policy(depth=1)", {}, "depth: must be greater than or equal to 2"),
+        ("policy(depth=1)", {}, "depth must be from 2 to 64"),
         ("policy(evaluation=nonsense)", {}, "unknown evaluation 'nonsense'"),
         ("policy(game=chess)", {"agent": "depth=1"}, "records are of the config's game"),
     ],

@@ -250,7 +250,7 @@ def test_the_leaderboard_fits_a_terminal_and_is_drawn(tmp_path):
         (["killer", "killer"], {}, "twice"),
         (["mobility"], {"games": "chess"}, "is for othello"),
         (["killer"], {"games": "chess", "tracks": "solve"}, "no case"),
-        (["killer"], {"half": "train"}, "'test' or 'tune'"),
+        (["killer"], {"half": "train"}, "Choose from: test, tune"),
         (["killer"], {"trials": 6}, "a score needs all"),
         (["killer"], {"half": "tune", "trials": 2}, "from 6"),
         (["killer"], {"half": "tune", "quick": True}, "leave out the half"),

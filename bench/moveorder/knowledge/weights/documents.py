@@ -54,8 +54,9 @@ def read_as(form: Any, given: Any, name: str = "") -> Any:
     origin, parts = get_origin(form), get_args(form)
     if origin in (Annotated, Literal) or form in (int, str, bool):
         return read_parameter(name, form).check(given)
-    if not isinstance(given, list if origin in (list, tuple) else dict):
-        raise InputError(f"{name} must be a {'list' if origin in (list, tuple) else 'table'}")
+    shape, word = (list, "list") if origin in (list, tuple) else (dict, "table")
+    if not issubclass(type(given), shape):
+        raise InputError(f"{name} must be a {word}, not {quote(given)}")
     if origin is dict:
         return {key: read_as(parts[1], item, f"{name}.{key}") for key, item in given.items()}
     if origin:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from moveorder.errors import FileError, InputError, quote
 from moveorder.games.position import Rules
@@ -80,7 +80,7 @@ class Policy:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return read_document(path, "policy", partial(read_as, cls))
+        return cast(Self, read_document(path, "policy", partial(read_as, cls)))
 
     def __post_init__(self) -> None:
         for (stage, _), count in Counter((it.stage, it.probed) for it in self.models).items():

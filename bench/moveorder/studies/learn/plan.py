@@ -11,7 +11,7 @@ from moveorder.games.position import game
 from moveorder.jobs.store import STORE_NAME
 from moveorder.knowledge.weights.evaluation import usual_features
 from moveorder.members import spec
-from moveorder.search.chance import refuse_chance
+from moveorder.search.fitting import refuse_chance
 from moveorder.studies.learn.fitting import Discriminant, Regression
 from moveorder.studies.learn.genetic import Genetic
 from moveorder.studies.learn.keys import LEARNED_FOLDER, LearnSettings, learned_file, rows_file

@@ -15,7 +15,7 @@ from moveorder.games.position import Rules
 from moveorder.games.position import game as find_game
 from moveorder.knowledge.base import rules_text
 from moveorder.members import registry, spec
-from moveorder.search.chance import with_usual_search
+from moveorder.search.fitting import with_usual_search
 from moveorder.search.subject import changed, overlay
 from moveorder.studies.match.keys import (
     AgentDefaults,

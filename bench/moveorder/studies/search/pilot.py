@@ -58,8 +58,8 @@ def pilot(plan: Plan, options: RunOptions) -> str:
         f"From nothing: {'at least' if is_bound else 'about'} {duration(total / workers)} on "
         f"{counted(workers, 'worker')} ({duration(total)} of CPU), and then the report."
     )
-    summary += f" The pilot ends a search after {LONGEST_SEARCH:g} s." * is_bound
     summary += f" Of that, the reference takes about {duration(judging)} of CPU." * (judging > 0)
+    summary += f" The pilot ends a search after {LONGEST_SEARCH:g} s." * is_bound
     return terminal([table, summary])
 
 
@@ -75,6 +75,7 @@ def _timed(task: SearchTask, found: TrialSet, times: int) -> tuple[float, bool]:
     trials = found.trials[:: max(1, len(found.trials) // PILOT_TRIALS)][:PILOT_TRIALS]
     states = [[*map(found.case.game.engine.parse, trial.positions)] for trial in trials]
     limit = min(task.subject.time_limit or LONGEST_SEARCH, LONGEST_SEARCH)
+    task = replace(task, subject=replace(task.subject, time_limit=limit))
     started = time.perf_counter()
-    seconds = seconds_each(replace(task, subject=replace(task.subject, time_limit=limit)), states)
+    seconds = seconds_each(task, states, untimed=[[]])  # a trial without positions starts an engine
     return times * seconds, time.perf_counter() - started > limit == LONGEST_SEARCH
