@@ -95,17 +95,21 @@ def test_bad_input_exits_with_one_message(cli, tmp_path, arguments, message):
 def test_a_dry_run_times_a_grid_by_a_sample_and_counts_all_of_it(cli, tmp_path):
     grid = f"killer(slots={[*range(1, 21)]})"
     saved(tmp_path, small(orderings=[grid], trials=5000), "grid.toml")
-    *_, trials, variants, seconds = cli("run", "grid.toml", "--dry-run")[1].splitlines()[3].split()
-    assert (trials, variants) == ("5,000", "20") and float(seconds) > 0
+    *_, trials, variants, left, seconds = (
+        cli("run", "grid.toml", "--dry-run")[1].splitlines()[3].split()
+    )
+    assert (trials, variants, left) == ("5,000", "20", "100,000") and float(seconds) > 0
 
 
 def test_run_report_and_compare(cli, tmp_path):
     saved(tmp_path, small(), "mine.toml")
-    estimate = cli("run", "mine.toml", "--dry-run", "--trials", 10)[1]
-    assert estimate.splitlines()[3].split()[-3:-1] == ["10", "2"]
+    assert "Left to run" in cli("run", "mine.toml", "--dry-run")[1]
     assert not (tmp_path / "results").exists()
     code, out, _ = cli("run", "mine.toml", "--jobs", 1)
     assert (code, out) == cli("report", "results/mine")[:2]
+    assert cli("run", "mine.toml", "--dry-run", "--trials", 10)[1].splitlines()[3].split()[
+        -4:-1
+    ] == ["10", "2", "8"]
     saved(tmp_path, small({"depth": 2}), "other.toml")
     cli("run", "other.toml")
     assert cli("compare", "results/mine", "results/mine", "--check")[0] == 0

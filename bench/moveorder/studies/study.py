@@ -51,14 +51,11 @@ class Study(Generic[Plan, Found]):
             return self.pilot(self.plan(config, options.out), options)
 
 
-def seconds_each(task: Task, inputs: Iterable[Any], untimed: Iterable[Any] = ()) -> float:
+def seconds_each(task: Task, inputs: Iterable[Any]) -> float:
     """For a pilot: the mean time of as many of the inputs as take a moment."""
     # An engine's work is not on our CPU clock.
     clock = time.perf_counter if any(task.programs()) else time.process_time
-    function = task.start()
-    for given in untimed:
-        function(given)
-    started, done = clock(), 0
+    function, started, done = task.start(), clock(), 0
     for given in inputs:
         function(given)
         done += 1
