@@ -2,6 +2,7 @@
 
 import io
 import sys
+import tarfile
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import fsspec
@@ -64,11 +65,32 @@ def test_a_compressed_file_is_read_within_the_limit(kind, tmp_path, monkeypatch)
 
 
 def test_an_archive_holds_one_file_whose_name_tells_the_format(tmp_path):
-    members = {"__MACOSX/b/._a.epd": "\0", "b/": "", "b/a.epd": MATE}
+    members = {
+        "__MACOSX/b/._a.epd": "\0",
+        "b/": "",
+        "b/a.epd": MATE,
+        "README.md": "",
+        "LICENSE": "",
+    }
     (path := tmp_path / "A.ZIP").write_bytes(zipped(members))
     assert mo.read_positions("chess", path).format == "epd"
     path.write_bytes(zipped(members | {"c.epd": MATE}))
     with pytest.raises(mo.FileError, match=r"2 files \(b/a.epd, c.epd\)"):
+        mo.read_positions("chess", path)
+
+
+@pytest.mark.parametrize("suffix", ["tar", "tgz", "tar.gz", "tar.xz"])
+def test_a_tar_archive_is_read_as_a_zip_is(suffix, tmp_path, monkeypatch):
+    (folder := tmp_path / "book").mkdir()
+    (folder / "a.epd").write_text(f"{MATE}\n" * 100)
+    (folder / "README").write_text("A book.")
+    mode = "w" if suffix == "tar" else f"w:{suffix[-2:]}"
+    with tarfile.open(path := tmp_path / f"book.{suffix}", mode) as archive:
+        archive.add(folder, "book")
+    stream = mo.read_positions("chess", path)
+    assert (stream.format, len(list(stream))) == ("epd", 100)
+    monkeypatch.setattr("moveorder.formats.source.MAX_FILE_BYTES", 1000)
+    with pytest.raises(mo.FileError, match="the limit is 1,000 bytes"):
         mo.read_positions("chess", path)
 
 

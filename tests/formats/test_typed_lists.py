@@ -44,6 +44,8 @@ def test_a_position_is_read_alike_everywhere(game, text, typed):
         ('"{}","Tiger"', "Tiger"),
         ("Tiger: {}", "Tiger"),
         ("Réti's line,{}", "Réti's line"),
+        ("{}\tC50 Italian Game", "C50 Italian Game"),
+        ("Sicilian Defence: Najdorf\t{}", "Sicilian Defence: Najdorf"),
     ],
 )
 @pytest.mark.parametrize(
@@ -68,12 +70,34 @@ def test_quotes_bullets_and_names(game, text, form, name):
         ("connect-four", "3349,12,5"),
         ("checkers", "B:W18,33:B1"),
         ("checkers", "B:W18:B1,K"),
+        ("checkers", "B:W18:B1,B12"),
         ("checkers", "B:W18:B1,K33"),
     ],
 )
 def test_a_slip_is_no_name(game, line):
     with pytest.raises(mo.FileError):
         parse_games(game, line)
+
+
+def test_any_name_may_stand_before_the_first_moves_number():
+    (record,) = parse_games("chess", "C20\t1. e4 e5")
+    assert (texts(record.moves), record.tags) == ("e2e4 e7e5", {"Event": "C20"})
+
+
+@pytest.mark.parametrize("opening", ["[", "fens = ["])
+def test_a_list_that_is_copied_from_a_program(opening):
+    records = parse_games("chess", f'{opening}\n  "{FEN}",\n  "{FEN}"\n]\n')
+    assert [str(record.start) for record in records] == [FEN] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "is_scored"),
+    [("4 3\n4 4 3", "4 3", False), ("4,3", "4 3", False), ("4 3\n4455 18", "4", True)],
+)
+def test_two_digits_are_two_moves_unless_the_file_has_scores(text, moves, is_scored, tmp_path):
+    (tmp_path / "a.txt").write_text(text)
+    first, *_ = mo.read_positions("connect-four", tmp_path / "a.txt")
+    assert (first, first.score is not None) == (first.game.start().play(moves), is_scored)
 
 
 def test_a_typed_position_loses_no_square():
@@ -92,6 +116,7 @@ def test_puzzles_without_their_header(tmp_path):
     [
         ("3344 18\n0011 0\n", "from 0"),
         ("3 3 4\n3,0,1\n", "from 0"),
+        ("3,3,4\n6,0\n2,0\n", "from 0"),
         ("id,moves\n7,3344\n17,3306\n", "from 0"),
         ("44\n48\n85\n", "more than 7 columns"),
     ],

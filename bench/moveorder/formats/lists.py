@@ -25,8 +25,9 @@ _BULLET = re.compile(r"\A(?:[-*\u2022]|[0-9]{1,6}[.)])\s+(?=\S{2})")
 _GAP = re.compile(
     r"\s*(?:[\t,|=]|;(?! )|: | [-\u2013\u2014] |  | (?=[(\"]))\s*|(?<=\w{4}) (?=[A-Z][a-z]{3})"
 )
-_NAME = re.compile(r"(?!.*\S{25})[^/:;]{1,60}")
-_WORD = re.compile(r"[^\W\d_x]{3}")
+_NAME = re.compile(r"(?!.*\S{25})(?:[^/:;]|: (?=[^\W\d]{3})){1,120}")
+_WORD = re.compile(r"(?:[A-E][0-9]{2}\W+)?[^\W\d_x]{3}")  # perhaps after an opening's ECO code
+_BRACKET = re.compile(r"(?:\w+ ?= ?)?\[|\][,;]?")  # around a list that was copied from a program
 _HEADER = re.compile(r"# moveorder list ([0-9]+): (.*)")
 
 
@@ -55,6 +56,8 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
 
 def read_typed(notation: Notation, line: str) -> Record | None:
     """As `read_entry`, for a line that may have quotes, a bullet, or a name before or after it."""
+    if _BRACKET.fullmatch(line):
+        return None
     try:
         return read_entry(notation, unquoted(line))
     except InputError as error:
@@ -63,7 +66,7 @@ def read_typed(notation: Notation, line: str) -> Record | None:
         with suppress(InputError):
             quoted = _QUOTED.fullmatch(text)
             entry = read_entry(notation, quoted[1] if quoted else text.rstrip(",; \t"))
-            is_id = isinstance(entry, Problem) and line.endswith(text)
+            is_id = line.endswith(text) and (isinstance(entry, Problem) or text.startswith("1."))
             if name and not is_id and not _WORD.match(name):
                 continue  # it may be a mistyped move or piece
             if isinstance(entry, Problem):

@@ -2,6 +2,8 @@
 
 import io
 import re
+import tarfile
+from collections.abc import Iterable
 from pathlib import PurePath
 from zipfile import ZipFile
 
@@ -9,19 +11,25 @@ from moveorder.errors import FileError, MissingExtraError, import_extra, shorten
 
 _COMPRESSED = (".zip", ".gz", ".bz2", ".xz", ".zst")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# What archives hold beside their file: documents, and what macOS hides in each.
+_BESIDE = re.compile(r"\.|(readme|licen[cs]e|copying)\b", re.IGNORECASE)
 _DATUM = re.compile(r"\S*[0-9/]|[-.*XO]{8}")
 
 
 def is_packed(name: str) -> bool:
-    return name.lower().endswith((*_COMPRESSED, *_WORKBOOKS))
+    return name.lower().endswith((*_COMPRESSED, ".tar", ".tgz", *_WORKBOOKS))
 
 
 def unpacked(content: bytes, name: str, limit: int) -> tuple[bytes, str]:
     """The content, and a name whose suffix is that of its format."""
-    inner = name
+    inner = re.sub(r"(?i)\.tgz\Z", ".tar.gz", name)
     try:
         if inner.lower().endswith(_COMPRESSED):
             content, inner = _decompressed(content, inner, limit)
+        if inner.lower().endswith(".tar") and len(content) <= limit:
+            with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
+                inner = _only_file(member.name for member in archive if member.isfile())
+                content = (archive.extractfile(inner) or io.BytesIO()).read(limit + 1)
         if inner.lower().endswith(_WORKBOOKS) and _size(content) <= limit:
             content, inner = _sheet(content), f"{inner}.csv"
     except MissingExtraError:
@@ -39,10 +47,8 @@ def _decompressed(content: bytes, name: str, limit: int) -> tuple[bytes, str]:
 
     kind, inner, which = infer_compression(name), PurePath(name).stem, {}
     if kind == "zip":
-        # Beside the file there may be folders, and what macOS hides in every archive.
         names = ZipFile(io.BytesIO(content)).namelist()
-        files = [n for n in names if not n.endswith("/") and not PurePath(n).name.startswith(".")]
-        inner = which["filename"] = _only(files, "files")
+        inner = which["filename"] = _only_file(n for n in names if not n.endswith("/"))
     with compr[kind](io.BytesIO(content), mode="rb", **which) as file:
         return file.read(limit + 1), inner
 
@@ -66,6 +72,10 @@ def _sheet(workbook: bytes) -> bytes:
     ]
     sheet = sheets[_only(filled, "sheets of data")]
     return sheet.loc[:, (sheet != "").any()].to_csv(header=False, index=False).encode()
+
+
+def _only_file(names: Iterable[str]) -> str:
+    return _only([name for name in names if not _BESIDE.match(PurePath(name).name)], "files")
 
 
 def _only(names: list[str], what: str) -> str:

@@ -78,7 +78,8 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if not separator:
         return ([unquoted(line.strip())] for line in lines)
     texts = (line.strip(" ") + "\n" for line in lines)
-    if separator == "|":  # Markdown's code and bold
+    if separator == "|":  # a terminal's drawn lines, and Markdown's code and bold
+        texts = (re.sub("[\u2502\u2503\u2506]", "|", text) for text in texts)
         texts = (re.sub(r"(`|\*\*)([^|]+?)\1", r"\2", text) for text in texts)
     found = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
     return ([_unshielded(" ".join(cell.split())) for cell in row] for row in found)

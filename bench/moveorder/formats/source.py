@@ -51,10 +51,8 @@ class Source:
             line = found[0].rstrip("\n")
             # Some programs end each line as C ends a string. More nulls mean lost text.
             if "\0" in line and "\0" in (line := _NULL_AT_AN_END.sub("", line)):
-                raise self.error(
-                    number,
-                    "this is not text; if it is an archive or a workbook, its suffix must say so",
-                )
+                known = ".zip, .gz, .bz2, .xz, .zst, .tar, .xlsx, .xls or .ods"
+                raise self.error(number, f"this is not text; a packed file's suffix is {known}")
             if len(line) > MAX_RECORD_LENGTH:
                 raise self.too_long(number, "line")
             line = line.strip("\ufeff\x1a")

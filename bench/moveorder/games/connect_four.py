@@ -18,6 +18,7 @@ CONNECT_FOUR = ("connect-four",)
 _BITS = 64  # of the core's board, where each column takes one more than its rows
 # Columns that run together, or at least three that stand apart: of two numbers, one is a score.
 _MOVES = re.compile(r"(?<![\w.+-])(?:[0-9](?:[\s,]+[0-9]\b){2,}|[0-9]+(?![\w.):]))")
+_PAIR = re.compile(r"[0-9][\s,]+[0-9][\s,;]*")
 _SCORED = re.compile(r"([0-9]+)\s*[\s,;]\s*([-+]?[0-9]{1,3})[\s,;]*")
 
 
@@ -52,14 +53,22 @@ def threats(
 class Columns(Notation):
     """Moves run together, as in `4453`. A line of Pons's sets has the mover's score after them."""
 
+    _has_scores = False  # so `4 3` is a move and its score, and not two moves
+
     def write_line(self, moves: Sequence[Move]) -> str:
         return "".join(map(str, moves))
 
     def check_lines(self, name: str, lines: Iterable[str]) -> None:
         last, uses = self.rules.choice.value("columns"), Counter[str]()
-        for line in lines:
-            if found := _MOVES.search(split_name(line)[0] * (line[:1] not in "#%")):
+        pairs: list[str] = []
+        for text in (split_name(line)[0] for line in lines if line[:1] not in "#%"):
+            if _PAIR.fullmatch(text):
+                pairs.append(text)
+            elif found := _MOVES.search(text):
                 uses.update({*found[0], "lines"})
+                self._has_scores |= bool(_SCORED.fullmatch(text))
+        for text in pairs:
+            uses.update({*(text[0] if self._has_scores else text), "lines"})
         beyond = sum(uses[str(column)] for column in range(last + 1, 10))
         # The odd slip is a bad record. Counting from 0, nobody plays the last column.
         if uses["0"] > uses[str(last)]:
@@ -70,7 +79,7 @@ class Columns(Notation):
     def read_problem(self, line: str) -> tuple[Problem, str]:
         text, name = split_name(line)
         found = _SCORED.fullmatch(text)
-        if not found:
+        if not found or (_PAIR.fullmatch(text) and not self._has_scores):
             return super().read_problem(line)
         position = Position(self.rules, self.replay(self.start, list(found[1])).state)
         return Problem(position, score=_value_of(position, int(found[2])), name=name), ""

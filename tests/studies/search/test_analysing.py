@@ -105,6 +105,8 @@ def test_a_spreadsheets_file_is_read_as_a_clean_one(tmp_path, separator, thousan
         "trial,old nodes,old time,Nodes (new)\nP1,1200,1,900\nP2,8100,2,7000\n",
         "# Counts\n\n| trial | `old` | new |\n|:--|--:|--:|\n| P1 | 1,200 | **900** |\n"
         "| P2 | 8,100 | 7,000 |\n\nSo new is better, a little.\n",
+        "Engine,Position,Nodes\nold,P1,1200\nold,P2,8100\nnew,P1,900\nnew,P2,7000\n",
+        "┌─┬─┬─┐\n│ trial │ old │ new │\n├─┼─┼─┤\n│ P1 │ 1200 │ 900 │\n│ P2 │ 8100 │ 7000 │\n",
         "variant | trial | nodes\n--|--|--\nold|P1|1,200\nold|P2|8,100\nnew|P1|900\nnew|P2|7,000",
     ],
 )
@@ -132,10 +134,11 @@ def test_variants_with_trials_of_their_own_are_unpaired():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("engine,position,nodes\na,1,5", "lacks the columns variant, trial. It needs"),
+        ("who,where,nodes\na,1,5", "lacks the columns variant, trial. It needs"),
         ("variant,trial,nodes\n", "has no rows"),
         pytest.param("variant,trial,nodes" + ",x" * 20_000, "16,384 columns", id="too wide"),
         ("", "cannot read"),
+        ("engine,ordering,trial,nodes\na,b,1,5", "lacks the column variant"),
         ("variant,trial,nodes,Nodes\na,1,5,6", "two columns called nodes"),
         ("variant,trial,nodes,nodes\na,1,5,6", "two columns called nodes"),
         ("title\nvariant,trial,nodes\n\na,1,1.512", "line 4: nodes cannot be '1.512'"),

@@ -22,6 +22,10 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 16_384  # a spreadsheet's
 MAX_SECONDS = 10**8
 _KNOWN = {*NEEDED, *OPTIONAL}
+_OTHER_NAMES = {
+    "variant": {"engine", "program", "version", "build", "ordering", "algorithm"},
+    "trial": {"position", "fen", "problem", "opening"},
+}
 _SUMMING = r"((grand )?totals?|sum|(geo(metric)?.?)?mean|average|avg\.?|median):?"
 _NAMES = ["case", "variant", "trial"]
 
@@ -60,6 +64,10 @@ def _likeness(header: sheets.Header) -> tuple[bool, bool, int, int]:
 def headed(table: pd.DataFrame, origin: str, also_needed: Sequence[str]) -> pd.DataFrame:
     """With our spelling of each heading that we know, and a name for every other column."""
     names = [sheets.plain(name) if sheets.plain(name) in _KNOWN else name for name in table.columns]
+    for ours, others in _OTHER_NAMES.items() if "nodes" in names else ():
+        found = [at for at, name in enumerate(names) if sheets.plain(name) in others]
+        if ours not in names and len(found) == 1:
+            names[found[0]] = ours
     for name in (name for name in _KNOWN if names.count(name) > 1):
         raise StoreError(f"{origin} has two columns called {name}")
     table.columns = pd.Index(
