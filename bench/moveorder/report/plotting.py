@@ -110,15 +110,21 @@ def percent_ticks(axis: "Axis") -> None:
 
 def _log_ticks(axis: "Axis", most: int) -> None:
     """Round numbers, as finely as fits. Matplotlib's own leave a narrow range without any."""
-    from matplotlib.ticker import FixedLocator
+    from matplotlib.ticker import FixedLocator, MaxNLocator
 
     low, high = sorted(axis.get_view_interval())
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     fine = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]
-    for step in np.arange(1, 10, 0.1), fine, [1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1]:
+    for step in np.arange(1, 10, 0.1), fine, [1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]:
         ticks = [float(f"{m:.2g}e{p}") for p in powers for m in step if low <= m * 10.0**p <= high]
         if len(ticks) <= most:
             break
+    if high < 1.5 * low:  # nearly linear, and two digits are too few
+        ticks = [
+            t
+            for t in MaxNLocator(most - 1, steps=[1, 2, 5]).tick_values(low, high)
+            if low <= t <= high
+        ]
     spaced: list[float] = []  # the steps are ten times finer just below a power of ten
     for tick in reversed(ticks[:: math.ceil(len(ticks) / most) or 1]):
         if not spaced or spaced[-1] / tick > (high / low) ** (0.5 / most):
