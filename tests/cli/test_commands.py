@@ -47,6 +47,33 @@ def test_search_agrees_with_python(cli, tmp_path):
     )
 
 
+def test_search_names_its_ordering_since_a_plug_in_does_not_choose_one(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(RECENT)
+    arguments = "search", "othello", "--depth", 2, "--plugin", "mine.py"
+    assert "ordering none" in " ".join(cli(*arguments)[1].split())
+    assert "tt+killer+history" in cli(*arguments, "--preset", "classic")[1]
+
+
+def test_the_help_cuts_no_sentence_short(cli):
+    assert "...\n" not in cli("--help")[1].partition("Commands:")[2]
+
+
+def test_a_config_without_its_suffix_is_suggested(cli, tmp_path):
+    saved(tmp_path, small(), "mine.toml")
+    assert "Did you mean 'mine.toml'?" in cli("run", "mine")[2]
+
+
+def test_a_match_on_a_clock_opens_with_its_verdict_and_shows_its_elo(cli, tmp_path):
+    agents = [f"clock=60+0.1, depth={depth}, ordering=history-ads" for depth in (3, 1)]
+    options = "--openings", 8, "--jobs", 1, "--sprt", 0, 5, "--out", "duel"
+    _, out, said = cli("match", "othello", *agents, *options)
+    row = mo.load("duel").summary.iloc[0]
+    assert all(f"{row[key]:,.0f} [{row[f'{key}_low']:,.0f}, " in out for key in ("elo", "nelo"))
+    assert "needs more openings" in " ".join(out.split()) and "are in duel" in said
+    page = (tmp_path / "duel/report.html").read_text()
+    assert out.startswith(agents[0]) and page.split("<p>")[1].startswith(agents[0])
+
+
 def test_perft_divides(cli):
     assert cli("perft", "othello", "--depth", 2, "--divide")[1] == "d3 3\nc4 3\nf5 3\ne6 3\n12\n"
 
@@ -80,6 +107,14 @@ def test_list_shows_parameters_and_experiments(cli):
         ("run quick --jobs 0", "jobs must be"),
         ("run quick --trials 0", "trials must be from 1"),
         ("report .", "holds no results"),
+        ("report absent", "it is no folder"),
+        ("paper", "Try: moveorder run paper"),
+        ("mine.toml", "Try: moveorder run mine.toml"),
+        ("search othello --depth 1 --ordering mine", "--plugin FILE"),
+        ("search othello --depth 1 --evaluation ../mine.pyx", "is a file: give it as --plugin"),
+        ("benchmark mine.py", "is a file: give it as --plugin"),
+        ("benchmark stats+2*killer", "a weight belongs in a sum"),
+        ("match chess stockfish random", "'engine=stockfish, clock=10+0.1'"),
         ("list gmaes", "Did you mean 'games'?"),
         ("new ordering killer", "already exists"),
         ("new ordering ../x", "a name is"),

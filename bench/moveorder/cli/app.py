@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from moveorder.cli.options import PLUGINS, Options
 from moveorder.errors import InputError, MissingExtraError, PluginError
@@ -16,7 +17,19 @@ from moveorder.members.plugins.loading import load_plugins
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 OUT_OF_MEMORY = "out of memory: use fewer --jobs, or smaller tables such as table_bits"
 
+
+class _Commands(TyperGroup):
+    def resolve_command(self, context: Any, words: list[str]) -> Any:
+        if words[0] not in self.commands:
+            from moveorder.config.reading import shipped_names
+
+            if words[0].endswith(".toml") or words[0] in shipped_names():
+                raise InputError(f"{words[0]} is no command. Try: moveorder run {words[0]}")
+        return super().resolve_command(context, words)
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -48,7 +61,8 @@ def command(
             parameters.append(inspect.Parameter(name, kind, default=None, annotation=hint))
         vars(call)["__signature__"] = inspect.Signature(parameters)
         call.__annotations__ = {each.name: each.annotation for each in parameters}
-        group.command(function.__name__.strip("_").replace("_", "-"), help=function.__doc__)(call)
+        name = function.__name__.strip("_").replace("_", "-")
+        group.command(name, help=function.__doc__, short_help=function.__doc__)(call)
 
     return add
 

@@ -1,6 +1,7 @@
 """`moveorder match`."""
 
 import os
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,6 +44,8 @@ def match(
     with resumable() if out else nullcontext():
         results = mo.play_match(game, *agents, out=out, **keys)
     print(results.summary.to_json(orient="records") if as_json else results)
+    if out:
+        print(f"The tables and report.html are in {out}", file=sys.stderr)
     if export:
         mo.write_games(export, results.games())
 

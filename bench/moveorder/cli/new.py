@@ -59,7 +59,7 @@ def new(
 ) -> None:
     """Write a working plug-in to start from, with tests and a config."""
     source, tests, config = scaffold(kind, name, expanded(out), cython=cython, chance=chance)
-    print(f"Wrote {source}.\nTest it:    pytest {tests}\nMeasure it: moveorder run {config}")
+    print(f"Edit it:    {source}\nTest it:    pytest {tests}\nMeasure it: moveorder run {config}")
     if kind == "ordering":
         print(
             f"Score it:   moveorder benchmark {name} --plugin {source}{' --quick' * (not cython)}"

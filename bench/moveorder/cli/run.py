@@ -54,7 +54,7 @@ def benchmark(
     quick: bool = switch("--quick", "A few easy positions, for Python. It is no score."),
     half: str = option("test|tune", "Choose among orderings on tune.", "test"),
     as_json: options.Json = False,
-    out: options.Out = None,
+    out: Path | None = option("DIR", "For the files.  [default: results/benchmark, if it runs]"),
     **keys: Any,
 ) -> None:
     """Score orderings on the standard benchmark, beside the built-in ones."""

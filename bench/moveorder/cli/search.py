@@ -39,7 +39,8 @@ def search(
         print(json.dumps({**fields, "move": found.move and str(found.move), "position": str(root)}))
         return
     print(root.board(), end="\n\n")
-    for name, text in _describe(found).items():
+    ordering = {} if keys.get("engine") else {"ordering": Subject(**keys).ordering}
+    for name, text in (ordering | _describe(found)).items():
         print(f"{name:<18}{text}")
 
 

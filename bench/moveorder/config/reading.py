@@ -73,6 +73,8 @@ def _find(given: str) -> Path:
         return shipped_folder() / f"{given}.toml"
     if not os.path.exists(given):  # noqa: PTH110  Unlike Path's, these never raise.
         hint = suggest(Path(given).stem, shipped_names())
+        if os.path.isfile(f"{given}.toml"):  # noqa: PTH113
+            hint = f"Did you mean {quote(f'{given}.toml')}?"
         raise ConfigError(f"{quote(given)} is neither a file nor a shipped experiment. {hint}")
     return Path(given)
 

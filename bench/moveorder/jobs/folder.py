@@ -46,7 +46,8 @@ def stored_config(folder: Path) -> dict[str, Any]:
         with told_as(StoreError, f"{folder / CONFIG_NAME} is damaged", ValueError):
             return tomllib.loads(text)
     if not (folder / "trials.csv").exists():
-        raise StoreError(f"{folder} holds no results: it has neither {STORE_NAME} nor trials.csv")
+        cause = f"has neither {STORE_NAME} nor trials.csv" if folder.is_dir() else "is no folder"
+        raise StoreError(f"{folder} holds no results: it {cause}")
     return {}
 
 

@@ -268,7 +268,7 @@ def find(kind: Kind, name: str) -> Member:
     # Reading the entry points is slow, so built-in names do without.
     if name not in _members[kind] and name not in members(kind):
         hint = suggest(name, [*_members[kind], *_aliases[kind]])
-        own = "" if kind == "algorithm" else ". One of your own needs its plug-in to be loaded"
+        own = "" if kind == "algorithm" else ". One of your own needs its plug-in: --plugin FILE"
         for other in KINDS:
             if name in _members[other] or name in _aliases[other]:
                 hint, own = f"Give it as the {other}", ""

@@ -46,6 +46,8 @@ class Call:
 @lru_cache(maxsize=64)  # a sweep is read again for each of its values
 def parse(text: str) -> tuple[Call, ...]:
     reader = _Reader(text)
+    if re.fullmatch(r"[^=(]+\.pyx?", reader.text):
+        raise SpecError(f"{quote(text)} is a file: give it as --plugin, and here its class's name")
     calls = [reader.call()]
     while reader.accept(r"\+"):
         calls.append(reader.call())
@@ -158,6 +160,8 @@ class _Reader:
         return SpecError(f"in {quote(self.text)} at character {self.at + 1}: {cause}")
 
     def call(self, is_term: bool = False) -> Call:
+        if not is_term and self.accept(rf"(?=(?:{_WEIGHT})\s*\*)"):
+            raise self.error("a weight belongs in a sum, as in sum(2*stats, stats(after=1))")
         name = self.expect(NAME, "a name")
         if not self.accept(r"\("):
             return Call(name, {})
@@ -186,7 +190,7 @@ class _Reader:
                 raise self.error(f"{key} is given twice")
             self.expect("=", f"'=' and a value after {key}")
             arguments[key] = self.values() if self.accept(r"\[") else self.value()
-            self.expect(f",|(?={end})", f"',' or {called}; a value with brackets needs quotes")
+            self.expect(f",|(?={end})", f"',' or {called}; quote a value with spaces or brackets")
         return arguments
 
     def values(self) -> list[Value]:

@@ -36,7 +36,8 @@ class Study(Generic[Plan, Found]):
             with open_session(config, options) as session:
                 session.reads_files |= bool(located)
                 self.compute(plan, session)
-                session.say(f"Computed {counted(session.computed, 'new result')}.")
+                drawing = " Drawing the figures." * (options.writes_report and options.figures)
+                session.say(f"Computed {counted(session.computed, 'new result')}.{drawing}")
                 del plan  # its trials are freed before the report reads them again
                 results = self.load(session.folder)
                 if options.writes_report:

@@ -132,6 +132,11 @@ def test_many_small_wins_do_not_outweigh_a_few_large_losses():
     assert list(found.verdicts["verdict"]) == ["undecided"]
 
 
+def test_equal_counts_are_called_equal_and_equal_means_are_not():
+    assert "b needs the same work as a in every" in verdict(analyse({"a": [1, 2], "b": [1, 2]}))
+    assert "gets no verdict" in verdict(analyse({"a": [1, 2], "b": [2, 1]}))
+
+
 def test_a_few_pairs_that_differ_give_no_verdict():
     found = analyse({"a": [100] * 50, "b": [100] * 45 + [50, 51, 52, 53, 54]})
     assert "gets no verdict" in verdict(found) and "95%" not in verdict(found)

@@ -66,6 +66,7 @@ def test_workers_and_interruptions_change_nothing(tmp_path, capsys):
     assert whole.equals(tries(out=tmp_path))
     assert whole.equals(tries(out=tmp_path, progress=True))
     assert "Computed 0 new results" in capsys.readouterr().err
+    assert "<p>The best of 18 tries: sum(" in (tmp_path / "report.html").read_text()
     again = mo.run(tmp_path / "config.toml", tmp_path / "again", **QUIET)
     assert again.summary.equals(mo.load(tmp_path).summary)
 

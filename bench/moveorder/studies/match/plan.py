@@ -142,7 +142,8 @@ class Plan:
         named = self.settings.agents
         if name not in named and name != "random" and not re.search("[=(]", name):
             hint = suggest(name, [*named, "random"])
-            raise InputError(f"unknown agent {quote(name)}. {hint}, or keys as in 'depth=4'")
+            examples = "'depth=4' or 'engine=stockfish, clock=10+0.1'"
+            raise InputError(f"unknown agent {quote(name)}. {hint}, or keys as in {examples}")
         with told_as(InputError, f"agent {quote(name)}"):
             found = list(expand(named[name] if name in named else read_keys(name)))
         if name in named:

@@ -46,8 +46,6 @@ _COLOURS = {"stronger": "#0072B2", "weaker": "#D55E00"}
 
 
 class MatchReport(Report):
-    minor = ("Margin", "Won-drawn-lost", "p", "Elo", "alpha", "beta")
-
     def __init__(self, summary: pd.DataFrame, knowledge: pd.DataFrame, note: str | None) -> None:
         repeatable, timed = summary[~summary.timed], summary[summary.timed]
         caution = ""
@@ -67,9 +65,12 @@ class MatchReport(Report):
         if "seconds_per_move" in summary:
             timings.append(_time_table(summary, title))
         self.timings = [caution, *timings] if caution and timings else timings
-        self.brief = [*self.blocks, *timings]
+        untimed = [block for block in self.blocks if block != HAS_TIMINGS]
+        self.brief = [*untimed, *timings]
+        in_headline = ["Match", "Against"] * (len(headline_rows(summary)) == 1)
+        self.minor = ["Margin", *in_headline, "p", "Won-drawn-lost", "alpha", "beta"]
         self.sections = [
-            Section("", [*self.blocks, *_pictures(repeatable, "scores")]),
+            Section("", [*untimed, *_pictures(repeatable, "scores")]),
             Section(title, [*timings, *_pictures(timed, "timings")]),
         ]
 
@@ -133,9 +134,10 @@ def _groups(summary: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 def _headline(summary: pd.DataFrame) -> str:
     row, *others = rows = records(summary)
     if not others:
+        is_open = pd.notna(row["llr"]) and not row["accepted"]
         return (
             f"{row['agent']} scores {_score(row)} against {row['against']} in {row['games']:,} "
-            f"games: {verdict(row)}."
+            f"games: {verdict(row)}.{' The sequential test needs more openings.' * is_open}"
         )
     verdicts = [f"{count} {name}" for name, count in sorted(Counter(map(verdict, rows)).items())]
     games = summary.drop_duplicates("match").games

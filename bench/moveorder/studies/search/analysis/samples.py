@@ -166,6 +166,10 @@ class Pooled:
         stopped = np.any([(False, False), *(e.were_stopped for e in self.known.values())], axis=0)
         self.bound, self._samples_cases = _BOUNDS[*stopped], samples_cases
 
+    @property
+    def is_tie(self) -> bool:
+        return all(it.is_paired and not it.logs.any() for it in self.known.values())
+
     def ratio(self, alpha: float = ALPHA) -> Estimate:
         if self._samples_cases:  # so the interval speaks of other cases like these
             logs = np.log([each.ratio.value for each in self.known.values()])

@@ -101,6 +101,10 @@ class Benchmark:
         if figures:
             self.figure.write(out)
 
+    def opening(self) -> list[Block]:
+        table, *verdicts = self._blocks(is_brief=True)
+        return [*verdicts, table]
+
     def __str__(self) -> str:
         return tables.terminal(self._blocks(is_brief=True))
 

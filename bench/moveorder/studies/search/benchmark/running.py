@@ -25,6 +25,7 @@ from moveorder.studies.search.benchmark.results import Benchmark
 from moveorder.studies.search.benchmark.suite import Case
 from moveorder.studies.search.benchmark.tasks import CappedTask
 from moveorder.studies.search.plan import Plan
+from moveorder.studies.search.results import SearchResults
 from moveorder.studies.search.running import SEARCH, search_parts
 from moveorder.studies.search.trials import Trial, TrialSet
 from moveorder.studies.search.variants import Variant
@@ -65,10 +66,12 @@ def benchmark(
         with tempfile.TemporaryDirectory() as temporary:
             place, keeps = folder or Path(temporary), folder is not None
             options = RunOptions(place, jobs, scheduler, True, progress, keeps, figures)
-            _measure(entries, cases, positions, trials, flag("timed", timed), source, options)
+            run = _measure(entries, cases, positions, trials, flag("timed", timed), source, options)
     found = Benchmark(entries, shipped() if positions == "test" else [], cases, positions)
     if folder:
         found.write(folder, figures=figures)
+    if folder and entries:
+        run.open_page_with(found.opening())
     return found
 
 
@@ -100,7 +103,7 @@ def _measure(
     is_timed: bool,
     source: ConfigFile,
     options: RunOptions,
-) -> None:
+) -> SearchResults:
     """Fill in the entries' costs."""
     variants: dict[Case, dict[str, str]] = {case: {} for case in cases}
     baseline = {BASELINE: suite.SETTINGS["baseline"]} if is_timed else {}
@@ -113,8 +116,8 @@ def _measure(
     keys["cases"] = [_table(case, variants[case]) | {"trials": len(given[case])} for case in given]
     company = digest(*(entry.revision() for entry in entries))
     study = replace(SEARCH, compute=partial(_compute, given, positions, company))
-    rows = study.run(replace(source, keys=keys), options).trials
-    grouped = rows.groupby(["group", "case", "variant"])
+    results = study.run(replace(source, keys=keys), options)
+    grouped = results.trials.groupby(["group", "case", "variant"])
     for case, known in given.items():
         here = {name: grouped.get_group((case.track, case.label, name)) for name in variants[case]}
         frozen, timing = floats([trial.work for trial in known]), here.get(BASELINE)
@@ -124,6 +127,7 @@ def _measure(
             own = here[entry.label]
             time = _time(own, here[BASELINE]) if is_timed else math.nan
             entry.costs[case] = Cost(_work(own, frozen), time, bool(own["glances"].any()))
+    return results
 
 
 def _table(case: Case, variants: dict[str, str]) -> dict[str, Any]:

@@ -202,6 +202,9 @@ def _outcome(analysis: Analysis, metric: str, rivals: list[Row], among: str, tim
         outcome = "gets no verdict" if best["against_unfinished"] else "does worse"
     opening = _opening(analysis, best, best["highest_in"], among, len(rivals))
     where = "where both finished, " * bool(best["unfinished"] or best["against_unfinished"])
+    if not (where or best["bound"]) and (found := analysis.pooled(best, metric)) and found.is_tie:
+        cost = _name(analysis, metric)
+        return f"{opening} needs the same {cost} as {best['against']} in every trial"
     return (
         f"{opening} {outcome}: {where}it needs {_ratio(best)} times the "
         f"{_name(analysis, metric)} of {best['against']} ({spread})"

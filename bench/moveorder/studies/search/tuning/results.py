@@ -52,6 +52,9 @@ class Tuning:
         write_csv(folder / "tries.csv", self.tries)
         write_file(folder / "tuning.md", markdown(self.results.title, self._blocks()))
 
+    def opening(self) -> list[Block]:
+        return self._blocks()[::-1]
+
     def __str__(self) -> str:
         return terminal(self._blocks())
 

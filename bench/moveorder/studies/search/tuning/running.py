@@ -76,6 +76,7 @@ def tune(
     found = Tuning(tuner.space.spelt(tuner.best), pd.DataFrame(tuner.tried), results)
     if keeps:
         found.write(folder)
+        results.open_page_with(found.opening())
     return found
 
 
