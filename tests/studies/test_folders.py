@@ -255,6 +255,7 @@ def test_an_interrupted_run_is_marked_partial_even_without_its_store(name, tmp_p
 
     folder = tmp_path / name
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("moveorder.jobs.runner.UNSAVED_SECONDS", -1)  # or one write would hold all
         patch.setattr(Store, "put", interrupted(Store.put, lambda store: store.get("curve")))
         patch.setattr(
             Store, "add", interrupted(Store.add, lambda s: s.get("plan") or s.get("layout"))
