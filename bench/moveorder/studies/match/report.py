@@ -134,7 +134,7 @@ def _groups(summary: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 def _headline(summary: pd.DataFrame) -> str:
     row, *others = rows = records(summary)
     if not others:
-        is_open = pd.notna(row["llr"]) and not row["accepted"]
+        is_open = bool(pd.notna(row["llr"]) and not row["accepted"])
         return (
             f"{row['agent']} scores {_score(row)} against {row['against']} in {row['games']:,} "
             f"games: {verdict(row)}.{' The sequential test needs more openings.' * is_open}"
