@@ -151,3 +151,9 @@ def test_other_settings_that_would_do_nothing_are_refused(tmp_path):
         mo.teach(book, teacher, 1, consult=True)
     with pytest.raises(mo.SpecError, match="consult must be true or false"):
         mo.teach(book, "random", 1, consult="no")
+
+
+def test_a_caller_is_told_of_each_game():
+    told = []
+    mo.teach(mo.OpeningBook("othello"), "random", 3, on_game=told.append)
+    assert told == [1, 2, 3]

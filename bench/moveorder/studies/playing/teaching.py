@@ -1,7 +1,7 @@
 """Filling a library, a book or a memory from an agent's games against itself."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from moveorder.errors import InputError, SpecError, quote
 from moveorder.knowledge.base import GameKnowledge, Knowledge, MoveKnowledge
@@ -27,14 +27,19 @@ def teach(
     opening_plies: int = OPENING_PLIES,
     consult: bool = False,
     seed: int = 1,
+    on_game: Callable[[int], None] | None = None,
 ) -> None:
     """Let `teacher` play itself from random openings, while `knowledge` learns from each game.
 
-    With `consult`, the teacher also uses what has been learned so far.
+    With `consult`, the teacher also uses what has been learned so far. `on_game` is told how many
+    games are finished.
     """
     origin = origin_of(knowledge)
-    for game in self_play(knowledge, teacher, games, opening_plies, consult, seed, origin):
+    played = self_play(knowledge, teacher, games, opening_plies, consult, seed, origin)
+    for done, game in enumerate(played, start=1):
         watch(knowledge, game)
+        if on_game:
+            on_game(done)
 
 
 def self_play(
