@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 WIDTH = 100
 MISSING = "-"
 _EMPTY = "", "0", MISSING
+_TIME_UNITS = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
 OVERRUN = 1.05  # a mean time of so many times its limit is named
 
 
@@ -70,15 +71,12 @@ def percent(share: float, digits: int = 1) -> str:
     return MISSING if math.isnan(share) else f"{share:z.{digits}%}"
 
 
-def time_unit(seconds: float) -> tuple[str, float]:
-    """The unit that suits this time, and how many of it make a second."""
-    units = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6}
-    return next((unit for unit in units.items() if seconds * unit[1] >= 1), ("nanoseconds", 1e9))
-
-
 def duration(seconds: float) -> str:
-    unit, scale = time_unit(seconds)
-    return f"{number(seconds * scale, int(seconds * scale < 10))} {unit}"
+    """In the unit that suits it."""
+    for unit, scale in _TIME_UNITS.items():
+        if seconds * scale >= 1:
+            return f"{number(seconds * scale, int(seconds * scale < 10))} {unit}"
+    return "under a nanosecond" if seconds > 0 else number(seconds)
 
 
 def p_value(p: float) -> str:

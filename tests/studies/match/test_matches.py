@@ -131,10 +131,11 @@ def test_time_that_is_overrun_is_in_the_verdict(results):
     summary = results.summary[results.summary.timed]
     assert summary.time_limit.iloc[0] == 0.001
     for seconds, is_late in (0.0661964, True), (0.0501, False):
-        late = summary.assign(seconds_per_move=seconds, time_limit=[0.05, None])
+        late = summary.assign(seconds_per_move=[seconds, 1.2e-6 * is_late], time_limit=[0.05, None])
         verdict, *_, times = MatchReport(late, results.knowledge[:0], None).timings
         assert ("ordering=killer took 66 milliseconds of 50 milliseconds" in verdict) == is_late
-        assert times.columns[-1] == "Milliseconds a move"
+        shown = "66 milliseconds / 1.2 microseconds" if is_late else "50 milliseconds / 0"
+        assert times.rows[0][-1] == shown
 
 
 def test_what_depends_on_the_clock_stays_out_of_the_tables(results):

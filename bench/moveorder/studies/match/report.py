@@ -173,8 +173,7 @@ def _effort_table(summary: pd.DataFrame) -> Table:
 
 
 def _time_table(summary: pd.DataFrame, title: str) -> Table:
-    unit, scale = tables.time_unit(summary.seconds_per_move.min())
-    column = {f"{unit.title()} a move": lambda row: number(scale * row["seconds_per_move"], 1)}
+    column: Columns = {"For a move": lambda row: tables.duration(row["seconds_per_move"])}
     note = "Searching, and consulting knowledge."
     note += " For an engine, it is the time that elapsed." * ("engine" in summary)
     return _by_match(title, summary, column, note)
