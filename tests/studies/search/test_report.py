@@ -9,6 +9,8 @@ from matplotlib.text import Text
 
 import moveorder as mo
 from moveorder.config.reading import read_config
+from moveorder.report import latex
+from moveorder.report.manifest import Manifest
 from moveorder.studies.search.analysis.differences import differences
 from support import ROOT
 from support.runs import run, small
@@ -87,7 +89,13 @@ def test_labels_stay_text(folder):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_latex_compiles(folder, tmp_path):
-    for source in folder / "tables.tex", *ROOT.glob("results/*/tables.tex"):
+    blocks = [
+        block
+        for path in sorted(ROOT.glob("results/*/manifest.json"))
+        for block in Manifest.read(path.parent).tables
+    ]
+    (tmp_path / "shipped.tex").write_text(latex.document("Shipped", blocks), encoding="utf-8")
+    for source in folder / "tables.tex", tmp_path / "shipped.tex":
         done = subprocess.run(
             ["pdflatex", "-halt-on-error", source],
             cwd=tmp_path,
