@@ -38,7 +38,8 @@ def tuned() -> dict[str, str]:
         return {
             f"{row['name']}, tuned": row["best"]
             for row in csv.DictReader(file)
-            if len({registry.spelling("ordering", row[key]) for key in ("name", "best")}) > 1
+            if not row["name"].startswith("policies/")
+            and len({registry.spelling("ordering", row[key]) for key in ("name", "best")}) > 1
         }
 
 

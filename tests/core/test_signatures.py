@@ -124,7 +124,8 @@ def specs_of(kind):
     for name, member in sorted(built_in(kind).items()):
         for key, parameter in member.parameters.items() if name in specs else ():
             if parameter.kind in (int, float) and not parameter.choices:
-                other = parameter.default + 1 if parameter.kind is int else parameter.default / 2
+                usual = parameter.default or 0
+                other = usual + 1 if parameter.kind is int else usual / 2
                 specs.append(made_to_act(kind, f"{name}({key}={other})"))
     return [*filter(None, specs), *COMBINATIONS.get(kind, [])]
 

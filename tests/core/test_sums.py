@@ -49,6 +49,8 @@ class Table:
             return WHOLE * key[0][0]
         if part.rule == "recency":
             return value and WHOLE * part.half_life // (part.half_life + self.clock - value)
+        if part.rule == "replies":
+            return 2**8 * value
         if part.rule == "ratio":
             return 2**8 * ((value << 20) // (self.tries[key] + 1))
         return value * (WHOLE // (256 * (part.ceiling if part.rule == "gravity" else 1024)))
@@ -79,7 +81,8 @@ class Table:
 
 class Twin(mo.Ordering):
     def __init__(self, parts):
-        self.tables = [Table(part) for part in parts]
+        self.tables, self.usual, self.keys = [Table(part) for part in parts], {}, {}
+        self.counting = [table for table in self.tables if table.part.rule == "replies"]
 
     def start_search(self, root):
         for table in self.tables:
@@ -87,8 +90,15 @@ class Twin(mo.Ordering):
                 for key in counts:
                     counts[key] = toward_zero(counts[key], 2**table.part.ageing)
 
-    def score(self, node, move):
-        return sum(table.part.weight * table.score(node, move) for table in self.tables)
+    def score_all(self, node, moves):
+        if node.ply and (keys := self.keys.get(node.ply - 1, {}).get(node.previous[-1])):
+            count, usual = 256 * len(moves), self.usual.get(node.ply, 256 * len(moves))
+            usual = self.usual[node.ply] = usual + toward_zero(count - usual, 4)
+            fewer = toward_zero(2**20 * (usual - count), usual + count)
+            for table, key in zip(self.counting, keys, strict=True):
+                table.values[key] += toward_zero(fewer - table.values[key], table.part.ceiling)
+        self.keys[node.ply] = {move: [t.key(node, move) for t in self.counting] for move in moves}
+        return [sum(t.part.weight * t.score(node, move) for t in self.tables) for move in moves]
 
     def update(self, node, best, cutoff):
         for table in self.tables:
@@ -119,6 +129,7 @@ def twin_of(text, name):
         ("checkers", "sum(3*stats(rule=recency, half_life=3), 2*stats, -1*feature(name=exposed))"),
         ("othello", "sum(stats(rule=recency, credit=best), 50*tromp, stats(rule=ratio))"),
         ("chess", "sum(stats(key='checks piece', after=1), feature(name=exchange))"),
+        ("othello", "stats(key='flips ply', rule=replies, ceiling=3)"),
         ("chess", "modern"),
         ("othello", "modern(recency=4)"),
         ("checkers", "blend"),
@@ -175,7 +186,7 @@ def test_the_largest_sum_saturates_and_keeps_its_order():
 def test_the_shipped_settings_are_those_that_tuning_found():
     with (ROOT / "bench" / "tuned.csv").open() as file:
         best = {row["name"]: row["best"] for row in csv.DictReader(file)}
-    for name in "modern", "blend":
+    for name in "modern", "blend", "policy":
         assert registry.spelling("ordering", best[name]) == registry.spelling("ordering", name)
 
 

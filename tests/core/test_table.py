@@ -63,7 +63,7 @@ mo.search(start, 1, {})
     ("keys", "message"),
     [
         ("algorithm='mtd(table_bits=30)'", "17,180 MB table of table_bits=30"),
-        ("ordering='continuation(table_bits=24)'", "201 MB table of continuation(table_bits=24)"),
+        ("ordering='continuation(table_bits=24)'", "218 MB table of continuation(table_bits=24)"),
     ],
 )
 def test_a_table_too_large_for_the_memory_is_named(keys, message):

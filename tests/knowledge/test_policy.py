@@ -1,5 +1,6 @@
 """The ordering `policy`, and its files."""
 
+import csv
 import tomllib
 import zlib
 from statistics import geometric_mean
@@ -7,7 +8,7 @@ from statistics import geometric_mean
 import pytest
 
 import moveorder as mo
-from moveorder.knowledge.weights.policy import SHIPPED, Policy
+from moveorder.knowledge.weights.policy import SHIPPED, Policy, Settings
 from moveorder.members import registry
 from support import ROOT, playout
 
@@ -94,10 +95,18 @@ def test_a_shipped_learner_makes_each_shipped_file():
         Policy.read(path).check_game(game, path)
 
 
+def test_the_shipped_files_have_the_settings_that_tuning_found():
+    with (ROOT / "bench" / "tuned.csv").open() as file:
+        best = {row["name"]: row["best"] for row in csv.DictReader(file)}
+    for path in SHIPPED.glob("*.toml"):
+        found = registry.resolve("ordering", best[f"policies/{path.stem}"]).arguments
+        assert found.items() <= vars(Policy.read(path)).items()
+
+
 def test_the_shipped_weights_change_only_with_a_revision():
     text = "".join(path.read_text() for path in sorted(SHIPPED.glob("*.toml")))
     revision = registry.find("ordering", "policy").revision()
-    assert (revision, zlib.crc32(text.encode())) == ("3", 2743731529)
+    assert (revision, zlib.crc32(text.encode())) == ("4", 1539896056)
 
 
 def counts(spec, game=OTHELLO, depth=6, **keys):
@@ -113,6 +122,19 @@ def ratio(spec, baseline="history-ads", **keys):
 @pytest.mark.parametrize("switch", ["moves", "recency", "probes", "learns"])
 def test_each_switch_takes_part(switch):
     assert counts(f"policy({switch}=false)") != counts("policy")
+
+
+@pytest.mark.parametrize("name", [*Settings.__annotations__][5:])
+def test_each_number_takes_part(name):
+    value, keys = 2 * (getattr(Settings, name) or 1), {"algorithm": "pvs(table=true)"}
+    keys["evaluation"] = "strength" if name == "trust" else "othello-features"
+    assert counts(f"policy({name}={value})", **keys) != counts("policy", **keys)
+
+
+def test_a_table_does_not_make_it_rate_every_node_of_the_last_ply():
+    position = playout(mo.game("focus(players=4)"), 1)[16]
+    found = mo.search(position, 5, ordering="policy", algorithm="pvs(table=true)")
+    assert found.glances < found.nodes / 2
 
 
 class FewestDiscs(mo.Evaluation):
@@ -185,7 +207,9 @@ def test_what_it_learns_lasts_for_a_trial_and_no_longer(evaluation):
 
 @pytest.mark.parametrize("name", ["othello", "virus(players=4)", "chess"])
 @pytest.mark.parametrize("evaluation", ["strength", "own-strength"])
-@pytest.mark.parametrize("algorithm", ["alpha-beta", "pvs(deepening=true)"])
+@pytest.mark.parametrize(
+    "algorithm", ["alpha-beta", "pvs(deepening=true)", "pvs(table=true, early=favourite)"]
+)
 def test_no_shortcut_changes_what_it_learns(name, evaluation, algorithm):
     keys = {"ordering": "policy", "evaluation": evaluation, "algorithm": algorithm}
     quick, plain = (mo.Searcher(mo.game(name), **keys) for _ in range(2))

@@ -26,6 +26,7 @@ _OTHER_KEY = Needs(
     "without after, or where it is empty or the key itself",
 )
 _NO_CREDIT = Needs(lambda it: it.credit != "best", "where every node gives credit")
+_CREDITED = Needs(lambda it: it.rule != "replies", "where rule is replies")
 _COUNTING = _under("gravity", "sum", "ratio")
 
 Weight = Annotated[int, Between(-1000, 1000), _SIGN]
@@ -66,13 +67,13 @@ class Stats(FromParts):
     key: Annotated[str, Words] = "move"
     after: Annotated[int, Between(0, 8)] = 0
     earlier: Annotated[str, Words, _OTHER_KEY] | None = None
-    rule: Literal["gravity", "sum", "ratio", "recency"] = "gravity"
-    credit: Literal["cutoffs", "above-alpha", "best"] = "cutoffs"
+    rule: Literal["gravity", "sum", "ratio", "recency", "replies"] = "gravity"
+    credit: Annotated[Literal["cutoffs", "above-alpha", "best"], _CREDITED] = "cutoffs"
     bonus: Annotated[Literal["square", "one", "depth", "exponential", "tried"], _COUNTING] = (
         "square"
     )
     penalty: Annotated[Share, _under("gravity", "sum")] = 100
-    ceiling: Annotated[Ceiling, _under("gravity")] = 64
+    ceiling: Annotated[Ceiling, _under("gravity", "replies")] = 64
     tries: Annotated[Tries, _under("ratio"), _NO_CREDIT] = "credited"
     half_life: Annotated[Ceiling, _under("recency")] = 16
     ageing: Annotated[int, Between(0, 62), _COUNTING] = 0
@@ -152,14 +153,14 @@ def relative_history(
 
 alias("ordering", "scan", "stats(credit=above-alpha, bonus=one, ceiling=32)")
 alias("ordering", "tromp", "stats(rule=sum, bonus=tried)")
+_GRAVITY = "credit=above-alpha, bonus=depth, penalty=200"
 alias(
     "ordering",
     "blend",
-    "sum(16*stats(credit=best, bonus=tried, penalty=129, ceiling=38), "
-    "8*stats(credit=best, bonus=exponential, ceiling=181), "
-    "2*stats(key='move ply', credit=best, bonus=one, ceiling=4), "
-    "7*stats(after=1, credit=best, bonus=one, ceiling=11), "
-    "6*stats(after=2, credit=best, bonus=one, ceiling=2))",
+    "sum(16*stats(credit=best, bonus=tried, penalty=119, ceiling=107), "
+    f"9*stats({_GRAVITY}), 11*stats(key='move ply', {_GRAVITY}), 15*stats(after=1, {_GRAVITY}), "
+    f"30*stats(after=2, {_GRAVITY}), 5*stats(after=4, {_GRAVITY}), "
+    "42*stats(rule=replies, ceiling=7))",
 )
 
 

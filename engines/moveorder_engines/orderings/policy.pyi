@@ -5,5 +5,5 @@ from moveorder_engines.ordering import Ordering
 
 class Policy(Ordering):
     def __init__(
-        self, trained: Any, untrained: Any, groups: Iterable[str], learns: bool
+        self, trained: Any, untrained: Any, groups: Iterable[str], settings: dict[str, int]
     ) -> None: ...

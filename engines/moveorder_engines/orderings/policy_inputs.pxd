@@ -12,9 +12,6 @@ cdef enum:
     MOVES = 1
     RECENCY = 2
 
-cdef enum:
-    IDENTITY_BITS = 12  # of the hash that stands for a move's identity
-
 
 # Where an input is: its value for move i is values[i * stride].
 cdef struct Column:

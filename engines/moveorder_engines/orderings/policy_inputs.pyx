@@ -1,6 +1,6 @@
 """What a policy sees of each move: the game's features, how lately it cut, and probes."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 
 from moveorder_engines.bits cimport highest_bit
 from moveorder_engines.core cimport (
@@ -8,13 +8,17 @@ from moveorder_engines.core cimport (
 )
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game, follow_to, generate_layer, make_move
-from moveorder_engines.orderings.adaptive_list cimport allocate_list, clear_list, ranked_entries
+from moveorder_engines.ordering cimport BEST_MOVES
+from moveorder_engines.orderings.adaptive_list cimport (
+    FAVOURITES, MOVE_TO_FRONT, allocate_list, clear_list, promote, ranked_entries,
+)
+from moveorder_engines.orderings.scores cimport look_up
 
 GROUPS = ("moves", "recency", "probes")
 
 
 cdef enum:
-    SWING, AGE, VALUE, REPLIES, THREAT, NET, SAFETY, IDENTITY
+    SWING, AGE, VALUE, REPLIES, THREAT, NET, SAFETY
 
 cdef enum:
     LARGEST = 63  # of a derived input, either way
@@ -41,8 +45,11 @@ def inputs_of(Game game):
 
 
 cdef class PolicyInputs(Ordering):
+    """By itself it orders as a move-to-front list does."""
+
     def __init__(self, groups):
         self.groups = sum([1 << GROUPS.index(group) for group in set(groups)])
+        self.hears = BEST_MOVES
 
     cpdef attach(self, Game game, Evaluation evaluation):
         cdef int side
@@ -54,7 +61,7 @@ cdef class PolicyInputs(Ordering):
         self.room, self.width = game.longest_list(), len(names)
         self.rows = <int16_t*>self.allocate(2 * self.room * self.width + 2)
         self.reply_rows = <int16_t*>self.allocate(2 * self.room * self.width + 2)
-        self.derived = <int16_t*>self.allocate(2 * self.room * (IDENTITY + 1))
+        self.derived = <int16_t*>self.allocate(2 * self.room * len(DERIVED))
         self.child = <State*>self.allocate(game.state_size)
         self.replies = <Move*>self.allocate(self.room * sizeof(Move))
 
@@ -68,18 +75,35 @@ cdef class PolicyInputs(Ordering):
         clear_list(&self.recent[0])
         clear_list(&self.recent[1])
 
+    cdef void score(
+        self, const Node* node, const Move* moves, int count, int64_t* scores
+    ) noexcept nogil:
+        look_up(self.recent[side_of(node)].priorities, IDENTITY_MASK, moves, count, scores)
+
+    cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
+        moves[0] = self.recent[side_of(node)].entries
+        return min(self.recent[side_of(node)].length, <int>FAVOURITES)
+
+    cdef void update(self, const Node* node) noexcept nogil:
+        if node.value > node.alpha and self.groups & RECENCY:
+            promote(&self.recent[side_of(node)], node.best, MOVE_TO_FRONT, 0)
+
     cdef Column column(self, str name) except *:
         group, _, feature = name.partition(".")
         if group == "moves" and feature in self.game.move_features:
             return Column(self.rows + <int>list(self.game.move_features).index(feature), self.width)
-        return Column(column_at(self, [*DERIVED, "identity"].index(name)), 1)
+        return Column(column_at(self, list(DERIVED).index(name)), 1)
 
     cdef void describe(self, const Node* node, const Move* moves, int count) noexcept nogil:
+        cdef int16_t* swings = column_at(self, SWING)
+        cdef int16_t* ages = column_at(self, AGE)
+        cdef int index
         if self.groups & MOVES and self.width:
             self.game.write_move_features(glance(node).state, moves, count, self.rows)
-            if self.gain_at >= 0:
-                write_swings(self, node, count)
-        write_memories(self, &self.recent[side_of(node)], moves, count)
+            for index in range(count if self.gain_at >= 0 else 0):
+                swings[index] = squashed(swing_of(self, node, self.rows + index * self.width))
+        for index in range(count):
+            ages[index] = age_of(&self.recent[side_of(node)], moves[index])
 
     cdef int standing(self, const Node* node) noexcept nogil:
         node.probes[0] += 1
@@ -139,58 +163,25 @@ cdef inline int goal_of(const Node* node, int standing) noexcept nogil:
     return node.alpha + 1 if node.alpha > -INFINITE else standing
 
 
-# What a move does to the default evaluation, for its side, as a sum of three features.
-cdef struct Rates:
-    int gain_at, loss_at, root_at
-    int gain, loss, root
-
-
-cdef inline Rates rates_at(PolicyInputs inputs, const Node* node) noexcept nogil:
-    cdef int players = inputs.game.players
-    cdef Rates rates = Rates(
-        inputs.gain_at, max(inputs.loss_at, 0), 0, players - 1, inputs.loss_at >= 0, 0
-    )
-    if side_of(node):
-        rates.gain = 1
-        if inputs.losers_at >= 0:  # the root's opponents are one side
-            rates.root_at, rates.root = inputs.losers_at + node.root, players
-            rates.loss = -rates.loss
-    return rates
-
-
-cdef inline int swing_of(const Rates* rates, const int16_t* row) noexcept nogil:
-    return (
-        rates.gain * row[rates.gain_at] + rates.loss * row[rates.loss_at]
-        + rates.root * row[rates.root_at]
-    )
-
-
-cdef inline void write_swings(PolicyInputs inputs, const Node* node, int count) noexcept nogil:
-    cdef Rates rates = rates_at(inputs, node)
-    cdef int16_t* swings = column_at(inputs, SWING)
-    cdef int width = inputs.width, index
-    for index in range(count):
-        swings[index] = squashed(swing_of(&rates, inputs.rows + index * width))
+cdef inline int swing_of(PolicyInputs inputs, const Node* node, const int16_t* row) noexcept nogil:
+    """What a move does to the default evaluation, for its side."""
+    cdef int gain = row[inputs.gain_at], loss = row[inputs.loss_at] if inputs.loss_at >= 0 else 0
+    if not side_of(node):
+        return (inputs.game.players - 1) * gain + loss
+    if inputs.losers_at >= 0:  # the root's opponents are one side
+        return gain - loss + inputs.game.players * row[inputs.losers_at + node.root]
+    return gain + loss
 
 
 cdef inline int largest_swing(PolicyInputs inputs, const Node* node, int count) noexcept nogil:
-    cdef Rates rates = rates_at(inputs, node)
     cdef int largest = -INFINITE, index
     inputs.game.write_move_features(node.state, inputs.replies, count, inputs.reply_rows)
     for index in range(count):
-        largest = max(largest, swing_of(&rates, inputs.reply_rows + index * inputs.width))
+        largest = max(largest, swing_of(inputs, node, inputs.reply_rows + index * inputs.width))
     return largest
 
 
-cdef inline void write_memories(
-    PolicyInputs inputs, const AdaptiveList* recent, const Move* moves, int count
-) noexcept nogil:
-    """An age is 0 for a move that never cut. Else it falls from 32 as the cutoffs since double."""
-    cdef int16_t* ages = column_at(inputs, AGE)
-    cdef int16_t* hashes = column_at(inputs, IDENTITY)
-    cdef int64_t time
-    cdef int index
-    for index in range(count):
-        time = recent.priorities[identity_of(moves[index])]
-        ages[index] = (32 - highest_bit(min(recent.clock - time + 1, 1LL << 31))) * (time != 0)
-        hashes[index] = <uint32_t>(identity_of(moves[index]) * 0x9E3779B1U) >> 32 - IDENTITY_BITS
+cdef inline int age_of(const AdaptiveList* recent, Move move) noexcept nogil:
+    """0 for a move that never cut. Else it falls from 32 as the cutoffs since double."""
+    cdef int64_t time = recent.priorities[identity_of(move)]
+    return (32 - highest_bit(min(recent.clock - time + 1, 1LL << 31))) * (time != 0)

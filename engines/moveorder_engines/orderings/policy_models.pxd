@@ -10,7 +10,7 @@ cdef enum:
     STAGES = 4  # by depth to go: 2, 3, then even and odd
     UNITS = 8  # of a network's hidden layer
     MARGIN = 1 << 15  # of weights around all tables, so that no value of an input reads outside
-    FINER = 12  # a score's units in one of a weight's
+    MIDDLE = 1 << 30  # of the scores, which a stack sorts faster if none is negative
 
 
 # One input's part in a model: a weight for each of its values, or one for each hidden unit.
@@ -22,6 +22,7 @@ cdef struct Term:
 cdef struct Model:
     Term* terms  # padded with terms that add nothing, to a multiple of four
     int count
+    int64_t scale  # a score's units in one of a weight's
     bint is_used
     bint is_network
     int16_t outputs[UNITS]
@@ -39,10 +40,10 @@ cdef inline int stage_of(int depth) noexcept nogil:
 
 
 cdef inline int read_head_start(PolicyInputs inputs, HeadStart* start, tuple given) except -1:
-    """From (shortlist, models). A model is (stage, probed, outputs, [(input, lowest, bytes)])."""
+    """From (shortlist, scale, [(stage, probed, outputs, [(input, lowest, bytes)])])."""
     cdef int margin = MARGIN, size = 0, stage, units, lowest, index
     cdef Model* model
-    start.shortlist, models = given
+    start.shortlist, scale, models = given
     for _, _, outputs, terms in models:
         size += sum([len(term[2]) // 2 for term in terms])
         margin = MARGIN * UNITS if outputs else margin
@@ -50,7 +51,7 @@ cdef inline int read_head_start(PolicyInputs inputs, HeadStart* start, tuple giv
     cdef int16_t* free = zero + 2 * margin
     for stage, probed, outputs, terms in models:
         model = &start.probed[stage] if probed else &start.plain[stage]
-        model.is_used, model.is_network = True, bool(outputs)
+        model.is_used, model.is_network, model.scale = True, bool(outputs), scale
         units = UNITS if outputs else 1
         for index in range(UNITS if outputs else 0):
             model.outputs[index] = outputs[index]
@@ -71,12 +72,13 @@ cdef inline void add_tables(
     """Four at a time, which the compiler can hold in registers."""
     cdef Py_ssize_t index
     cdef int number
+    cdef int64_t scale = model.scale
     cdef Term a, b, c, d
     for number in range(0, model.count, 4):
         a, b = model.terms[number], model.terms[number + 1]
         c, d = model.terms[number + 2], model.terms[number + 3]
         for index in range(first, last):
-            scores[index] += FINER * (
+            scores[index] += scale * (
                 a.weights[value_at(a.column, index)] + b.weights[value_at(b.column, index)]
                 + c.weights[value_at(c.column, index)] + d.weights[value_at(d.column, index)]
             )
@@ -101,6 +103,8 @@ cdef inline void apply_model(
 ) noexcept nogil:
     cdef int index
     for index in range(first, last):
-        scores[index] = FINER * run_network(model, index) if model.is_network else 0
+        scores[index] = MIDDLE
+        if model.is_network:
+            scores[index] += model.scale * run_network(model, index)
     if not model.is_network:
         add_tables(model, first, last, scores)

@@ -8,21 +8,19 @@ from moveorder_engines.bits cimport mix
 from moveorder_engines.core cimport MAX_DEPTH, Move, Node, side_of
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
-from moveorder_engines.ordering cimport Ordering
 from moveorder_engines.orderings.minimal cimport Minimal
 from moveorder_engines.orderings.policy_inputs cimport Column, PolicyInputs, value_at
 from moveorder_engines.search.base cimport Frame
 from moveorder_engines.search.steps cimport descend
 
-from moveorder_engines.orderings.policy_inputs import inputs_of
+from moveorder_engines.orderings.policy_inputs import GROUPS, inputs_of
 
 
-cdef class Recorder(Ordering):
-    """It orders as its policy does. A row is node, depth, cuts, cost, and then `inputs_of`."""
+cdef class Recorder(PolicyInputs):
+    """A row is node, depth, cuts, cost, and then `inputs_of`."""
 
     cdef readonly object rows
     cdef public object played  # a move, to record that it was chosen at the root instead
-    cdef PolicyInputs policy
     cdef Minimal judge
     cdef Column* columns
     cdef int column_count, nodes, quota
@@ -30,31 +28,28 @@ cdef class Recorder(Ordering):
     cdef int64_t seen[MAX_DEPTH + 1]  # nodes by depth, in this search and in the last
     cdef int64_t expected[MAX_DEPTH + 1]
 
-    def __init__(self, PolicyInputs policy not None, Minimal judge not None, int quota, seed):
+    def __init__(self, Minimal judge not None, int quota, seed):
         """It looks at about `quota` nodes of each depth in a search."""
-        self.policy, self.judge = policy, judge
-        self.quota, self.dice = quota, seed
+        PolicyInputs.__init__(self, GROUPS)
+        self.judge, self.quota, self.dice = judge, quota, seed
         self.rows = array("i")
-        self.hears = policy.hears
         self.is_pure_at_last_ply = quota > 0
 
     cpdef attach(self, Game game, Evaluation evaluation):
-        Ordering.attach(self, game, evaluation)
-        self.policy.attach(game, evaluation)
+        PolicyInputs.attach(self, game, evaluation)
         self.judge.attach(game, evaluation)
         names = list(inputs_of(game))
         self.columns = <Column*>self.allocate(len(names) * sizeof(Column))
         for name in names:
-            self.columns[self.column_count] = self.policy.column(name)
+            self.columns[self.column_count] = self.column(name)
             self.column_count += 1
 
     cpdef start_trial(self):
-        self.policy.start_trial()
+        PolicyInputs.start_trial(self)
         self.judge.start_trial()
 
     cpdef start_search(self, int root, int plies):
         cdef int depth
-        self.policy.start_search(root, plies)
         self.judge.start_search(root, plies)
         for depth in range(MAX_DEPTH + 1):
             self.expected[depth], self.seen[depth] = self.seen[depth], 0
@@ -68,7 +63,7 @@ cdef class Recorder(Ordering):
                     self.record(node, moves, count)
                 except BaseException as error:
                     self.error = error
-        self.policy.score(node, moves, count, scores)
+        PolicyInputs.score(self, node, moves, count, scores)
 
     cdef bint is_drawn(self, int depth) noexcept nogil:
         if depth == 1:
@@ -85,10 +80,10 @@ cdef class Recorder(Ordering):
             outcomes = [(moves[index] == self.played, 1) for index in range(count)]
         if not any([cuts for cuts, _ in outcomes]):
             return 0
-        self.policy.describe(node, moves, count)
-        standing = self.policy.standing(node)
+        self.describe(node, moves, count)
+        standing = self.standing(node)
         for index in range(count):
-            self.policy.probe(node, moves[index], index, standing)
+            self.probe(node, moves[index], index, standing)
             self.rows.extend([self.nodes, node.depth, *outcomes[index]])
             self.rows.extend([
                 value_at(self.columns[column], index) for column in range(self.column_count)
@@ -116,12 +111,6 @@ cdef class Recorder(Ordering):
         self.judge.inner.give_back(node, False)
         return found
 
-    cdef int favourites(self, const Node* node, const Move** moves) noexcept nogil:
-        return self.policy.favourites(node, moves)
-
-    cdef void update(self, const Node* node) noexcept nogil:
-        self.policy.update(node)
-
     cdef int raise_error(self) except -1:
         self.judge.raise_error()
-        return Ordering.raise_error(self)
+        return PolicyInputs.raise_error(self)

@@ -70,7 +70,7 @@ cdef class Lookahead(Searching):
     def __init__(self, Search inner, Ordering inner_ordering, int reduction, int min_moves):
         Searching.__init__(self, inner, inner_ordering)
         self.reduction, self.min_moves = reduction, min_moves
-        self.hears = inner_ordering.hears
+        self.hears, self.steady_depth = inner_ordering.hears, min(inner_ordering.steady_depth, 2)
         self.favourites_never_tie = inner_ordering.favourites_never_tie
         self.is_pure_at_last_ply = inner_ordering.is_pure_at_last_ply
 

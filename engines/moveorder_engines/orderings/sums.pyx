@@ -3,13 +3,13 @@
 from operator import attrgetter, itemgetter
 
 cimport cython
-from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 from libc.string cimport memset
 
 from moveorder_engines.bits cimport every, mix, rarely
 from moveorder_engines.core cimport (
-    IDENTITY_MASK, NO_MOVE, Move, Node, glance, identity_of, is_real, seat_of,
+    IDENTITY_MASK, MAX_PLY, NO_MOVE, Move, Node, glance, identity_of, is_real, seat_of,
 )
 from moveorder_engines.evaluation cimport Evaluation
 from moveorder_engines.game cimport Game
@@ -34,6 +34,7 @@ cdef enum:
 cdef enum Update:
     GRAVITY
     TOTAL
+    REPLIES
     RATIO
     RECENCY
     FEATURE
@@ -51,7 +52,10 @@ cdef enum Credit:
     ABOVE_ALPHA
     AT_EVERY_NODE
 
-UPDATES = {"gravity": GRAVITY, "sum": TOTAL, "ratio": RATIO, "recency": RECENCY, "feature": FEATURE}
+UPDATES = {
+    "gravity": GRAVITY, "sum": TOTAL, "replies": REPLIES, "ratio": RATIO, "recency": RECENCY,
+    "feature": FEATURE,
+}
 BONUSES = {
     "one": BY_ONE, "depth": BY_DEPTH, "square": BY_SQUARE, "exponential": BY_POWER,
     "tried": BY_TRIED,
@@ -126,7 +130,8 @@ cdef class Part:
     cdef int64_t* entries
     cdef int64_t* tries
     cdef uint32_t* used  # the slots, so that a reset costs only what was touched
-    cdef Example* examples  # for the first of those
+    cdef uint8_t* is_used
+    cdef Example* examples  # for the first slots that were used
     # At the present node.
     cdef uint64_t context  # what its key's number is for all the moves alike
     cdef uint64_t* numbers  # what each move adds to that
@@ -143,10 +148,10 @@ cdef class Part:
         self.ceiling, self.half_life = settings.ceiling * POINT, settings.half_life
         self.penalty = settings.penalty
         self.heeds = AT_EVERY_NODE if settings.tries == "all" else self.credit
-        highest = {GRAVITY: self.ceiling, TOTAL: POINT * POINTS_IN_WHOLE, RATIO: 1 << RATIO_BITS}
-        self.scale = settings.weight * (WHOLE // {**highest, RECENCY: WHOLE, FEATURE: 1}[self.rule])
+        whole = {GRAVITY: self.ceiling, TOTAL: POINT * POINTS_IN_WHOLE, RECENCY: WHOLE, FEATURE: 1}
+        self.scale = settings.weight * (WHOLE // whole.get(self.rule, 1 << RATIO_BITS))
         self.hears = CUTOFFS if self.credit == AT_CUTOFFS else BEST_MOVES
-        if self.rule == FEATURE:
+        if self.rule in (FEATURE, REPLIES):
             self.hears, self.heeds = NOTHING, AT_NO_NODE
         elif self.rule == RATIO or self.rule <= TOTAL and (self.penalty or self.bonus == BY_TRIED):
             self.hears = TRIED_MOVES
@@ -156,9 +161,10 @@ cdef class Part:
         try:
             self.entries = <int64_t*>owner.allocate((size + tries) * sizeof(int64_t))
             self.used = <uint32_t*>owner.allocate(size * sizeof(uint32_t))
+            self.is_used = <uint8_t*>owner.allocate(size)
         except MemoryError:
             raise MemoryError(
-                f"no memory for the {(12 * size + 8 * tries) / 1e6:,.0f} MB table of {self.spec}: "
+                f"no memory for the {(13 * size + 8 * tries) / 1e6:,.0f} MB table of {self.spec}: "
                 "choose fewer bits"
             ) from None
         self.tries = self.entries + size if tries else NULL
@@ -168,7 +174,7 @@ cdef class Part:
     cdef void age(self, int halvings) noexcept:
         cdef uint32_t slot
         for slot in self.used[:self.used_count]:
-            self.entries[slot] = entry_of(value_of(self.entries[slot]) // (1LL << halvings))
+            self.entries[slot] //= 1LL << halvings
             if self.tries != NULL:
                 self.tries[slot] >>= halvings
 
@@ -176,7 +182,7 @@ cdef class Part:
         cdef uint32_t slot
         self.age(62)
         for slot in self.used[:self.used_count]:
-            self.entries[slot] = 0
+            self.is_used[slot] = False
         self.used_count = self.clock = 0
 
 
@@ -186,7 +192,8 @@ cdef class Sum(Ordering):
     cdef void** listed  # the parts again, for use without the interpreter's lock
     cdef int part_count, farthest
     cdef Credit heeds
-    cdef bint is_sighted
+    cdef bint is_sighted, counts_replies
+    cdef int64_t usual[MAX_PLY]  # by ply, the number of moves that nodes have had, in points
     cdef uint64_t wanted  # the features of a node's own moves that some part reads
     cdef int width
     cdef int16_t* rows  # of those features
@@ -217,7 +224,8 @@ cdef class Sum(Ordering):
             self.hears, self.heeds = max(self.hears, part.hears), max(self.heeds, part.heeds)
             self.wanted |= part.key.of_move.wanted
             self.is_sighted |= reads_features(&part.key) or reads_features(&part.earlier)
-        self.is_pure_at_last_ply = True
+            self.counts_replies |= part.rule == REPLIES
+        self.is_pure_at_last_ply = not self.counts_replies
         self.rows = <int16_t*>self.allocate((room * self.width + 1) * sizeof(int16_t))
         self.row = <int16_t*>self.allocate(
             (self.width + len(game.position_features) + 1) * sizeof(int16_t)
@@ -225,6 +233,7 @@ cdef class Sum(Ordering):
 
     cpdef start_trial(self):
         cdef Part part
+        memset(self.usual, 0, sizeof(self.usual))
         for part in self.parts:
             part.clear()
 
@@ -238,6 +247,8 @@ cdef class Sum(Ordering):
         self, const Node* node, const Move* moves, int count, int64_t* scores
     ) noexcept nogil:
         cdef int place = 0, alike
+        if self.counts_replies and is_real(node.previous):
+            note_replies(self, node, count)
         locate(self, node, moves, count)
         while place < self.part_count:
             alike = (<Part>self.listed[place]).alike
@@ -363,17 +374,8 @@ cdef inline uint64_t context_of(Sum whole, Part part, const Node* node) noexcept
     return number + mix(earlier)
 
 
-cdef inline int64_t value_of(int64_t entry) noexcept nogil:
-    return entry >> 1
-
-
-cdef inline int64_t entry_of(int64_t value) noexcept nogil:
-    """Never 0, which marks an entry that has not been used."""
-    return 2 * value + 1
-
-
 cdef inline int64_t worth_of(Part part, Update rule, uint32_t slot) noexcept nogil:
-    cdef int64_t value = value_of(part.entries[slot])
+    cdef int64_t value = part.entries[slot]
     if rule == RATIO:
         return (value << RATIO_BITS) // (part.tries[slot] + 1)
     if rule == RECENCY:
@@ -398,7 +400,7 @@ cdef inline int add_alike(
     """Several tables in one pass. The first pass clears the scores, by a mask of what is `kept`."""
     cdef Row rows[MOST_ALIKE]
     cdef const uint64_t* numbers = (<Part>parts[0]).numbers
-    cdef uint64_t mask = (<Part>parts[0]).mask, number
+    cdef uint64_t mask = (<Part>parts[0]).mask, number, slot
     cdef int64_t total
     cdef int index, table
     for table in range(tables):
@@ -406,9 +408,8 @@ cdef inline int add_alike(
     for index in range(count):
         number, total = numbers[index] & mask, scores[index] & kept
         for table in range(tables):
-            total += rows[table].scale * value_of(
-                rows[table].entries[(rows[table].context + number) & rows[table].last]
-            )
+            slot = (rows[table].context + number) & rows[table].last
+            total += rows[table].scale * rows[table].entries[slot]
         scores[index] = total
     return tables
 
@@ -448,7 +449,7 @@ cdef inline void teach(Part part, const Lesson* lesson) noexcept nogil:
         change(part, slot, gain * (part.credit >= lesson.credit))
     elif part.rule == RECENCY:
         part.clock += 1
-        part.entries[slot] = entry_of(part.clock)
+        part.entries[slot] = part.clock
     else:
         if best and part.penalty:
             loss = POINT * bonus_at(part.bonus, lesson.node, 1) * part.penalty // 100
@@ -457,18 +458,34 @@ cdef inline void teach(Part part, const Lesson* lesson) noexcept nogil:
         change(part, slot, POINT * gain)
 
 
+cdef void note_replies(Sum whole, const Node* node, int count) noexcept nogil:
+    """The move that led here is worth more, the fewer replies it leaves than others at its ply."""
+    cdef Lesson lesson = Lesson(node.parent, <Move*>&node.previous, 1, 0, AT_NO_NODE)
+    cdef int64_t* usual = whole.usual + node.ply
+    cdef int64_t* entry
+    cdef int64_t points = POINT * count
+    cdef void* part
+    usual[0] += (points - usual[0]) // 4 if usual[0] else points
+    cdef int64_t fewer = (1 << RATIO_BITS) * (usual[0] - points) // (usual[0] + points)
+    locate(whole, node.parent, lesson.moves, 1)
+    for part in whole.listed[:whole.part_count]:
+        if (<Part>part).rule == REPLIES:
+            entry = (<Part>part).entries + use_slot(<Part>part, &lesson, 0)
+            entry[0] += POINT * (fewer - entry[0]) // (<Part>part).ceiling
+
+
 cdef inline void change(Part part, uint32_t slot, int64_t bonus) noexcept nogil:
-    cdef int64_t value = value_of(part.entries[slot])
+    cdef int64_t value = part.entries[slot]
     if part.rule == GRAVITY:  # the nearer a value is to the ceiling, the less it moves that way
         bonus = max(-part.ceiling, min(bonus, part.ceiling))
-        part.entries[slot] = entry_of(value + bonus - value * llabs(bonus) // part.ceiling)
+        part.entries[slot] = value + bonus - value * llabs(bonus) // part.ceiling
     else:
-        part.entries[slot] = entry_of(saturated(value + bonus))
+        part.entries[slot] = saturated(value + bonus)
 
 
 cdef inline uint32_t use_slot(Part part, const Lesson* lesson, int index) noexcept nogil:
     cdef uint32_t slot = (part.context + (part.numbers[index] & part.mask)) & part.last
-    if rarely(part.entries[slot] == 0):
+    if rarely(part.entries[slot] == 0) and not part.is_used[slot]:
         note_use(part, slot, lesson.node, lesson.moves[index])
     return slot
 
@@ -483,5 +500,5 @@ cdef void note_use(Part part, uint32_t slot, const Node* node, Move move) noexce
         part.examples[part.used_count] = Example(
             move, NO_MOVE if reached == NULL else reached.previous, node.ply, node.depth
         )
-    part.entries[slot], part.used[part.used_count] = entry_of(0), slot
+    part.is_used[slot], part.used[part.used_count] = True, slot
     part.used_count += 1

@@ -1,11 +1,12 @@
 """The members that read what a learner writes. Without a file, weights are the hand-set ones."""
 
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 from moveorder.knowledge.weights.evaluation import FEATURE_SETS, FeatureSet, Weights
 from moveorder.knowledge.weights.patterns import Patterns, shipped
-from moveorder.knowledge.weights.policy import build_policy
+from moveorder.knowledge.weights.policy import Settings
 from moveorder.knowledge.weights.prior import Prior
 from moveorder.members.registry import built_in
 from moveorder.search.parts import ForGame
@@ -35,15 +36,7 @@ def prior(file: Path) -> Any:
     return Prior.read(file).engine(file)
 
 
-@built_in("ordering", "policy", revision=3)
-def policy(
-    file: Path | None = None,
-    moves: bool = True,
-    recency: bool = True,
-    probes: bool = True,
-    learns: bool = True,
-) -> Any:
-    """Moves by a model of which cuts most cheaply, which learns during the search."""
-    switches = {"moves": moves, "recency": recency, "probes": probes}
-    groups = tuple(group for group, is_used in switches.items() if is_used)
-    return ForGame(lambda rules: build_policy(rules, file, groups, learns))
+@built_in("ordering", "policy", revision=4)
+@wraps(Settings, updated=())
+def policy(**given: Any) -> ForGame:
+    return ForGame(Settings(**given).engine)

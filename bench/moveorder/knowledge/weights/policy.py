@@ -4,7 +4,7 @@ import json
 import math
 from array import array
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -14,11 +14,11 @@ from moveorder.errors import FileError, InputError, quote
 from moveorder.games.position import Rules
 from moveorder.knowledge.weights.documents import heading, read_as, read_document
 from moveorder.members import registry
-from moveorder.members.parameters import Above, Between
+from moveorder.members.parameters import Above, Between, Needs
 from moveorder_engines import load
 from moveorder_engines.core import DEEPEST
 from moveorder_engines.orderings import policy as core
-from moveorder_engines.orderings.policy_inputs import inputs_of
+from moveorder_engines.orderings.policy_inputs import GROUPS, inputs_of
 
 SHIPPED = Path(__file__).with_name("policies")
 
@@ -29,8 +29,16 @@ UNITS = 8
 LARGEST_WEIGHT = 2000
 LONGEST_SHORTLIST = 10_000
 
+_UNTRAINED_SCALE = 12  # a score's units in one of a weight's, as `trust` is for trained ones
+
+HeadStart = tuple[int, int, list[Any]]  # as the core takes it
 Weight = Annotated[int, Between(-LARGEST_WEIGHT, LARGEST_WEIGHT)]
-HeadStart = tuple[int, list[Any]]  # as the core takes it
+Size = Annotated[int, Between(0, 10_000)]
+Slope = Annotated[int, Between(0, 500)]
+
+_LEARNING = Needs(lambda it: it.learns, "unless it learns")
+_PROBING = Needs(lambda it: it.probes, "without probes")
+_BLANK = Needs(lambda it: not it.file, "beside a file")
 
 
 class Table(NamedTuple):
@@ -42,14 +50,10 @@ class Table(NamedTuple):
 
     def spread(self, lowest: int, highest: int, units: int) -> list[int]:
         """The weights of every value in a range."""
-        spread: list[int] = []
-        value, end = lowest, self.first
-        for start in range(0, len(self.weights), units):
-            end = min(end + self.step, highest + 1)
-            if end > value:
-                spread += self.weights[start : start + units] * (end - value)
-                value = end
-        return spread + self.weights[-units:] * (highest + 1 - value)
+        last = len(self.weights) // units - 1
+        steps = ((value - self.first) // self.step for value in range(lowest, highest + 1))
+        starts = (units * min(max(step, 0), last) for step in steps)
+        return [weight for start in starts for weight in self.weights[start : start + units]]
 
 
 @dataclass(frozen=True)
@@ -112,53 +116,88 @@ class Policy:
             if not name.startswith(RETIRED):
                 raise FileError(f"{source} needs the input {quote(name)}, which {rules.name} lacks")
 
-    def head_start(self, rules: Rules, groups: Collection[str]) -> HeadStart:
-        inputs = inputs_of(rules.engine)
+    def head_start(self, rules: Rules, settings: "Settings", scale: int) -> HeadStart:
+        inputs, groups = inputs_of(rules.engine), settings.groups
         inputs = {name: inputs[name] for name in inputs if name.partition(".")[0] in groups}
-        return self.shortlist, [
-            (STAGES.index(model.stage), model.probed, model.outputs, _terms(model, inputs))
-            for model in self.models
-            if "probes" in groups or not model.probed
-        ]
+        return (
+            settings.shortlist or self.shortlist,
+            scale,
+            [
+                (STAGES.index(model.stage), model.probed, model.outputs, _terms(model, inputs))
+                for model in self.models
+                if "probes" in groups or not model.probed
+            ],
+        )
 
 
-def untrained(rules: Rules) -> Policy:
-    """What holds in any game: try what has cut lately, gains value, or leaves few replies."""
-    plain = {"recency.age": Table(20, 1, [6 * age for age in range(13)])}
-    replies = [*range(16), *(2 ** (step / 4) for step in range(16, 64))]  # as the input has them
-    probed = plain | {
-        "probes.value": Table(-63, 1, [7 * value for value in range(-63, 64)]),
-        "probes.safety": Table(-63, 1, [12 * margin for margin in range(-63, 5)]),
-        "probes.replies": Table(0, 1, [round(-150 * math.log1p(count)) for count in replies]),
-    }
-    models = [Model(stage, False, [], plain) for stage in STAGES]
-    models += [Model(stage, True, [], probed) for stage in STAGES[1:]]
-    return Policy(rules.name, rules.players, shortlist=32, lookahead=0, models=tuple(models))
+@dataclass(frozen=True)
+class Settings:
+    """Moves by a model of which cuts most cheaply, which learns during the search."""
 
+    file: Path | None = None
+    moves: bool = True
+    recency: bool = True
+    probes: bool = True
+    learns: bool = True
+    shortlist: Annotated[int, Between(1, LONGEST_SHORTLIST), _PROBING] | None = None
+    lookahead: Annotated[int, Between(0, DEEPEST), _PROBING] | None = None
+    # These numbers are those of bench/tuned.csv.
+    trust: Annotated[int, Between(1, 64), _LEARNING] = 20
+    feature_step: Annotated[Size, _LEARNING] = 119
+    slope_step: Annotated[Size, _LEARNING, _BLANK] = 1490
+    move_step: Annotated[Size, _LEARNING] = 365
+    history: Annotated[Size, _LEARNING] = 603
+    reply_cost: Annotated[Size, _LEARNING] = 363
+    reply_share: Annotated[int, Between(16, 4096), _LEARNING] = 234
+    probe_cost: Annotated[Size, _PROBING] = 30
+    age: Annotated[Slope, _BLANK] = 2
+    value: Annotated[Slope, _BLANK, _PROBING] = 4
+    safety: Annotated[Slope, _BLANK, _PROBING] = 5
+    mobility: Annotated[Slope, _BLANK, _PROBING] = 174
 
-def build_policy(rules: Rules, file: Path | None, groups: tuple[str, ...], learns: bool) -> Any:
-    """A file's weights serve any search, and shipped ones only those like their training."""
-    if file:
-        policy = Policy.read(file)
-        policy.check_game(rules, file)
-        trained = blank = policy.head_start(rules, groups)
-    else:
-        policy, trained, blank = _without_file(rules, groups)
-    engine = core.Policy(trained, blank, groups, learns)
-    if "probes" not in groups or not policy.lookahead:
-        return engine
-    inner = load("search.alpha_beta").AlphaBeta()
-    return load("orderings.searching").Lookahead(inner, engine, policy.lookahead, 2)
+    def engine(self, rules: Rules) -> Any:
+        """A file's weights serve any search, and shipped ones only those like their training."""
+        if self.file:
+            policy = Policy.read(self.file)
+            policy.check_game(rules, self.file)
+            trained = blank = policy.head_start(rules, self, self.trust)
+        else:
+            policy, trained, blank = _without_file(rules, self)
+        numbers = vars(self) | {"history": self.history * (self.learns and self.recency)}
+        numbers["slope_step"] *= not self.file
+        engine = core.Policy(trained, blank, self.groups, numbers)
+        lookahead = policy.lookahead if self.lookahead is None else self.lookahead
+        if not (self.probes and lookahead):
+            return engine
+        inner = load("search.alpha_beta").AlphaBeta()
+        return load("orderings.searching").Lookahead(inner, engine, lookahead, 2)
+
+    @property
+    def groups(self) -> list[str]:
+        return [group for group in GROUPS if getattr(self, group)]
+
+    def untrained(self, rules: Rules) -> Policy:
+        """What holds in any game: try what has cut lately, gains value, or leaves few replies."""
+        plain = {"recency.age": Table(20, 1, [self.age * age for age in range(13)])}
+        replies = [*range(16), *(2 ** (step / 4) for step in range(16, 64))]  # as the input is
+        probed = plain | {
+            "probes.value": Table(-63, 1, [self.value * value for value in range(-63, 64)]),
+            "probes.safety": Table(-63, 1, [self.safety * margin for margin in range(-63, 5)]),
+            "probes.replies": Table(0, 1, [round(-self.mobility * math.log1p(n)) for n in replies]),
+        }
+        models = [Model(stage, False, [], plain) for stage in STAGES]
+        models += [Model(stage, True, [], probed) for stage in STAGES[1:]]
+        return Policy(rules.name, rules.players, shortlist=32, lookahead=0, models=tuple(models))
 
 
 @lru_cache(maxsize=32)
-def _without_file(rules: Rules, groups: tuple[str, ...]) -> tuple[Policy, HeadStart, HeadStart]:
-    path, policy = SHIPPED / f"{rules.name}-{rules.players}.toml", untrained(rules)
-    blank = policy.head_start(rules, groups)
+def _without_file(rules: Rules, settings: Settings) -> tuple[Policy, HeadStart, HeadStart]:
+    path, policy = SHIPPED / f"{rules.name}-{rules.players}.toml", settings.untrained(rules)
+    blank = policy.head_start(rules, settings, _UNTRAINED_SCALE)
     if not (registry.is_built_in("game", rules.name) and path.exists()):
         return policy, blank, blank
     policy = Policy.read(path)
-    return policy, policy.head_start(rules, groups), blank
+    return policy, policy.head_start(rules, settings, settings.trust), blank
 
 
 def _terms(model: Model, inputs: Mapping[str, tuple[int, int]]) -> list[tuple[str, int, bytes]]:

@@ -19,8 +19,7 @@ from moveorder.studies.draws import stable_hash
 from moveorder.studies.learn.records import Record
 from moveorder.studies.learn.samples import Floats
 from moveorder.studies.search.candidates import CandidateTask
-from moveorder_engines.orderings import policy as core
-from moveorder_engines.orderings.policy_inputs import GROUPS, inputs_of
+from moveorder_engines.orderings.policy_inputs import inputs_of
 from moveorder_engines.orderings.policy_rows import Recorder
 
 LABELS = ("node", "depth", "cuts", "cost")
@@ -120,8 +119,7 @@ def played_rows(records: Iterable[Record], rules: Rules, evaluation: str, most: 
 def _recording(
     rules: Rules, evaluation: str, quota: int, seed: int
 ) -> tuple[Recorder, BuiltInSearcher]:
-    policy = core.Policy((1, []), (1, []), GROUPS, learns=False)  # which orders by recency alone
-    recorder = Recorder(policy, build_ordering("minimal", rules), quota, seed % 2**64)
+    recorder = Recorder(build_ordering("minimal", rules), quota, seed % 2**64)
     subject = Subject(evaluation=evaluation)
     return recorder, BuiltInSearcher(subject, rules, around_ordering=lambda _: recorder)
 
