@@ -64,15 +64,18 @@ GRAVITY = "credit=above-alpha, bonus=depth, penalty=200, ceiling=64"
 RANGES = {
     # Beyond these ranges the mean is about the same, but checkers or tiny searches lose.
     "policy": (
-        "policy(trust=16..48, feature_step=64..144, slope_step=1024..1536, move_step=96..512, "
-        "history=512..1600, reply_cost=192..512, reply_share=64..256, probe_cost=24..96, "
-        "age=2..5, value=3..16, safety=4..24, mobility=96..320)"
+        "policy(trust=16..48, feature_step=64..144, slope_step=1024..1536, move_step=256..400, "
+        "history=560..900, reply_cost=256..400, reply_share=128..256, probe_cost=24..40, "
+        "age=2..5, value=3..8, safety=4..12, mobility=128..256)"
     ),
     "blend": (
         "sum(16*stats(credit=best, bonus=tried, penalty=80..250, ceiling=16..128), "
         f"0..24*stats({GRAVITY}), 0..12*stats(key='move ply', {GRAVITY}), "
         f"2..32*stats(after=1, {GRAVITY}), 8..48*stats(after=2, {GRAVITY}), "
-        f"2..24*stats(after=4, {GRAVITY}), 30..240*stats(rule=replies, ceiling=4..32))"
+        f"4..16*stats(after=3, {GRAVITY}), 2..16*stats(after=4, {GRAVITY}), "
+        "20..80*stats(rule=replies, ceiling=4..32), "
+        "20..80*stats(rule=replies, key='move ply', ceiling=4), "
+        "20..80*stats(rule=replies, after=1, ceiling=2))"
     ),
     "modern": (
         "modern(reply=0..32, follow_up=0..32, distant=0..16, by_ply=0..32, penalty=25..400, "

@@ -106,7 +106,7 @@ def test_the_shipped_files_have_the_settings_that_tuning_found():
 def test_the_shipped_weights_change_only_with_a_revision():
     text = "".join(path.read_text() for path in sorted(SHIPPED.glob("*.toml")))
     revision = registry.find("ordering", "policy").revision()
-    assert (revision, zlib.crc32(text.encode())) == ("4", 1539896056)
+    assert (revision, zlib.crc32(text.encode())) == ("5", 2133658722)
 
 
 def counts(spec, game=OTHELLO, depth=6, **keys):
@@ -126,7 +126,7 @@ def test_each_switch_takes_part(switch):
 
 @pytest.mark.parametrize("name", [*Settings.__annotations__][5:])
 def test_each_number_takes_part(name):
-    value, keys = 2 * (getattr(Settings, name) or 1), {"algorithm": "pvs(table=true)"}
+    value, keys = (getattr(Settings, name) or 4) // 2, {"algorithm": "pvs(table=true)"}
     keys["evaluation"] = "strength" if name == "trust" else "othello-features"
     assert counts(f"policy({name}={value})", **keys) != counts("policy", **keys)
 

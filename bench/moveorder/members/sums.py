@@ -157,10 +157,12 @@ _GRAVITY = "credit=above-alpha, bonus=depth, penalty=200"
 alias(
     "ordering",
     "blend",
-    "sum(16*stats(credit=best, bonus=tried, penalty=119, ceiling=107), "
-    f"9*stats({_GRAVITY}), 11*stats(key='move ply', {_GRAVITY}), 15*stats(after=1, {_GRAVITY}), "
-    f"30*stats(after=2, {_GRAVITY}), 5*stats(after=4, {_GRAVITY}), "
-    "42*stats(rule=replies, ceiling=7))",
+    "sum(16*stats(credit=best, bonus=tried, penalty=156, ceiling=19), "
+    f"23*stats({_GRAVITY}), 3*stats(key='move ply', {_GRAVITY}), 22*stats(after=1, {_GRAVITY}), "
+    f"16*stats(after=2, {_GRAVITY}), 13*stats(after=3, {_GRAVITY}), "
+    f"11*stats(after=4, {_GRAVITY}), 54*stats(rule=replies, ceiling=5), "
+    "36*stats(rule=replies, key='move ply', ceiling=4), "
+    "22*stats(rule=replies, after=1, ceiling=2))",
 )
 
 

@@ -34,6 +34,7 @@ cdef enum:
 cdef enum:
     DOUBLING = 256  # the score that doubles a move's chance to cut
     HORIZON = 6  # with more plies still to come, a limit will probably end the search first
+    FULL_LESSON = 6  # from this depth a history goes a quarter of the way, and below it less
 
 cdef int64_t TIER = 1LL << 36  # above any model's score
 
@@ -163,6 +164,10 @@ cdef inline bint is_on_first_line(const Node* node) noexcept nogil:
     return node.alpha == -INFINITE and node.beta == INFINITE
 
 
+cdef inline bint has_table(const Node* node) noexcept nogil:
+    return (<Search>node.search).table.least_depth != NEVER
+
+
 cdef inline bint learns_at(Policy policy, const Node* node) noexcept nogil:
     """Near the leaves, lessons would add only time to a trained head start."""
     return policy.lessons.settings.learns and (
@@ -171,9 +176,9 @@ cdef inline bint learns_at(Policy policy, const Node* node) noexcept nogil:
 
 
 cdef inline bint has_histories(Policy policy, const Node* node) noexcept nogil:
-    """They gain nothing in a search without a table."""
-    cdef bint has_table = (<Search>node.search).table.least_depth != NEVER
-    return has_table and node.ply and policy.lessons.settings.history
+    """Without a table, they add nothing to a trained head start, and only noise to a small tree."""
+    cdef bint pay = has_table(node) or not policy.is_trained and policy.course.plies > HORIZON
+    return pay and node.ply and policy.lessons.settings.history
 
 
 cdef inline bint needs_model(Policy policy, const Node* node) noexcept nogil:
@@ -208,8 +213,8 @@ cdef void probe_shortlist(
     """The best few moves are made, scored again, and stay ahead of the others."""
     cdef const HeadStart* start = head_start(policy, node)
     cdef int probes = min(count, start.shortlist), standing, index, ending
-    # A table move comes from a search, which looked further than a probe can.
-    if node.depth == 1 or node.table_move != NO_MOVE:
+    # A table move or an earlier iteration has looked further than a probe can.
+    if node.depth == 1 or node.table_move != NO_MOVE or (<Search>node.search).stride:
         return
     cdef const Model* model = &start.probed[stage_of(node.depth)]
     cdef int64_t visits = policy.course.visits[node.depth] + 1
@@ -238,8 +243,8 @@ cdef inline void note_replies(Policy policy, const Node* node, int count) noexce
 
 
 cdef inline void note_histories(Policy policy, const Node* node) noexcept nogil:
-    """The best move's go a quarter of the way to the top, and those before it to the bottom."""
-    cdef int top = policy.lessons.settings.history, index
+    """The best move's go towards the top, and those of the moves before it towards the bottom."""
+    cdef int top = policy.lessons.settings.history * (1 if has_table(node) else 2), index
     for index in range(node.tried if node.depth > 1 else 0):  # a shortcut may have listed none
         if node.moves[index] == node.best:
             break
@@ -249,9 +254,10 @@ cdef inline void note_histories(Policy policy, const Node* node) noexcept nogil:
 
 cdef inline void pull(Policy policy, const Node* node, Move move, int goal) noexcept nogil:
     cdef int16_t* history
+    cdef int depth = min(node.depth, <int>FULL_LESSON)
     for _ in range(2):
         history = history_of(&policy.lessons, node, move)
-        history[0] += (goal - history[0]) // 4
+        history[0] += (goal - history[0]) * depth // (4 * FULL_LESSON)
         node = node.parent
 
 

@@ -36,7 +36,7 @@ def prior(file: Path) -> Any:
     return Prior.read(file).engine(file)
 
 
-@built_in("ordering", "policy", revision=4)
+@built_in("ordering", "policy", revision=5)
 @wraps(Settings, updated=())
 def policy(**given: Any) -> ForGame:
     return ForGame(Settings(**given).engine)

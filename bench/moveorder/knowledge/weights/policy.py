@@ -142,18 +142,18 @@ class Settings:
     shortlist: Annotated[int, Between(1, LONGEST_SHORTLIST), _PROBING] | None = None
     lookahead: Annotated[int, Between(0, DEEPEST), _PROBING] | None = None
     # These numbers are those of bench/tuned.csv.
-    trust: Annotated[int, Between(1, 64), _LEARNING] = 20
-    feature_step: Annotated[Size, _LEARNING] = 119
-    slope_step: Annotated[Size, _LEARNING, _BLANK] = 1490
-    move_step: Annotated[Size, _LEARNING] = 365
-    history: Annotated[Size, _LEARNING] = 603
-    reply_cost: Annotated[Size, _LEARNING] = 363
-    reply_share: Annotated[int, Between(16, 4096), _LEARNING] = 234
-    probe_cost: Annotated[Size, _PROBING] = 30
+    trust: Annotated[int, Between(1, 64), _LEARNING] = 33
+    feature_step: Annotated[Size, _LEARNING] = 136
+    slope_step: Annotated[Size, _LEARNING, _BLANK] = 1087
+    move_step: Annotated[Size, _LEARNING] = 380
+    history: Annotated[Size, _LEARNING] = 855
+    reply_cost: Annotated[Size, _LEARNING] = 344
+    reply_share: Annotated[int, Between(16, 4096), _LEARNING] = 158
+    probe_cost: Annotated[Size, _PROBING] = 35
     age: Annotated[Slope, _BLANK] = 2
-    value: Annotated[Slope, _BLANK, _PROBING] = 4
-    safety: Annotated[Slope, _BLANK, _PROBING] = 5
-    mobility: Annotated[Slope, _BLANK, _PROBING] = 174
+    value: Annotated[Slope, _BLANK, _PROBING] = 6
+    safety: Annotated[Slope, _BLANK, _PROBING] = 10
+    mobility: Annotated[Slope, _BLANK, _PROBING] = 202
 
     def engine(self, rules: Rules) -> Any:
         """A file's weights serve any search, and shipped ones only those like their training."""
