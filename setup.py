@@ -30,6 +30,9 @@ HOT_MODULES = [
     "search/alpha_beta.pyx",
 ]
 X86_64_V3 = "-march=x86-64-v3"
+# A node is quickest as one function, which is slow to compile. Clang ignores these limits.
+INLINING = ["--param=max-inline-insns-single=2000", "--param=inline-unit-growth=300"]
+INLINING += ["--param=large-function-growth=1000", "-Wno-unused-command-line-argument"]
 
 # Every extension repeats Cython's boilerplate, so the modules of each of these folders are
 # compiled as one, and share a namespace. One with a .pxd or .pyi is imported by name, so stays out.
@@ -40,7 +43,7 @@ FLAGS += ["-Wno-psabi", "-Wno-unused-function"]  # Cython writes each variant of
 FLAGS += ["-Wno-bitwise-instead-of-logical"]  # the core joins tests so, to save branches
 FLAGS += ['-DMO_GLUE=__attribute__((optimize("Og")))', "-Wno-attributes"]  # Clang ignores it
 # Neighbouring fields that are written as one vector are slow to read back one by one.
-FLAGS += ["-fno-tree-slp-vectorize", "-finline-limit=2000", "-Wno-ignored-optimization-argument"]
+FLAGS += ["-fno-tree-slp-vectorize"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", *SANITIZERS]
@@ -116,7 +119,9 @@ def extensions() -> list[Extension]:
         alone = [source for source in alone if source not in bundled]
         found.append(including(f"{folder}.bundle", bundled))
     if compiles_for_x86_64_v3():
-        found += [including(f"x86_64_v3.{name_of(one, '_')}", [one], X86_64_V3) for one in hot]
+        found += [
+            including(f"x86_64_v3.{name_of(one, '_')}", [one], X86_64_V3, *INLINING) for one in hot
+        ]
     return found + [extension(name_of(source), source) for source in alone]
 
 
