@@ -81,6 +81,7 @@ tuned: $(VENV)/.built ## Tune the built-in orderings for the leaderboard, or tho
 
 speed: $(VENV)/.with-speed ## Measure the engines, alone and against other programs
 	$(BIN)/python bench/speed/searches.py
+	$(BIN)/python bench/speed/interfaces.py
 	$(BIN)/python bench/speed/plugins.py
 	$(BIN)/python bench/speed/sums.py
 	$(BIN)/python bench/speed/peers.py
