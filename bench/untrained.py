@@ -1,6 +1,7 @@
 """What `policy` saves where it has no trained head start: python -P bench/untrained.py
 
-No tuning saw these positions, or either plug-in game. It writes results/untrained.
+No tuning saw these positions, but the rules of `policy` were tried on others of the same games.
+It writes results/untrained.
 """
 
 import subprocess

@@ -62,6 +62,5 @@ def test_a_compiler_without_the_flag_builds_the_portable_path(tmp_path, monkeypa
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "engines").symlink_to(ROOT / "engines")
-    assert flags_with("exit 0") - flags_with('case "$*" in *x86-64-v3*) exit 1;; esac') == {
-        "-march=x86-64-v3"
-    }
+    dropped = flags_with("exit 0") - flags_with('case "$*" in *x86-64-v3*) exit 1;; esac')
+    assert dropped == {"-march=x86-64-v3", *runpy.run_path(str(ROOT / "setup.py"))["INLINING"]}

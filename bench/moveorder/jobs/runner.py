@@ -12,6 +12,7 @@ from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Job, Task, Work
 from moveorder.jobs.workers import Crashed, Workers
 
 UNSAVED_SECONDS = 0.04  # of work. Each write waits for the disk, so small results gather
+UNSAVED_RESULTS = 60
 LARGEST_BATCH = 4000
 CRASHES_TO_FAIL = 3
 FAILURES_TO_GIVE_UP = 5
@@ -108,7 +109,11 @@ def run_queues(
             for ended in (collected := workers.collect()):
                 take_in(*ended)
             hand_out()  # first, so that no worker waits for the disk
-            if not collected or sum(done.seconds for _, done in unsaved) > UNSAVED_SECONDS:
+            if (
+                not collected
+                or sum(done.seconds for _, done in unsaved) > UNSAVED_SECONDS
+                or sum(len(done.results) for _, done in unsaved) > UNSAVED_RESULTS
+            ):
                 save()
             if progress.is_due():
                 done = sum(queue.done + len(queue.failures) for queue in queues)

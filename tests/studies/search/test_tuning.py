@@ -93,7 +93,7 @@ def test_without_a_config_it_keeps_to_the_tuning_half(tmp_path):
 
 def test_a_long_sum_can_be_scored_as_tuning_spells_it():
     spelt = registry.spelling("ordering", "blend")
-    specs = spelt, spelt.replace("ceiling=7)", "ceiling=8)")
+    specs = spelt, spelt.removesuffix(")") + ", stats(after=6))"
     found = mo.benchmark(*specs, quick=True, games="connect-four", tracks="plain", **QUIET)
     assert len(spelt) > 200 and found.scores["variant"].nunique() == 2
 
