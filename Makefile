@@ -4,7 +4,9 @@ BIN := $(VENV)/bin
 MOVEORDER := $(BIN)/moveorder
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 # Python compiles the few modules that it imports, which is quicker than compiling them all.
+# It must keep them, even where the environment says not to, or each process compiles pandas anew.
 INSTALL := $(PIP) install -qq --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 # The tests of a file stay together, as they share fixtures that are slow to make.
 PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile
 EXTRAS := dev
@@ -135,6 +137,7 @@ $(VENV)/.built: $(CORE) $(FILE_LIST)
 	@$(MAKE) --no-print-directory -j2 $(VENV)/.libraries $(VENV)/.compiled
 	$(INSTALL) --no-build-isolation --no-deps --config-settings editable_mode=strict -e .
 	$(BIN)/python -m compileall -q build/__editable__*
+	$(BIN)/python -c 'import moveorder.cli, moveorder.studies.kinds'
 	touch $@
 
 # pip finds the project installed, and adds only what these extras need.

@@ -310,6 +310,8 @@ def test_every_shipped_folder_loads_and_shows_its_tables(source, tmp_path):
     )
     assert "-----" in str(results) and "<table" in results._repr_html_()
     assert "partial" not in str(results)
+    results.write(tmp_path / "again", figures=False)
+    assert (tmp_path / "again" / "tables.md").read_text() == (source / "tables.md").read_text()
 
 
 def test_a_folder_without_trials_keeps_its_files(copy, originals, tmp_path):
