@@ -71,12 +71,20 @@ def test_an_archive_holds_one_file_whose_name_tells_the_format(tmp_path):
         "b/a.epd": MATE,
         "README.md": "",
         "LICENSE": "",
+        "Thumbs.db": "",
+        "plot.py": "",
     }
     (path := tmp_path / "A.ZIP").write_bytes(zipped(members))
     assert mo.read_positions("chess", path).format == "epd"
     path.write_bytes(zipped(members | {"c.epd": MATE}))
     with pytest.raises(mo.FileError, match=r"2 files \(b/a.epd, c.epd\)"):
         mo.read_positions("chess", path)
+
+
+def test_a_compressed_file_in_an_archive(tmp_path):
+    inner = packed(tmp_path / "a.epd.gz", MATE)
+    (path := tmp_path / "a.zip").write_bytes(zipped({inner.name: inner.read_bytes()}))
+    assert list(mo.read_positions("chess", path)) == [mo.game("chess").parse(MATE)]
 
 
 @pytest.mark.parametrize("suffix", ["tar", "tgz", "tar.gz", "tar.xz"])
@@ -107,6 +115,8 @@ def test_a_workbook_is_a_table_or_a_list(tmp_path, monkeypatch):
         assert list(mo.read_positions("checkers", workbook(path, rows))) == [start]
     with pytest.raises(mo.FileError, match=r"2 sheets of data \(S0, S1\)"):
         mo.read_positions("checkers", workbook(path, rows, rows))
+    with pytest.raises(mo.FileError, match="a spreadsheet has rounded"):
+        list(mo.read_positions("connect-four", workbook(path, [[1234567123456712]])))
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(mo.MissingExtraError, match=r"pip install .moveorder\[workbooks\]"):
         mo.read_positions("checkers", path)

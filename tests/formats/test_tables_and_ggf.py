@@ -53,6 +53,19 @@ def test_a_table_of_positions(tmp_path):
     assert (two.name, two) == ("two", one.play("Ra7"))
 
 
+def test_moves_that_lead_to_the_position_are_not_played_again():
+    end = mo.game("chess").start().play("a3 a6")
+    (record,) = parse_games("chess", f"pgn\tepd\n1. a3 a6\t{str(end)[:-4]}")
+    assert record.positions()[-1] == end
+
+
+def test_a_side_and_a_solution_in_columns_of_their_own(tmp_path):
+    start = mo.game("othello").start()
+    (tmp_path / "a.csv").write_text(f"board,to move,solution\n{str(start)[:64]},Black,f5 d6\n")
+    (problem,) = mo.read_positions("othello", tmp_path / "a.csv")
+    assert (problem, texts(problem.best_moves)) == (start, "f5")
+
+
 def test_a_csv_file_without_a_header_is_a_list(tmp_path):
     positions = [mo.game("checkers").start()]
     mo.write_positions(tmp_path / "a.csv", positions)

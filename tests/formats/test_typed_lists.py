@@ -43,6 +43,9 @@ def test_a_position_is_read_alike_everywhere(game, text, typed):
         ("{} (Tiger)", "Tiger"),
         ('"{}","Tiger"', "Tiger"),
         ("Tiger: {}", "Tiger"),
+        ('"{}", // Tiger', "Tiger"),
+        ("7\t{}\tTiger\t-35", "Tiger"),
+        ("{} | 35 | 1.0", None),
         ("Réti's line,{}", "Réti's line"),
         ("{}\tC50 Italian Game", "C50 Italian Game"),
         ("Sicilian Defence: Najdorf\t{}", "Sicilian Defence: Najdorf"),
@@ -77,6 +80,58 @@ def test_quotes_bullets_and_names(game, text, form, name):
 def test_a_slip_is_no_name(game, line):
     with pytest.raises(mo.FileError):
         parse_games(game, line)
+
+
+@pytest.mark.parametrize(
+    "form", ["{},{}", "{};{}", "{}\t{}", '"{}","{}"', "{} | {} | 35", "One\t{}\t{}", "1,{},{},x"]
+)
+@pytest.mark.parametrize(
+    ("game", "text", "move"), [("chess", FEN, "Kd1"), ("chess", FEN[:-4], "e2e4")]
+)
+def test_a_move_in_the_next_cell_may_be_an_answer(game, text, move, form):
+    with pytest.raises(mo.FileError, match=f"is '{move}' the position's best move, or"):
+        parse_games(game, form.format(text, move))
+
+
+def test_figures_are_kept(tmp_path):
+    (tmp_path / "a.csv").write_text(f"7,{FEN},35")
+    assert [(p.name, p.notes) for p in mo.read_positions("chess", tmp_path / "a.csv")] == [
+        ("7", ("35",))
+    ]
+    (record,) = parse_games("othello", "007 f5d6 +2,0.5")
+    assert (texts(record.moves), record.tags) == ("f5 d6", {"Note": "007; +2; 0.5"})
+
+
+@pytest.mark.parametrize("line", ["1,4455", "1\t4455", "12 4455", "4455,18,1234"])
+def test_a_number_in_another_cell_is_no_move(line):
+    with pytest.raises(mo.FileError, match="which number of"):
+        parse_games("connect-four", line)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (f'["{FEN}", "{FEN}"]', "a.json"),
+        (f"// mine\n{FEN}\n{FEN}", "a.txt"),
+        (f",0\n0,{FEN}\n1,{FEN}", "a.csv"),
+        (f"Position,FEN\nOne,{FEN}\nTwo,{FEN}", "a.epd"),
+        (f"name    fen\nMy first    {FEN}\nTwo    {FEN}", "a.txt"),
+        (f'[FEN "{FEN}"] *\n' * 2, "a.epd"),
+        (f"{FEN}\n" * 2, "a.pgn"),
+    ],
+)
+def test_two_positions_however_they_are_saved(text, name):
+    assert [str(record.start) for record in parse_games("chess", text, name)] == [FEN] * 2
+
+
+@pytest.mark.parametrize("text", ["King's Pawn 1.e4 e5", "Open e4 e5", "['e2e4', 'e7e5']"])
+def test_one_game_however_it_is_typed(text):
+    assert [texts(record.moves) for record in parse_games("chess", text)] == ["e2e4 e7e5"]
+
+
+def test_a_title_is_told_how_to_be_a_comment():
+    with pytest.raises(mo.FileError, match=r"begin it with #$"):
+        parse_games("chess", f"My tests, 2026\n{FEN}")
 
 
 def test_any_name_may_stand_before_the_first_moves_number():
@@ -118,6 +173,7 @@ def test_puzzles_without_their_header(tmp_path):
         ("3 3 4\n3,0,1\n", "from 0"),
         ("3,3,4\n6,0\n2,0\n", "from 0"),
         ("id,moves\n7,3344\n17,3306\n", "from 0"),
+        ("moves\n44\n1.23457E+18\n", "a spreadsheet has rounded"),
         ("44\n48\n85\n", "more than 7 columns"),
     ],
 )

@@ -86,10 +86,12 @@ def _detect(rules: Rules, source: Source) -> str:
     first = next((line for _, line in source.record_lines()), "")
     if re.match(r'\{\s*"\w+"\s*:', first):
         return "transcript"
-    if named in ("pdn", "pgn") and re.match(r"[BW]:|[a-h][1-8][a-h][1-8][a-h]", first, re.I):
-        check_format(named, rules, source.name)
-        return "list"
     if named:
+        check_format(named, rules, source.name)
+    if named in ("pdn", "pgn"):
+        is_listed = re.match(r"[BW]:|[a-h][1-8][a-h][1-8][a-h]|(\w+/){7}", first, re.I)
+        return "list" if is_listed else named
+    if named in ("ggf", "transcript"):
         return named
     if ggf.START.match(first):
         return "ggf"
@@ -97,9 +99,9 @@ def _detect(rules: Rules, source: Source) -> str:
     family = "pdn" if "pdn" in traits_of(rules).notations else "pgn"
     if re.match(r'(\[\s*\w+|/\s*FEN)\s*"', first):
         return family
-    if notation.move_form and re.match(r"[{;]|1\.", first):
+    if not named and notation.move_form and re.match(r"[{;]|1\.", first):
         return "list" if _has_a_game_on_each_line(notation, source, first, family) else family
-    return "table" if tables.find_header(notation, source) else "list"
+    return "table" if tables.find_header(notation, source) else named or "list"
 
 
 def _has_a_game_on_each_line(notation: Notation, source: Source, first: str, family: str) -> bool:

@@ -18,16 +18,21 @@ from moveorder.games.problem import Problem
 
 VERSION = 1
 _MOST_FIELDS = 70  # of a position, whose squares may stand apart
+_SHORTEST_POSITION = 7
 _SERIAL = re.compile(r"[0-9]{1,6}[.):]\s+")
 _QUOTED = re.compile(rf"(?:[-*\u2022]\s+|[\[(])?[{QUOTES}]([^{QUOTES}]+)[{QUOTES}][\])]?[\s,;]*")
 _BULLET = re.compile(r"\A(?:[-*\u2022]|[0-9]{1,6}[.)])\s+(?=\S{2})")
 # What sets a name apart. In EPD and OBF, a semicolon and a space begin an operation.
 _GAP = re.compile(
-    r"\s*(?:[\t,|=]|;(?! )|: | [-\u2013\u2014] |  | (?=[(\"]))\s*|(?<=\w{4}) (?=[A-Z][a-z]{3})"
+    r"\s*(?:[\t,|=]|;(?! )|: | [-\u2013\u2014] |  | (?=[(\"]|1\.)|//)\s*"
+    r"|(?<=\w{4}) (?=[A-Z][a-z]{3})|(?<=[^\W\d]{4}) (?=[a-hA-H][1-8])"
 )
+_FIGURE = re.compile(r'\s*"?#?[-+]?[0-9][-0-9./]*"?\s*')
 _NAME = re.compile(r"(?!.*\S{25})(?:[^/:;]|: (?=[^\W\d]{3})){1,120}")
 _WORD = re.compile(r"(?:[A-E][0-9]{2}\W+)?[^\W\d_x]{3}")  # perhaps after an opening's ECO code
 _BRACKET = re.compile(r"(?:\w+ ?= ?)?\[|\][,;]?")  # around a list that was copied from a program
+_ITEM = r"""["']([^"']+)["']"""
+_ITEMS = re.compile(rf"(?:\w+ ?= ?)?\[(?:{_ITEM}(?:, ?)?)+\];?")
 _HEADER = re.compile(r"# moveorder list ([0-9]+): (.*)")
 
 
@@ -51,18 +56,33 @@ def read(notation: Notation, source: Source) -> Iterator[Entry]:
                 transcript.check_game(notation.rules, found[2])
             except InputError as error:
                 raise source.error(number, error) from None
-        yield from source.entries(number, read_typed, notation, line)
+        items = re.findall(_ITEM, line) if _ITEMS.fullmatch(line) else []
+        is_one_game = not items or _is_like_move(notation, items[0])
+        for text in [line] if is_one_game else items:
+            yield from source.entries(number, read_typed, notation, text)
 
 
 def read_typed(notation: Notation, line: str) -> Record | None:
-    """As `read_entry`, for a line that may have quotes, a bullet, or a name before or after it."""
-    if _BRACKET.fullmatch(line):
+    """As `read_entry`, for a line that may have quotes, a bullet, a name or figures around it."""
+    if _BRACKET.fullmatch(line) or line.startswith("// "):
         return None
+    try:
+        entry = _read_named(notation, line)
+    except InputError:
+        _refuse_a_loose_answer(notation, line, _cell_ends(notation))
+        raise
+    if isinstance(entry, GameRecord):
+        _refuse_a_loose_answer(notation, line, f"{_cell_ends(notation)}|;")
+    return entry
+
+
+def _read_named(notation: Notation, line: str) -> Record | None:
     try:
         return read_entry(notation, unquoted(line))
     except InputError as error:
         refusal = error
-    for text, name in _without_name(notation, _BULLET.sub("", line)):
+    line, ids, scores = _without_figures(notation, _BULLET.sub("", line))
+    for text, name in _without_name(notation, line):
         with suppress(InputError):
             quoted = _QUOTED.fullmatch(text)
             entry = read_entry(notation, quoted[1] if quoted else text.rstrip(",; \t"))
@@ -70,11 +90,51 @@ def read_typed(notation: Notation, line: str) -> Record | None:
             if name and not is_id and not _WORD.match(name):
                 continue  # it may be a mistyped move or piece
             if isinstance(entry, Problem):
-                entry.name = entry.name or name
+                entry.name, *others = [*filter(None, [entry.name, name, *ids])] or [""]
+                entry.notes += (*others, *scores)
                 return entry
             if entry:
-                return replace(entry, tags={"Event": name, **entry.tags}) if name else entry
+                tags = {"Event": name, "Note": "; ".join(ids + scores), **entry.tags}
+                return replace(entry, tags={tag: value for tag, value in tags.items() if value})
+    if isinstance(refusal, PositionError) and _WORD.search(line) and _NAME.fullmatch(line):
+        raise PositionError(f"{refusal}. If the line is a title, begin it with #")
     raise refusal
+
+
+def _refuse_a_loose_answer(notation: Notation, line: str, ends: str) -> None:
+    """In a cell of its own, a move is more often a position's answer than its sequel."""
+    parts = re.split(f"({ends})", line, maxsplit=_MOST_FIELDS)
+    cells = [cell.strip('" ') for cell in parts[::2]]
+    for at, end in enumerate(parts[1::2]):
+        position, moves, rest = [*cells[at : at + 3], ""][:3]
+        if len(position) < _SHORTEST_POSITION:  # a list of moves has many cells
+            continue
+        try:
+            start, words = notation.parse(position), notation.read_line(moves)[0]
+            notation.replay(start, words)
+        except InputError:
+            continue
+        if words and (len(words) == 1 or end in ",|") and not _has_a_move(notation, rest):
+            raise InputError(
+                f"is {quote(moves)} the position's best move, or is it to be played? "
+                "Name the columns in a first line, with position, and best or moves"
+            )
+
+
+def _cell_ends(notation: Notation) -> str:
+    return r"[\t|]|;(?! )" + "|," * ("," not in str(notation.start))
+
+
+def _without_figures(notation: Notation, line: str) -> tuple[str, list[str], list[str]]:
+    """Scores and counts in cells at either end, or a signed score, or a number like 007."""
+    ends = rf"({_cell_ends(notation)}| (?=[-+][0-9])|(?<=\A0[0-9]{{2}}) )"
+    parts = re.split(ends, line, maxsplit=_MOST_FIELDS)
+    before, after = list[str](), list[str]()
+    for figures, end, cut in (before, 0, slice(2)), (after, -1, slice(-2, None)):
+        while parts[1:] and _FIGURE.fullmatch(parts[end]) and not _has_a_move(notation, parts[end]):
+            figures.append(parts[end].strip('" '))
+            del parts[cut]
+    return "".join(parts).strip(), before, after[::-1]
 
 
 def _without_name(notation: Notation, line: str) -> Iterator[tuple[str, str]]:
@@ -115,6 +175,8 @@ def read_entry(notation: Notation, line: str) -> Record | None:
 
 
 def read_game(notation: Notation, start: Position, moves: str, tags: dict[str, str]) -> GameRecord:
+    if re.fullmatch(r"\[.*, .*\]", moves) or _ITEMS.fullmatch(moves):  # as Python prints a list
+        moves = re.sub("[\"',]", " ", moves.partition("[")[2].rstrip("];")).strip()
     words, result = notation.read_line(moves)
     if not words:
         raise InputError(f"{quote(moves)} is neither a position nor a list of moves")

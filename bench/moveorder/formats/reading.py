@@ -63,7 +63,8 @@ class _Stream:
         if isinstance(error, OtherGameError):
             return error
         for other, first in _readings(_built_in_games(), self._source):
-            if other != self.game and _is_telling(first):
+            # Any number is a uniform tree's position.
+            if other != self.game and other.name != "uniform-tree" and _is_telling(first):
                 return OtherGameError(f"{error}. It reads as {other}, not as {self.game}")
         return error
 

@@ -6,31 +6,34 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from moveorder.errors import FileError, InputError, quote
+from moveorder.errors import FileError, InputError, PositionError, quote
 from moveorder.formats import lists, sheets
 from moveorder.formats.portable import RESULTS, winner_of
 from moveorder.formats.records import GameRecord
 from moveorder.formats.sheets import Header, plain
 from moveorder.formats.source import Entry, Record, Source
 from moveorder.games.notation import Notation
-from moveorder.games.position import DRAW
+from moveorder.games.position import DRAW, Position
 from moveorder.games.problem import Problem
+from moveorder.games.traits import traits_of
 
 COLUMNS = {
     "moves": ("moves", "gamemoves", "movelist", "movetext", "movesequence", "transcript", "pgn"),
-    "position": ("position", "positions", "fen", "epd", "obf", "board", "startfen"),
-    "best": ("bm", "best", "bestmove", "bestmoves"),
+    "position": ("position", "positions", "fen", "epd", "obf", "board", "startfen", "fenstring"),
+    "best": ("bm", "best", "bestmove", "bestmoves", "expectedmove", "correctmove"),
     "avoid": ("am",),
     "name": ("name", "puzzleid"),
     "result": ("result",),
     "winner": ("winner",),
 }
 _ROLES = {name: role for role, names in COLUMNS.items() for name in names}
+_SIDES = {"side", "sidetomove", "tomove", "turn", "player", "stm"}
 # Beside a position and its moves, these tell that the moves are a puzzle's solution.
 _OF_PUZZLES = {"puzzle", "puzzleid", "ratingdeviation", "popularity", "nbplays", "theme", "themes"}
 # Lichess's puzzles also come without their header.
 _LICHESS = ["PuzzleId", "FEN", "Moves", "Rating", "RatingDeviation", "Popularity", "NbPlays"]
 _LICHESS += ["Themes", "GameUrl", "OpeningTags"]
+_NUMBERED = re.compile(r"[0-9]+[,;\t|]")  # a row that sorting may have put above its header
 _PUZZLE = re.compile(
     r'"?\w+"?([,;\t])[^,;\t]+/[^,;\t]+\1"?(?:[a-h][1-8][a-h][1-8][qrbn]? ?){2,}"?\1"?\d'
 )
@@ -38,21 +41,40 @@ _PUZZLE = re.compile(
 
 def find_header(notation: Notation, source: Source) -> Header | None:
     """A line that names a column of moves or positions, and comes before any record."""
+    top = dict(islice(source.padded_lines(), sheets.TITLE_LINES))
+    named = {number: _headers_in(number, line) for number, line in top.items()}
+    if not any(named.values()):
+        return None
     headers: list[Header] = []
-    for number, line in islice(source.padded_lines(), sheets.TITLE_LINES):
+    for number, line in top.items():
         # A title may use the same words, so a row must bear the header out.
-        for header in reversed(headers):
+        for header in headers:
             if _as_row(notation, header, line):
                 return header
-        if found := _PUZZLE.match(line):
-            extra = ["Note"] * (len(sheets.cells_in(line, found[1])) - len(_LICHESS))
-            return Header(0, found[1], _LICHESS + extra)
+        if named[number] and not named[number][0].line:  # it is a row already
+            return named[number][0]
         with suppress(InputError):
-            if lists.read_typed(notation, line.strip()):
+            if not _NUMBERED.match(line) and lists.read_typed(notation, line.strip()):
                 break
-        named = (h for h in sheets.headers_in(number, line) if any(map(_is_needed, h.names)))
-        headers += islice(named, 1)
-    return max(headers, key=lambda header: header.separator != " ", default=None)
+        headers[:0] = named[number]
+    return min(headers, key=lambda h: (h.separator.startswith(" "), h.line), default=None)
+
+
+def _headers_in(number: int, line: str) -> list[Header]:
+    if found := _PUZZLE.match(line):
+        extra = ["Note"] * (len(sheets.cells_in(line, found[1])) - len(_LICHESS))
+        return [Header(0, found[1], _LICHESS + extra)]
+    headers = map(_with_clear_names, sheets.headers_in(number, line))
+    return [header for header in headers if any(map(_is_needed, header.names))]
+
+
+def _with_clear_names(header: Header) -> Header:
+    if header.names in (["", "0"], ["", "x"]):  # as pandas and R save a list
+        return header._replace(names=["", "position"])
+    if not {"fen", "epd", "obf"} & {*map(plain, header.names)}:
+        return header
+    names = [f"{n} name" if plain(n) in ("position", "board") else n for n in header.names]
+    return header._replace(names=names)
 
 
 def _as_row(notation: Notation, header: Header, line: str) -> Record | None:
@@ -98,7 +120,12 @@ def _entry(notation: Notation, header: Header, cells: list[str]) -> Record:
     row = [(name, _role(name), cell) for name, cell in zip(names, cells, strict=False) if cell]
     notation.check_game({name.lower(): cell for name, _, cell in row})
     used = {role: cell for _, role, cell in row}
-    found = lists.read_typed(notation, used.get("position", ""))
+    others = {plain(name): cell for name, role, cell in row if not role}
+    found = _position(notation, used.get("position", ""), others)
+    if "solution" in others and not used.keys() & {"best", "moves"}:
+        with suppress(InputError, IndexError):  # it may be in words, and stays a note
+            start = _last(found) if found else notation.start
+            used["best"] = str(start.move(notation.read_line(others["solution"])[0][0]))
     has_answer = "best" in used or "avoid" in used
     if "moves" in used and isinstance(found, GameRecord):
         raise InputError("the position's cell holds moves too")
@@ -107,17 +134,19 @@ def _entry(notation: Notation, header: Header, cells: list[str]) -> Record:
     if "moves" in used:
         if isinstance(found, Problem) and (has_answer or found.solved_by(None, 0) is not None):
             raise InputError("the row has moves and an answer: which position is the answer for?")
-        start = found.position if isinstance(found, Problem) else notation.start
-        found = lists.read_game(notation, start, used["moves"], {})
+        start = _last(found) if found else notation.start
         if _holds_puzzles(*names):
-            found = _puzzle(found)
+            found = _puzzle(lists.read_game(notation, start, used["moves"], {}))
+        else:
+            found = _game(notation, start, used["moves"])
     if has_answer and isinstance(found, GameRecord):
-        found = Problem(found.positions()[-1])
-    scores = [cell for name, _, cell in row if name.lower() == "score"]
-    if found and scores:
-        position = found.positions()[-1] if isinstance(found, GameRecord) else found.position
-        if scored := notation.with_score(position, scores[0]):
-            found, row = scored, [each for each in row if each[0].lower() != "score"]
+        found = Problem(_last(found))
+    if (
+        found
+        and "score" in others
+        and (scored := notation.with_score(_last(found), others["score"]))
+    ):
+        found, row = scored, [each for each in row if plain(each[0]) != "score"]
     if isinstance(found, GameRecord):
         return _with_tags(notation, found, row)
     if not found:
@@ -129,6 +158,31 @@ def _entry(notation: Notation, header: Header, cells: list[str]) -> Record:
         f"{name} {cell}" for name, role, cell in row if role in (None, "result", "winner")
     )
     return found
+
+
+def _position(notation: Notation, cell: str, others: dict[str, str]) -> Record | None:
+    """A board may have its side to move in another column."""
+    try:
+        return lists.read_typed(notation, cell)
+    except PositionError:
+        if len(sides := _SIDES & others.keys()) != 1:
+            raise
+        return Problem(notation.parse(f"{cell} {others[sides.pop()]}"))
+
+
+def _game(notation: Notation, position: Position, moves: str) -> GameRecord:
+    """Tables of openings give the position that the moves lead to."""
+    if position != notation.start:
+        with suppress(InputError):
+            game = lists.read_game(notation, notation.start, moves, {})
+            key = traits_of(notation.rules).without_history
+            if key(_last(game)) == key(position):
+                return game
+    return lists.read_game(notation, position, moves, {})
+
+
+def _last(record: Record) -> Position:
+    return record.positions()[-1] if isinstance(record, GameRecord) else record.position
 
 
 def _puzzle(line: GameRecord) -> Problem:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
-from moveorder.errors import InputError, SpecError, quote
+from moveorder.errors import FileError, InputError, SpecError, quote
 from moveorder.games.notation import Notation, OtherGameError, split_name
 from moveorder.games.position import DRAW, Move, Position
 from moveorder.games.problem import WIN, Problem
@@ -20,6 +20,10 @@ _BITS = 64  # of the core's board, where each column takes one more than its row
 _MOVES = re.compile(r"(?<![\w.+-])(?:[0-9](?:[\s,]+[0-9]\b){2,}|[0-9]+(?![\w.):]))")
 _PAIR = re.compile(r"[0-9][\s,]+[0-9][\s,;]*")
 _SCORED = re.compile(r"([0-9]+)\s*[\s,;]\s*([-+]?[0-9]{1,3})[\s,;]*")
+
+# Numbers in several cells, or a short one before a long one.
+_CELLS = re.compile(r"(?=.*[0-9]{2})[0-9]+( *[\t,;|] *[0-9]+)+|[0-9]{1,2} +[0-9]{4,}")
+_ROUNDED = re.compile(r"[0-9][.,][0-9]+[Ee]\+[0-9]")
 
 
 @built_in("game", "connect-four", revision=1)
@@ -62,6 +66,9 @@ class Columns(Notation):
         last, uses = self.rules.choice.value("columns"), Counter[str]()
         pairs: list[str] = []
         for text in (split_name(line)[0] for line in lines if line[:1] not in "#%"):
+            if _ROUNDED.match(text):
+                cause = f"a spreadsheet has rounded the moves {quote(text)}: keep them as text"
+                raise FileError(f"{name}: {cause}")
             if _PAIR.fullmatch(text):
                 pairs.append(text)
             elif found := _MOVES.search(text):
@@ -79,6 +86,8 @@ class Columns(Notation):
     def read_problem(self, line: str) -> tuple[Problem, str]:
         text, name = split_name(line)
         found = _SCORED.fullmatch(text)
+        if not found and _CELLS.fullmatch(text):
+            raise InputError(f"which number of {quote(text)} is the moves? Head its column `moves`")
         if not found or (_PAIR.fullmatch(text) and not self._has_scores):
             return super().read_problem(line)
         position = Position(self.rules, self.replay(self.start, list(found[1])).state)

@@ -108,6 +108,21 @@ def test_a_spreadsheets_file_is_read_as_a_clean_one(tmp_path, separator, thousan
         "Engine,Position,Nodes\nold,P1,1200\nold,P2,8100\nnew,P1,900\nnew,P2,7000\n",
         "┌─┬─┬─┐\n│ trial │ old │ new │\n├─┼─┼─┤\n│ P1 │ 1200 │ 900 │\n│ P2 │ 8100 │ 7000 │\n",
         "variant | trial | nodes\n--|--|--\nold|P1|1,200\nold|P2|8,100\nnew|P1|900\nnew|P2|7,000",
+        "Engine,P1,P2\nold,1200,8100\nnew,900,7000\nTotal,2100,15100\n",
+        "No.,old,new,old-new,saved,Grand Total,FEN\n1,1200,900,300,300,2100,P1\n"
+        "2,8100,7000,1100,1100,15100,P2\n",
+        "P,old nodes,old nodes/s,new nodes searched\nP1,1200,5,900\nP2,8100,5,7000\n",
+        "Method,config,Puzzle,Node count\nold,a,P1,1200\n,a,P2,8100\nnew,a,P1,900\n,a,P2,7000\n",
+        "P,old,,new,\n,nodes,time,nodes,time\nP1,1200,1,900,1\nP2,8100,1,7000,1\n",
+        ",nodes,nodes\nvariant,old,new\ntrial,,\nP1,1200,900\nP2,8100,7000\n",
+        "variant   old   new\ntrial\nP1       1200   900\nP2       8100  7000\n",
+        '"old" "new"\n"P1" 1200 9e+02\n"P2" 8100 7e+03\n',
+        "# trial old new\nP1 1.200000e+03 900\nP2 8100 7000\n",
+        "Test position    old    new\nP1    1 200    900\nP2    8 100    7 000\n",
+        "Nodes, by engine, on my laptop, today\nP,old,new\nP1,1200,900\nP2,8100,7000\n",
+        " trial | old | new\n--+--+--\n P1 | 1200 | 900\n P2 | 8100 | 7000\n(2 rows)\n",
+        "\\begin{tabular}{lrr} \\toprule\nP & old & new \\\\ \\midrule\n"
+        "P1 & 1{,}200 & \\textbf{900} \\\\\nP2 & $8100$ & 7\\,000 \\\\ % x\n\\end{tabular}\n",
     ],
 )
 def test_tables_as_people_keep_them(analysed, text):
@@ -118,6 +133,24 @@ def test_tables_as_people_keep_them(analysed, text):
         ["new", "P1", 900],
         ["new", "P2", 7000],
     ]
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Total nodes,700,350\nGeo. mean,200,100\nStd dev,153,76\nMax,400,200\nRatio,1,0.5",
+        "Summe,700,350\nMittelwert,233.3,116.7",
+        ",700,350",
+    ],
+)
+def test_a_total_is_no_trial(analysed, footer):
+    results = analysed(f"P,old,new\nMax Lange,100,50\nRuy,200,100\nSlav,400,200\n{footer}\n")
+    assert list(results.trials["position"]) == ["Max Lange", "Ruy", "Slav"] * 2
+    assert f"sum up the others: {footer.partition(',')[0]}" in results.config["note"]
+
+
+def test_a_trial_that_happens_to_be_one_variants_total_stays(analysed):
+    assert len(analysed("P,old,new\na,1,1\nb,2,2\nc,4,4\nd,7,8\n").trials) == 8
 
 
 def test_a_count_that_is_left_out_leaves_its_pair(analysed):
@@ -144,6 +177,9 @@ def test_variants_with_trials_of_their_own_are_unpaired():
         ("title\nvariant,trial,nodes\n\na,1,1.512", "line 4: nodes cannot be '1.512'"),
         ("variant;trial;nodes\na;1;1,512", "nodes cannot be '1,512'"),
         ("variant,trial,nodes\na,1,1.23E+11", "without thousands marks or an exponent"),
+        ("trial old new\nP1 1200 900\nP2      700\n", "line 3: the row has fewer cells"),
+        ("P & a & b\nP1 & 5 & $5 \\pm 100$\nP2 & 5 & 6\n", "line 2: nodes cannot be"),
+        ("variant,trial,nodes\na,Total,5", "has no rows"),
         ("variant,trial,nodes\na,1,-5", "nodes cannot be '-5'"),
         ("variant,trial,nodes\na,1,1,512", "more cells than the header"),
         ("variant,trial,nodes\nold,1,5\nOld,2,5", "'Old'. An earlier row has 'old'"),

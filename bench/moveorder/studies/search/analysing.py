@@ -11,11 +11,13 @@ from moveorder.errors import InputError, StoreError, one_of, quote, shorten
 from moveorder.formats.files import expanded
 from moveorder.jobs import folder as folders
 from moveorder.studies.search.analysis import files, plain_table
+from moveorder.studies.search.analysis.plain_names import without_totals
 from moveorder.studies.search.analysis.rows import CASE, Rows, completed_trials
 from moveorder.studies.search.results import SearchResults
 
 _COLUMNS = {"nodes": "nodes", "seconds": "nanoseconds", "solved": "solved"}  # by metric
 _UNUSED = "Unless they tell of a failure, these columns are not used"
+_TOTALS = "These rows are passed over, as they sum up the others"
 _GUESSED = (
     "These are taken as cut off, since they are unsolved and share a highest time or count. If "
     "they finished, write ok in a column called status"
@@ -88,12 +90,13 @@ def _read(source: Path | pd.DataFrame, case: str, metric: str) -> tuple[pd.DataF
             seconds = pd.to_numeric(table["seconds"], errors="coerce").to_numpy()
             trials["nanoseconds"] = pd.Series(seconds * 1e9).round().astype("Int64")
         return trials, {}
-    table = plain_table.headed(table, origin, [metric])
+    table, totals = without_totals(plain_table.headed(table, origin, [metric]))
+    files.require(table, (), origin)
     rows = plain_table.as_trials(table, origin, case, metric)
     is_guessed = rows.pop(plain_table.GUESSED) == "True"
     trials = completed_trials(rows.mask(rows == ""))
     unused = table.columns.difference([*plain_table.NEEDED, *plain_table.OPTIONAL], sort=False)
-    return trials, {_UNUSED: [*unused], _GUESSED: [*_names(trials)[is_guessed]]}
+    return trials, {_UNUSED: [*unused], _TOTALS: totals, _GUESSED: [*_names(trials)[is_guessed]]}
 
 
 def _without_a_pair(trials: pd.DataFrame) -> Notes:

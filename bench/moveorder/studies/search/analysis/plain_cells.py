@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ from moveorder.formats.sheets import plain
 ANSWERS = dict.fromkeys(["1", "1.0", "1.00", "1,0", "1,00", "true", "yes", "y"], "1")
 ANSWERS |= dict.fromkeys(["0", "0.0", "0.00", "0,0", "0,00", "false", "no", "n"], "0") | {"": ""}
 _COUNT = "[0-9]{0,18}"
+_EXPONENT = re.compile(r"\A[0-9](?:\.([0-9]+))?[eE]\+?([0-9]{1,2})\Z")
 _ABSENT = r"(?i)\A(?:#?n/?a|nan|none|null|missing|skipped|[-\u2013\u2014?]+)\Z"
 _FAILURE = re.compile(
     r"(?<!no )(?<!not )(?<![a-z])(?:timed?.?out|t/o|tle|dnf|oom|(?:time|node|memory).?limit"
@@ -113,6 +115,7 @@ def counts(cells: "pd.Series[str]", separator: str, refuse: Refuse) -> "pd.Serie
     """A point or a comma parts thousands only where it cannot be a decimal mark."""
     if cells.str.fullmatch(_COUNT).all():
         return cells
+    cells = cells.str.replace(_EXPONENT, _written_out, regex=True)
     marks = [r"[\s'\u2019_]", *[","] * (separator != ";")]
     marks += [m for m in (",", r"\.") if cells.str.contains(f"{m}[0-9]{{3}}[.,][0-9]").any()]
     for mark in marks:
@@ -122,6 +125,12 @@ def counts(cells: "pd.Series[str]", separator: str, refuse: Refuse) -> "pd.Serie
     advice = "Write a whole count in plain digits, without thousands marks or an exponent"
     refuse("nodes", ~whole.str.fullmatch(_COUNT), advice)
     return whole
+
+
+def _written_out(found: re.Match[str]) -> str:
+    """R's 1e+05 and NumPy's 1.2040e+03 are exact, but a spreadsheet's 1.23E+11 has lost digits."""
+    is_exact = len(found[1]) >= int(found[2]) if found[1] else "e" in found[0]
+    return f"{Decimal(found[0]).normalize():f}" if is_exact else found[0]
 
 
 def decimals(cells: "pd.Series[str]", separator: str) -> "pd.Series[float]":

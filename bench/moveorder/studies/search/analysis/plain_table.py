@@ -1,7 +1,8 @@
 """Anyone's counts, in a plain table, as the text of our own trials.csv."""
 
+import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +14,7 @@ from moveorder.formats.source import Source
 from moveorder.studies.draws import stable_hash
 from moveorder.studies.search.analysis import files
 from moveorder.studies.search.analysis import plain_cells as cells
+from moveorder.studies.search.analysis.plain_names import role_of
 from moveorder.studies.search.analysis.wide_table import lengthened
 
 NEEDED = ["variant", "trial", "nodes"]
@@ -22,11 +24,6 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 16_384  # a spreadsheet's
 MAX_SECONDS = 10**8
 _KNOWN = {*NEEDED, *OPTIONAL}
-_OTHER_NAMES = {
-    "variant": {"engine", "program", "version", "build", "ordering", "algorithm"},
-    "trial": {"position", "fen", "problem", "opening"},
-}
-_SUMMING = r"((grand )?totals?|sum|(geo(metric)?.?)?mean|average|avg\.?|median):?"
 _NAMES = ["case", "variant", "trial"]
 
 
@@ -35,17 +32,19 @@ def read_table(path: Path) -> pd.DataFrame:
     source = Source.of_file(path)
     if source.text.count("\n") > MAX_ROWS + sheets.TITLE_LINES:
         raise StoreError(f"{path} is too large: the limit is {MAX_ROWS:,} rows")
-    top = islice(source.padded_lines(), sheets.TITLE_LINES)
-    headers = [header for at, line in top if line for header in sheets.headers_in(at, line)]
-    if not (header := max(headers, key=_likeness, default=None)):
-        raise StoreError(f"cannot read {path}: it holds no table")
-    rows, width = dict(sheets.rows(source, header)), len(header.names)
+    header, rows = _header_and_rows(source)
+    width = len(header.names)
     if width > MAX_COLUMNS or width * len(rows) > 10 * MAX_ROWS:
         limits = f"{MAX_COLUMNS:,} columns and {10 * MAX_ROWS:,} cells"
         raise StoreError(f"{path} is too large: the limits are {limits}")
+    # Spaces do not show which cell is empty, unless it is a closing remark.
+    ends = (row[-1] for row in rows.values() if len(row) == width)
+    may_shift = header.separator == " " and any(cell[:1].isdigit() for cell in ends)
     for line, row in rows.items():
         if any(row[width:]):
             raise source.error(line, "the row has more cells than the header")
+        if len(row) < width and may_shift:
+            raise source.error(line, "the row has fewer cells than the header: write - for a gap")
         if len(row) < width and line == next(reversed(rows)) and source.text[-1] != "\n":
             raise source.error(line, "the last row is cut short")
         row[:] = row[:width] + [""] * (width - len(row))
@@ -54,20 +53,86 @@ def read_table(path: Path) -> pd.DataFrame:
     return table
 
 
-def _likeness(header: sheets.Header) -> tuple[bool, bool, int, int]:
+def _header_and_rows(source: Source) -> tuple[sheets.Header, dict[int, list[str]]]:
+    top = dict(islice(source.padded_lines(), sheets.TITLE_LINES))
+    for at, line in top.items():  # gnuplot's and NumPy's header is a comment
+        if line.startswith("# ") and re.fullmatch(
+            r"[^#].*[\s,;][0-9][0-9.e+]*", top.get(at + 1, "")
+        ):
+            top[at] = line[2:]
+    headers = [header for at, line in top.items() for header in sheets.headers_in(at, line) if line]
+    if not (header := max(headers, key=lambda header: _likeness(header, top), default=None)):
+        raise StoreError(f"cannot read {source.name}: it holds no table")
+    if header.separator.strip(" ") and not _is_whole(header):
+        header = _joined(header, top)
+    line, rows = top[header.line], dict(sheets.rows(source, header))
+    if not header.separator.strip(" "):
+        header, rows = _by_spaces(source, header, line, rows)
+    first, row = next(iter(rows.items()), (0, [""]))
+    if role_of(row[0]) and not any(row[1:]):  # pandas names its index on a line of its own
+        header.names[0] = rows.pop(first)[0]
+    return header, rows
+
+
+def _joined(header: sheets.Header, top: dict[int, str]) -> sheets.Header:
+    """Headings may take two lines, such as `old` over both `nodes` and `seconds`."""
+    for at in header.line, header.line + 1:
+        upper, lower = (sheets.cells_in(top.get(n, ""), header.separator) for n in (at - 1, at))
+        above, below = ([*filter(None, names)] for names in (upper, lower))
+        is_named = len({*above}) > 1 and below and all(name[0].isalpha() for name in below)
+        is_as_wide = len(upper) + 1 >= len(lower)
+        if is_named and is_as_wide and len({*above}) + len({*below}) < len(above + below):
+            names, group = [], ""
+            for over, name in zip_longest(upper, lower, fillvalue=""):
+                group = over or group
+                names.append(f"{group} {name}".strip())
+            return sheets.Header(at, header.separator, names)
+    return header
+
+
+def _by_spaces(
+    source: Source, header: sheets.Header, line: str, rows: dict[int, list[str]]
+) -> tuple[sheets.Header, dict[int, list[str]]]:
+    """The reading of the header that the rows bear out."""
+    for separator in " ", "  ":
+        other = sheets.Header(header.line, separator, sheets.cells_in(line, separator))
+        own = dict(sheets.rows(source, other))
+        spare = {len(row) - len(other.names) for row in own.values() if len(row) > 1}
+        if spare == {0}:
+            return other, own
+        if spare == {1} and line[0] in ' "':  # pandas and R give the rows' names no heading
+            return other._replace(names=["", *other.names]), own
+    return header, rows
+
+
+def _is_whole(header: sheets.Header) -> bool:
+    return {*map(role_of, header.names)} >= {*NEEDED}
+
+
+def _likeness(header: sheets.Header, top: dict[int, str]) -> tuple[bool, bool, bool, int, int]:
     """A title may use a header's words too."""
     known = len(_KNOWN.intersection(map(sheets.plain, header.names)))
     words = sum(any(map(str.isalpha, name)) for name in header.names)
-    return known >= len(NEEDED), words > 1 and header.separator != " ", known, words
+    is_parted = words > 1 and bool(header.separator.strip(" "))
+    below = (
+        sheets.cells_in(line, header.separator) for at, line in top.items() if at > header.line
+    )
+    fits = is_parted and any(len(row) == len(header.names) for row in below)
+    return _is_whole(header), is_parted, fits, known, words
 
 
 def headed(table: pd.DataFrame, origin: str, also_needed: Sequence[str]) -> pd.DataFrame:
     """With our spelling of each heading that we know, and a name for every other column."""
     names = [sheets.plain(name) if sheets.plain(name) in _KNOWN else name for name in table.columns]
-    for ours, others in _OTHER_NAMES.items() if "nodes" in names else ():
-        found = [at for at, name in enumerate(names) if sheets.plain(name) in others]
-        if ours not in names and len(found) == 1:
-            names[found[0]] = ours
+    roles = [*map(role_of, names)]
+    for ours in NEEDED if "nodes" in roles else ():
+        found = [at for at, role in enumerate(roles) if role == ours]
+        if len(found) > 1:  # those that tell nothing more do not compete
+            found = [at for at in found if table.iloc[:, at].nunique() > 1]
+        if found and ours not in names and (ours != "nodes" or len(found) == 1):
+            kinds = table.iloc[:, found].drop_duplicates()
+            if (kinds.nunique() == len(kinds)).all():
+                names[found[0]] = ours
     for name in (name for name in _KNOWN if names.count(name) > 1):
         raise StoreError(f"{origin} has two columns called {name}")
     table.columns = pd.Index(
@@ -76,10 +141,9 @@ def headed(table: pd.DataFrame, origin: str, also_needed: Sequence[str]) -> pd.D
     )
     table = lengthened(table[[n for n in table.columns if n in names or (table[n] != "").any()]])
     files.require(table, [*dict.fromkeys([*NEEDED, *also_needed])], origin)
-    own_name = table["trial"].mask(table["trial"] == "", table.get("case", "") + table["variant"])
-    table = table[~own_name.str.fullmatch(_SUMMING, case=False).to_numpy()]
-    if table.empty:
-        raise StoreError(f"{origin} has no rows")
+    for name in table.columns.intersection(_NAMES):  # merged cells, or a name over its block
+        if 1 < (table[name] != "").sum() <= len(table) / 2:
+            table = table.assign(**{name: table[name].mask(table[name] == "").ffill().fillna("")})
     return table
 
 
