@@ -1,7 +1,9 @@
 """A report cut down to one screen of a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, chain, zip_longest
+from textwrap import wrap
 
 from rich.cells import cell_len
 
@@ -11,6 +13,7 @@ from moveorder.report.tables import WIDTH, Block, Table, terminal
 LINES = 38
 FEWEST_ROWS = 8
 _LONGEST_TEXTS = (64, 48, 36, 28)
+_FOLDS = range(40, 11, -2)
 
 
 def screen(blocks: Sequence[Block], minor: Sequence[str] = ()) -> str:
@@ -38,16 +41,34 @@ def _height(block: Block) -> int:
 
 
 def _narrowed(table: Table, minor: Sequence[str]) -> Table:
-    """It loses its minor columns, then the middle of long names, and then its last columns."""
-    steps = [*minor, *_LONGEST_TEXTS, *reversed(table.columns[2:])]
-    for step in steps:
-        if max(map(cell_len, terminal([table]).splitlines())) <= WIDTH:
+    for narrower in _narrowings(table, minor):
+        if max(map(cell_len, terminal([narrower]).splitlines())) <= WIDTH:
             break
-        rows = [table.columns, *table.rows]
-        if isinstance(step, int):
-            rows = [[short(cell, step) for cell in row] for row in rows]
-        kept = [at for at, name in enumerate(table.columns) if name != step]
-        columns, *cells = ([row[at] for at in kept] for row in rows)
-        text_columns = sum(at < table.text_columns for at in kept)
-        table = Table(table.title, columns, cells, text_columns)
-    return table
+    return narrower
+
+
+def _narrowings(table: Table, minor: Sequence[str]) -> Iterator[Table]:
+    """It loses its minor columns, then long names are cut or folded, and its last columns go."""
+    yield from (tables := [*accumulate(minor, _without, initial=table)])
+    table = tables[-1]
+    for longest in _LONGEST_TEXTS:
+        columns, *rows = ([short(c, longest) for c in row] for row in [table.columns, *table.rows])
+        cut = replace(table, columns=columns, rows=rows)
+        if len({*chain(*rows)}) == len({*chain(*table.rows)}):  # no two names have become one
+            yield cut
+    yield from (_folded(table, width) for width in _FOLDS)
+    yield from accumulate(reversed(cut.columns[2:]), _without, initial=cut)
+
+
+def _without(table: Table, column: str) -> Table:
+    kept = [at for at, name in enumerate(table.columns) if name != column]
+    columns, *rows = ([row[at] for at in kept] for row in [table.columns, *table.rows])
+    return Table(table.title, columns, rows, sum(at < table.text_columns for at in kept))
+
+
+def _folded(table: Table, width: int) -> Table:
+    lines: list[Sequence[str]] = []
+    for row in table.rows:
+        names = [wrap(name, width, break_on_hyphens=False) for name in row[: table.text_columns]]
+        lines += zip_longest(*names, *zip(row[table.text_columns :]), fillvalue="")
+    return replace(table, rows=lines)
