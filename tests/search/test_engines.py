@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from itertools import accumulate
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -14,6 +15,7 @@ import pytest
 import moveorder as mo
 from moveorder.cli import main
 from moveorder.search.building import build_searcher
+from moveorder.search.clocks import Clock
 from moveorder.search.subject import Limits, Subject, overlay
 from moveorder.search.uci import process
 from moveorder.search.uci.programs import Program
@@ -32,6 +34,20 @@ def facts(found):
 
 def steps(found):
     return [(step.depth, step.work, step.value, step.move) for step in found.iterations]
+
+
+@pytest.fixture
+def scripted_time(monkeypatch):
+    """Time passes only when an engine prints `pause SECONDS`, however busy the machine is."""
+    pauses, received = [1.0], process._Listener._line_received
+
+    def heard(engine, line):
+        if line.startswith("pause"):
+            pauses.append(float(line.split()[1]))
+        received(engine, line)
+
+    monkeypatch.setattr(process._Listener, "_line_received", heard)
+    monkeypatch.setattr(process, "time", SimpleNamespace(perf_counter=lambda: sum(pauses)))
 
 
 @pytest.mark.parametrize("name", DEBIAN)
@@ -97,7 +113,7 @@ def test_a_depth_that_a_budget_cut_is_not_whole():
 DEEPENING = [
     "info depth 1 score cp 1 nodes 20 pv d2d4",
     "info depth 2 score cp 2 nodes 90 pv c2c4",
-    "pause",
+    "pause 0.5",
     "info depth 3 score cp 3 nodes 120 pv e2e4",
 ]
 
@@ -116,22 +132,21 @@ DEEPENING = [
         ({"node_limit": 500, "time_limit": 0.3}, ("time-limit", 2, 2, "c2c4", 90)),
     ],
 )
-def test_nothing_past_a_limit_counts(limits, expected, ending):
-    lines = [line for line in DEEPENING if line != "pause" or "time_limit" in limits]
+def test_nothing_past_a_limit_counts(limits, expected, ending, scripted_time):
+    lines = [line for line in DEEPENING if "pause" not in line or "time_limit" in limits]
     found = mo.search(START, **limits, **scripted(*lines, ending, "bestmove e2e4"))
     assert facts(found) == expected
-    assert found.seconds >= 0.4 * ("time_limit" in limits)
+    assert found.seconds == 0.5 * ("time_limit" in limits)
 
 
-@pytest.mark.slow
-def test_an_engine_that_ignores_its_budget_in_silence_is_stopped():
-    keys = scripted(*DEEPENING[:2], "until-stop", "bestmove e2e4")
+def test_an_engine_that_ignores_its_budget_in_silence_is_stopped(scripted_time):
+    keys = scripted(*DEEPENING[:2], "pause 3", "until-stop", "bestmove e2e4")
     found = mo.search(START, node_limit=100, engine_timeout=10, **keys)
     assert facts(found) == ("node-limit", 2, 2, "c2c4", 100)
 
 
 @pytest.mark.parametrize("limits", [{"node_limit": 20_000}, {"time_limit": 30}, {"depth": 8}])
-def test_an_engine_that_gives_up_has_neither_finished_nor_spent_its_budget(limits):
+def test_an_engine_that_gives_up_has_neither_finished_nor_spent_its_budget(limits, scripted_time):
     found = mo.search(START, **limits, **scripted(DEEPENING[0], "bestmove d2d4"))
     assert facts(found) == ("stopped", 1, 1, "d2d4", 20)
 
@@ -184,7 +199,8 @@ def test_no_move_where_the_rules_draw_is_a_draw(start, moves, word):
     assert facts(found) == ("ok", 0, 0, "None", 0)
 
 
-def test_the_command_sends_moves_and_options_to_a_path_with_spaces(tmp_path, capsys):
+def test_the_command_sends_moves_and_options_to_a_path_with_spaces(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(process, "QUIT_SECONDS", 60)  # a busy machine may be slow to hear `quit`
     log, engine = tmp_path / "a, b.log", shutil.copy(SCRIPTED, tmp_path / "my engine.py")
     options = f"Log File='{log}', null move = FALSE, Script=bestmove g1f3"
     flags = ["--engine", str(engine), "--options", options, "--moves", "1. e4 e5", "--json"]
@@ -210,6 +226,54 @@ def test_an_odd_option_is_left_alone_or_set_as_asked(asked, tmp_path):
     assert mo.search(START, 1, engine=SCRIPTED, options=options).nodes == 9
     sent = [line for _, line in logged(tmp_path / "log") if line.startswith("setoption")]
     assert sent == [f"setoption name {key} value {value}" for key, value in options.items()]
+
+
+@pytest.mark.parametrize(
+    ("asked", "sent"),
+    [
+        ("search type=slow", "Search type value Slow"),
+        ("Search type=Fast", "Search type value Fast"),
+        ("ponder=False, MultiPV=1, style=very wild", "Style value Very wild"),
+    ],
+)
+def test_an_option_is_sent_as_the_engine_spells_it(asked, sent, tmp_path):
+    mo.search(START, 1, engine=SCRIPTED, options=f"Log File='{tmp_path / 'log'}', {asked}")
+    assert f"setoption name {sent}" in [line for _, line in logged(tmp_path / "log")]
+
+
+@pytest.mark.parametrize(
+    ("first", "before", "after"),
+    [
+        (b"\xef\xbb\xbf", b"", b"\r"),
+        (b"", b"", b" J\xfcrgen"),
+        (b"\x1b[1;32mA banner\n", b"\x1b[0m", b"\x1b[K"),
+    ],
+)
+def test_marks_colours_and_other_encodings_lose_no_line(first, before, after, tmp_path):
+    def dressed(*lines):
+        return b"".join(before + line + after + b"\n" for line in lines)
+
+    answers = {
+        "uci": first + dressed(b"id name Odd", b"option name Net type string default") + b"uciok\n",
+        "isready": b"readyok\n",
+        "go": dressed(b"info depth 1 score cp 3 nodes 400 string", b"bestmove e2e4"),
+    }
+    engine = tmp_path / "odd.py"
+    engine.write_text(
+        f"import os, sys\nfor line in sys.stdin: os.write(1, {answers}.get(line.split()[0], b''))"
+    )
+    found = mo.search(START, 1, engine=engine, options="Net=a")
+    assert facts(found) == ("ok", 1, 3, "e2e4", 400)
+    assert seen_of(Program(str(engine), "")).id_name.split()[0] == "Odd"
+
+
+def test_on_a_clock_counts_that_restart_are_added_up():
+    lines = [f"info depth {depth} nodes {nodes}" for depth, nodes in enumerate([20, 900, 300], 1)]
+    searcher = build_searcher(Subject(**scripted(*lines, "bestmove e2e4")), CHESS)
+    clocks = [Clock(600)] * 2
+    assert searcher.search(START, Limits(64, 0, 0), clocks=clocks).nodes == 1200
+    with pytest.raises(mo.RunError, match="restarts"):
+        searcher.search(START, Limits(64, 1000, 0), clocks=clocks)
 
 
 @pytest.mark.parametrize("runner", ["", f'"{sys.executable}" -B '])
@@ -289,6 +353,7 @@ def test_a_searcher_that_is_left_open_keeps_no_program_alive(tmp_path):
         (scripted(threads=9), "at most 8"),
         (scripted(effort=21), "at most 20"),
         (scripted(threads=1.5), "expected integer"),
+        (scripted(ponder=True), "not a subject's to set"),
         (scripted(clear_hash=True), "not a subject's to set"),
         (scripted(net="a\nquit"), "UCI cannot set"),
         (scripted(net=[1, 2]), "must be a number, text or a switch"),

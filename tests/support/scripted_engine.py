@@ -1,6 +1,6 @@
 """A UCI engine that answers `go` with the lines of its option Script, parted by `|`.
 
-The lines `crash`, `hang`, `chatter`, `pause`, `spawn` and `until-stop` are done instead of printed,
+The lines `crash`, `hang`, `chatter`, `spawn` and `until-stop` are done instead of printed,
 `{move}` is the first legal move, and `{Effort}` that option. With `Only In`, other positions get an
 ordinary answer.
 """
@@ -30,6 +30,7 @@ option  name  Use max string  type  slider
 option name Cores type spin min 2
 option name MultiPV type spin default many
 option name Ponder type check default true
+option name Search type type Combo var Fast var Slow default Fast
 option name Bare
 option
 uciok"""
@@ -69,8 +70,6 @@ def go():
             for score in range(1000):
                 print("info depth 1 nodes 5 score cp", score, flush=True)
                 time.sleep(0.005)
-        elif line == "pause":
-            time.sleep(0.4)
         elif line == "until-stop":
             log(input())
         else:

@@ -190,7 +190,9 @@ class _Reader:
                 raise self.error(f"{key} is given twice")
             self.expect("=", f"'=' and a value after {key}")
             arguments[key] = self.values() if self.accept(r"\[") else self.value()
-            self.expect(f",|(?={end})", f"',' or {called}; quote a value with spaces or brackets")
+            self.expect(
+                f",|(?={end})", f"',' or {called}; quote a value with spaces, = or brackets"
+            )
         return arguments
 
     def values(self) -> list[Value]:

@@ -33,15 +33,19 @@ def overrun(output: Output, limits: Limits) -> str | None:
     return None
 
 
-def result_of(output: Output, position: Position, limits: Limits) -> SearchResult:
+def result_of(
+    output: Output, position: Position, limits: Limits, *, on_clock: bool
+) -> SearchResult:
     infos, move, seconds = output.infos, output.move, output.seconds
+    nodes = infos[-1].nodes if infos else 0
     for before, after in pairwise(info.nodes for info in infos):
         if after < before:
-            raise EngineError(
-                f"its node count restarts: it fell from {before:,} to {after:,}, where it must be "
-                "the total since `go`"
-            )
-    nodes = infos[-1].nodes if infos else 0
+            if limits.nodes or not on_clock:  # or else no result rests on the count
+                raise EngineError(
+                    f"its node count restarts: it fell from {before:,} to {after:,}, where it must "
+                    "be the total since `go`"
+                )
+            nodes += before
     if not move:  # the game is drawn by rule
         return SearchResult(0, None, nodes, 0, seconds, 0, 0, "ok")
     depth = _depth(output, limits)

@@ -1,6 +1,7 @@
 """One running engine. python-chess drives them all on one thread."""
 
 import asyncio
+import codecs
 import logging
 import re
 import subprocess
@@ -32,6 +33,7 @@ START_SECONDS = 10.0  # beyond the timeout, to load what it needs
 QUIT_SECONDS = 0.5
 NO_DEPTH = sys.maxsize  # for play on a clock, which some engines ignore once they have a depth
 _THREAD = "engines"
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")  # or another of a terminal's codes
 _NO_MOVE = re.compile(r"\s*bestmove\s+\(?(a1a1|none|null)\b", re.IGNORECASE)
 
 Answer = TypeVar("Answer")
@@ -47,6 +49,11 @@ class _Listener(chess.engine.UciProtocol):
         self.last_lines: deque[str] = deque(maxlen=3)
         self.on_line: Callable[[str], None] | None = None
         self.searching_since: float | None = None
+        self._decoders = {fd: codecs.getincrementaldecoder("utf-8-sig")("replace") for fd in (1, 2)}
+
+    def pipe_data_received(self, fd: int, data: Any) -> None:
+        """python-chess drops a whole line for one byte that is not UTF-8."""
+        super().pipe_data_received(fd, self._decoders[fd].decode(data).encode())
 
     def send_line(self, line: str) -> None:
         if line.startswith("go"):
@@ -55,6 +62,7 @@ class _Listener(chess.engine.UciProtocol):
 
     def _line_received(self, line: str) -> None:
         """Before python-chess sees the line."""
+        line = _COLOUR.sub("", line)
         if option := declared_by(line):
             self.declared[option.name.lower()] = option
         elif not line.lstrip().startswith("option"):

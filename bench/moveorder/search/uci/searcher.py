@@ -56,7 +56,7 @@ class EngineSearcher:
             if output.overrun:  # its tables hold what it found past the limit
                 self._game = object()
             with process.blamed(board):
-                found = result_of(output, position, limits)
+                found = result_of(output, position, limits, on_clock=bool(clocks))
             return replace(found, status="stopped") if self._stopping.is_set() else found
         finally:
             self._stopping.clear()

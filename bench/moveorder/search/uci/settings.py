@@ -20,20 +20,23 @@ USUAL = {
     "uci_variant": "chess",
 }
 _KINDS = ("check", "spin", "combo", "button", "string")
-_TYPED = re.compile(r"option name (.+?) type (\S+)(.*)")
-_UNTYPED = re.compile(rf"option name (.+?)(?: ({'|'.join(_KINDS)})\b|(?= default\b)|$)(.*)")
+_KIND = "|".join(_KINDS)
+# What follows the name, which may itself have any of these words. The first form that fits holds.
+_FORMS = (rf" type ({_KIND})\b", r" type (\S+)", rf"(?: ({_KIND})\b|(?= default\b)|$)")
 
 
 def declared_by(line: str) -> Option | None:
     """One of an unknown type, or a spin of fractions, takes any text."""
     line = " ".join(line.split())
-    if not (found := _TYPED.match(line) or _UNTYPED.match(line)):
+    forms = (re.match(rf"option name (.+?){form}(.*)", line, re.IGNORECASE) for form in _FORMS)
+    if not line.startswith("option") or not (found := next(filter(None, forms), None)):
         return None
-    name, kind, rest = found.groups()
+    name, kind, rest = found[1], (found[2] or "").lower(), found[3]
     if kind not in _KINDS or (kind == "spin" and "." in rest):
         kind = "string"
     ends = {end: int(number) for end, number in re.findall(r" (min|max) (-?\d+)\b", rest)}
-    default, choices = rest.partition(" default ")[2], rest.split(" var ")[1:]
+    choices = re.findall(r" var (.*?)(?= var | default |$)", rest)
+    default = rest.partition(" default ")[2]
     return Option(name, kind, default, ends.get("min"), ends.get("max"), choices)
 
 
@@ -48,7 +51,9 @@ def settings_for(declared: dict[str, Option], options: str) -> dict[str, str]:
         if not (option := declared.get(name.lower())):
             hint = suggest(name, [each.name for each in declared.values()])
             raise SpecError(f"it has no option {quote(name)}. {hint}")
-        if option.is_managed() or option.type == "button":
+        if option.type == "button" or (
+            option.is_managed() and value.lower() != USUAL[name.lower()]
+        ):
             raise SpecError(f"its option {quote(option.name)} is not a subject's to set")
         settings[option.name] = _checked(option, value)
     return settings
@@ -56,7 +61,8 @@ def settings_for(declared: dict[str, Option], options: str) -> dict[str, str]:
 
 def _checked(option: Option, value: str) -> str:
     if option.type != "check":
-        return str(option.parse(value))
+        choices = {choice.lower(): choice for choice in option.var or ()}  # UCI ignores case
+        return str(option.parse(choices.get(value.lower(), value)))
     if value.lower() not in ("true", "false"):  # python-chess takes any other text for true
         raise EngineError(f"its option {quote(option.name)} is true or false, not {quote(value)}")
     return value.lower()
