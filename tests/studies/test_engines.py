@@ -64,7 +64,7 @@ def test_a_worker_has_one_process_a_trial_is_a_new_game_and_a_build_is_a_revisio
     assert "at its best" in page and "in trial" not in page  # positions go by their names
     games = [pid for pid, line in logged(folder / "log") if line == "ucinewgame"]
     assert (len(games), len(set(games))) == (16, 2)
-    assert not any(is_alive(pid) for pid, _ in logged(folder / "log"))
+    wait_until(lambda: not any(is_alive(pid) for pid, _ in logged(folder / "log")), 20)
 
     run(out / "config.toml", out, engine_timeout=500)
     assert [line for _, line in logged(folder / "log")].count("ucinewgame") == 16
@@ -158,6 +158,21 @@ def test_a_match_with_no_finished_game_names_the_cause():
     agent = mo.Agent(depth=1, **scripted("bestmove a1a1"))
     with pytest.raises(mo.RunError, match="a1a1"):
         mo.play_match("chess", agent, "random", openings=1, jobs=1)
+
+
+def test_a_match_without_a_folder_shows_what_was_played_before_its_fault(tmp_path, capsys):
+    (tmp_path / "suite.epd").write_text(SUITE)
+    agent = mo.Agent(depth=1, **scripted("crash", only_in=FORK))
+    keys = {"positions": tmp_path / "suite.epd", "openings": 2, "jobs": 1}
+    with pytest.raises(mo.RunError, match="exit code: 7"):
+        mo.play_match("chess(move_limit=1)", agent, "random", **keys)
+    assert "against random in 2 games" in " ".join(capsys.readouterr().err.split())
+
+
+def test_engines_with_too_few_openings_are_not_advised_to_break_ties():
+    agent = mo.Agent(clock=1, **scripted())
+    with pytest.raises(mo.ConfigError, match=r"ask for fewer, or change opening_plies$"):
+        mo.play_match("chess", agent, agent, opening_plies=0, openings=2)
 
 
 @pytest.mark.parametrize("keys", [{"ties": "random"}, {"memory": "m"}, {"random": True}])

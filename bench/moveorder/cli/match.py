@@ -29,7 +29,7 @@ from moveorder.formats.files import expanded
 def match(
     game: options.GameName,
     agents: list[str] = argument("AGENT...", "'random', or keys: 'depth=4, ordering=killer'."),
-    sprt: tuple[float, float] | None = option("ELO0 ELO1", "Stop at a verdict, with 5% errors."),
+    sprt: tuple[float, float] | None = option("ELO0 ELO1", "Test logistic Elo, with 5% errors."),
     export: Path | None = option("FILE", "Write the games: .pdn, .pgn or .jsonl."),
     out: Path | None = option("DIR", "Keep the results and a report here."),
     as_json: options.Json = False,

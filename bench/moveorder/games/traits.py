@@ -60,6 +60,10 @@ class Traits:
         """What transpositions have in common."""
         return position.state
 
+    def can_win(self, position: Position, seat: int) -> bool:
+        """Whether it has the means, however badly the other plays."""
+        return True
+
     def why_over(self, position: Position) -> str:
         """What follows "Black wins:" or "The game is drawn:" in a finished position."""
         engine = position.game.engine

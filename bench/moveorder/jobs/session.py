@@ -118,7 +118,7 @@ class Session:
             raise RunError(f"{series.title}: a job failed: {cause}")
         return dict(self.store.records(series.id))
 
-    def conclude(self) -> None:
+    def conclude(self, results: object = None) -> None:
         """After the report: say what changed. Raises RunError if any job failed."""
         if self.store.live_series() - self._declared:
             self.say("Results under other settings stay in the store, and out of these tables.")
@@ -129,6 +129,8 @@ class Session:
                 self.say("Nothing changed: the results equal those that the folder held.")
             self.store.put("earlier", "")
         if self._failures:
+            if results and not self.options.writes_report:  # no folder will keep them
+                self.say(f"\n{results}\n")
             kept = f", and are error rows in {self.folder}" * self.options.writes_report
             raise RunError(
                 f"{len(self._failures):,} of the jobs failed{kept}. The first: {self._failures[0]}"

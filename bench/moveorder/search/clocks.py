@@ -7,7 +7,8 @@ from moveorder.errors import SpecError, quote
 MOVES_AHEAD = 20  # that our own agents plan for, where the control names no number
 _LEAST_SECONDS = 1e-4  # to a search, 0 is no limit
 _SECONDS = r"[0-9]{1,6}(?:\.[0-9]{0,3})?|\.[0-9]{1,3}"
-_CONTROL = re.compile(rf"(?:([1-9][0-9]{{0,3}})/)?({_SECONDS})(?: *\+ *({_SECONDS}))?")
+_MINUTES = r"(?:[0-9]{1,2}:[0-5][0-9]|[0-9]{1,3}):[0-5]?[0-9](?:\.[0-9]{0,3})?"  # or hours too
+_CONTROL = re.compile(rf"(?:([1-9][0-9]{{0,3}})/)?({_SECONDS}|{_MINUTES})(?: *\+ *({_SECONDS}))?")
 
 
 class FlagFallError(Exception):
@@ -19,13 +20,15 @@ class Clock:
 
     def __init__(self, control: object, margin: float = 0) -> None:
         found = _CONTROL.fullmatch(str(control).strip())
-        if not found or not float(found[2]):
+        parts = reversed(found[2].split(":")) if found else ()
+        self.seconds = self.left = sum(float(part) * 60.0**at for at, part in enumerate(parts))
+        if not found or not self.seconds:
             raise SpecError(
-                "clock must be seconds+increment or moves/seconds+increment, such as 10+0.1 or "
-                f"40/60, with seconds above 0 and at most three decimals, not {quote(control)}"
+                "clock must be seconds+increment or moves/seconds+increment, such as 10+0.1, "
+                "1:30+1 or 40/60, with seconds above 0 and at most three decimals, not "
+                f"{quote(control)}"
             )
         self.moves = self.moves_to_go = int(found[1] or 0)
-        self.seconds = self.left = float(found[2])
         self.increment, self.margin = float(found[3] or 0), margin
 
     def __str__(self) -> str:

@@ -42,7 +42,7 @@ class Study(Generic[Plan, Found]):
                 results = self.load(session.folder)
                 if options.writes_report:
                     results.write(figures=options.figures)
-                session.conclude()
+                session.conclude(results)
         if fault := self.fault(results):
             raise RunError(fault)
         return results

@@ -4,16 +4,21 @@ import math
 import re
 from itertools import count
 
+import chess
 import numpy as np
 import pytest
 
 import moveorder as mo
 from moveorder.cli import main
 from moveorder.errors import InputError
+from moveorder.games.traits import traits_of
+from moveorder.report.screen import screen
 from moveorder.search.clocks import Clock, FlagFallError
+from moveorder.studies.match.report import MatchReport
 from moveorder.studies.match.statistics import normalised_elo
 from moveorder.studies.playing import referee
 from moveorder.studies.playing.games import play_game
+from moveorder.studies.playing.openings import Opening
 from moveorder.studies.playing.player import Player
 from moveorder.studies.playing.referee import Draw, Referee, Resign
 from moveorder.studies.playing.teaching import teach
@@ -25,7 +30,16 @@ CHESS = mo.game("chess")
 
 @pytest.mark.parametrize(
     ("given", "spelt"),
-    [("10+0.1", "10+0.1"), ("10.0 + .10", "10+0.1"), (60, "60+0"), ("40/0.5", "40/0.5+0")],
+    [
+        ("10+0.1", "10+0.1"),
+        ("10.0 + .10", "10+0.1"),
+        (60, "60+0"),
+        ("40/0.5", "40/0.5+0"),
+        ("1:30+1", "90+1"),
+        ("40/5:0", "40/300+0"),
+        ("0:01.5", "1.5+0"),
+        ("1:30:00+30", "5400+30"),
+    ],
 )
 def test_a_clock_has_one_spelling(given, spelt):
     agent = mo.Agent(clock=given)
@@ -33,7 +47,9 @@ def test_a_clock_has_one_spelling(given, spelt):
     assert mo.Agent.of(str(agent)) == agent
 
 
-@pytest.mark.parametrize("given", ["", "0+1", "-1", "10+", "0/10", "1+2+3", "inf", True, "1+.0001"])
+@pytest.mark.parametrize(
+    "given", ["", "0+1", "-1", "10+", "0/10", "1+2+3", "inf", True, "1+.0001", "0:00", "40/900:300"]
+)
 def test_a_bad_clock_is_refused(given):
     with pytest.raises(InputError, match="clock must be seconds"):
         mo.Agent(clock=given)
@@ -70,6 +86,61 @@ def test_our_search_takes_its_allotment(monkeypatch):
     assert (game.winner, game.reason, len(game.codes)) == (1, "time forfeit", 4)
 
 
+@pytest.mark.parametrize(
+    ("fen", "winner"),
+    [
+        ("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1", mo.DRAW),
+        ("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1", 0),
+        ("4k1n1/8/8/8/8/8/8/3QK3 w - - 0 1", mo.DRAW),
+        ("4k1n1/8/8/8/8/8/8/3RK3 w - - 0 1", 1),
+    ],
+)
+def test_a_flag_fall_is_a_draw_where_the_other_cannot_mate(fen, winner, monkeypatch):
+    monkeypatch.setattr(referee, "perf_counter", count(step=10).__next__)
+    players = [Player(mo.Agent(depth=1, clock=1), CHESS) for _ in range(2)]
+    game = play_game(players, Opening(CHESS.parse(fen).state))
+    assert (game.winner, game.reason) == (winner, "time forfeit")
+
+
+def test_the_means_to_mate_are_those_of_python_chess():
+    dice, answers = np.random.default_rng(1), []
+    for _ in range(1500):
+        pieces = ["K", "k", *dice.choice([*"PNBBBRQpnbbbrq"], dice.integers(5))]
+        board = chess.Board(None)
+        for square, piece in zip(dice.permutation(64).tolist(), pieces, strict=False):
+            board.set_piece_at(square, chess.Piece.from_symbol(piece))
+        for seat, colour in enumerate(chess.COLORS if board.is_valid() else ()):
+            answers.append(traits_of(CHESS).can_win(CHESS.parse(board.fen()), seat))
+            assert answers[-1] != board.has_insufficient_material(colour), board.fen()
+    assert 500 < sum(answers) < len(answers) - 500
+
+
+@pytest.fixture(scope="module")
+def clocked():
+    agents = ["depth=1", "depth=2"]
+    matches = [{"agents": agents, "seed": [1, 2, 3], "clock": "40/10:00+1"}]
+    config = {"kind": "match", "game": "chess(move_limit=6)", "openings": 2, "matches": matches}
+    return mo.run(config, **QUIET)
+
+
+@pytest.mark.slow
+def test_equal_clocks_are_one_tag(clocked):
+    assert {game.tags["TimeControl"] for game in clocked.games()} == {"40/600+1"}
+    assert "Lost on time:" not in str(clocked)
+
+
+@pytest.mark.slow
+def test_long_names_cost_a_terminal_neither_a_figure_nor_what_tells_them_apart(clocked):
+    names = [f'engine=builds/{n}, clock=10+0.1, options="Hash=16, Threads=1"' for n in "ABCDEF"]
+    against = [names[at ^ 1] for at in range(6)]
+    summary = clocked.summary.assign(agent=names, against=against)
+    report = MatchReport(summary, clocked.knowledge, None)
+    scores = screen(report.brief, report.minor).split("\n\n")[1]
+    assert scores.splitlines()[1].split()[-3:] == ["Score", "Elo", "Verdict"]
+    assert re.findall("[A-F](?=,)", scores) == [*"ABCDEF"]
+    assert max(map(len, scores.splitlines())) <= 100
+
+
 @pytest.mark.slow
 def test_an_engine_that_never_answers_loses_on_time_in_the_timings(tmp_path):
     log, out = tmp_path / "log", tmp_path / "out"
@@ -77,9 +148,10 @@ def test_an_engine_that_never_answers_loses_on_time_in_the_timings(tmp_path):
     matches = [{"agents": [silent, "random"]}, {"agents": ["depth=1", "random"]}]
     config = {"kind": "match", "game": "chess", "openings": 1, "matches": matches}
     results = mo.run(config, out, **QUIET)
-    assert [is_alive(pid) for pid, line in logged(log) if line == "hanging"] == [False, False]
+    assert [is_alive(pid) for pid, line in logged(log) if line == "ucinewgame"] == [False, False]
     assert results.summary.time_losses[:2].tolist() == [2, 0]
     assert results.summary.nelo[:2].tolist() == [-math.inf, math.inf]
+    assert f"Lost on time: 2 games by {silent}." in results.report.timings[0]
     assert "Lost on time" in (out / "timings.md").read_text()
     for name in "tables.md", "summary.csv", "trials.csv":
         assert not re.search("clock=|nelo|time_losses", (out / name).read_text())
@@ -87,6 +159,9 @@ def test_an_engine_that_never_answers_loses_on_time_in_the_timings(tmp_path):
     games = list(mo.read_games("chess", tmp_path / "games.pgn"))
     assert [game.tags["Termination"] for game in games] == ["time forfeit"] * 2
     assert [game.winner for game in games] == [1, 0]
+    controls = [(game.tags["WhiteTimeControl"], game.tags["BlackTimeControl"]) for game in games]
+    assert controls == [("0.05", "-"), ("-", "0.05")]
+    assert "TimeControl" not in str([game.tags for game in results.games(2)])
     (out / "store.sqlite").unlink()
     assert str(type(results).load(out)) == str(results)
 
@@ -181,6 +256,14 @@ def test_the_normalised_elo_by_hand():
     # The mean is 0.625 and the variance 5/64, so 0.125 / sqrt(10/64) * 347.4356.
     assert normalised_elo([0.25, 0.5, 0.75, 1]).value == pytest.approx(109.869, abs=0.001)
     assert normalised_elo([0.5] * 4).value == 0
+    assert math.isnan(normalised_elo([0.75] * 4).value)
+
+
+def test_a_long_match_has_the_usual_interval_of_the_normalised_elo():
+    # Of 20,000 pairs, the mean is 0.5075 and the variance 0.03181875. The usual error is
+    # 1.96 * 347.4356 / sqrt(40,000 games).
+    found = normalised_elo(np.repeat(PAIRS, [100, 4400, 10_400, 5000, 100]))
+    assert found == pytest.approx((10.33, 10.33 - 3.405, 10.33 + 3.405), abs=0.01)
 
 
 @pytest.mark.parametrize("pairs", [20, 200])

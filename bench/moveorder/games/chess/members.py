@@ -1,6 +1,7 @@
 """Chess, and the evaluations and orderings that work on it alone."""
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -42,6 +43,18 @@ class Chess(Traits, of=CHESS):
 
     def without_history(self, position: Position) -> str:
         return str(position).rsplit(maxsplit=2)[0]
+
+    def can_win(self, position: Position, seat: int) -> bool:
+        """Beyond dead material: a lone minor piece mates only a king that its own side hems in."""
+        board = re.sub("[1-8]", lambda run: "." * int(run[0]), str(position).split()[0])
+        board = board.swapcase() if seat else board
+        own = re.sub("[^PNBRQ]", "", board)
+        if own == "N":
+            return bool(re.search("[pnbr]", board))
+        if set(own) == {"B"}:  # with the slashes, a square's colour is the parity of its place
+            colours = {bishop.start() % 2 for bishop in re.finditer("[Bb]", board)}
+            return len(colours) == 2 or bool(re.search("[pn]", board))
+        return bool(own)
 
     def why_over(self, position: Position) -> str:
         stuck = position.game.engine.seat_names()[position.turn]

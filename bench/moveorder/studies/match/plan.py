@@ -103,11 +103,10 @@ class Plan:
             f"{name} ({at + 1})" if name in given[:at] else name for at, name in enumerate(given)
         )
         label = ", ".join([keys.label or rules_text(rules), *shown])
-        may_repeat = any(agent.random or agent.ties == "random" for agent in agents)
-        return Match(label, keys, rules, names, agents, *self._openings(keys, rules, may_repeat))
+        return Match(label, keys, rules, names, agents, *self._openings(keys, rules, agents))
 
     def _openings(
-        self, keys: MatchKeys, rules: Rules, may_repeat: bool
+        self, keys: MatchKeys, rules: Rules, agents: Sequence[Agent]
     ) -> tuple[list[Opening], dict[str, Any]]:
         number = self.settings.trials or keys.openings
         source: dict[str, Any]
@@ -130,10 +129,11 @@ class Plan:
             raise InputError(f"a config can have at most {MOST_OPENINGS:,} openings in all")
         if not found:
             raise InputError(f"{where} has no position in which the game goes on: {remedy}")
-        if len(found) < number and not may_repeat:
+        if len(found) < number and not any(each.random or each.ties == "random" for each in agents):
+            by_chance = ", or set ties=random" * any(not each.engine for each in agents)
             raise InputError(
                 f"{where} has only {len(found):,} distinct openings, not {number:,}, and these "
-                f"agents would repeat their games: {remedy}, or set ties=random"
+                f"agents would repeat their games: ask for fewer, or {remedy}{by_chance}"
             )
         return [found[at % len(found)] for at in range(number)], source
 

@@ -106,14 +106,14 @@ _TESTS: Columns = {
 }
 _CLOCKS: Columns = {
     "Lost on time": lambda row: number(row["time_losses"]),
-    "Normalised Elo": lambda row: interval(row, "nelo", 0),
+    "Normalised Elo": lambda row: interval(row, "nelo", 1),
 }
 
 
 def _match_blocks(summary: pd.DataFrame) -> Iterator[Block]:
     if summary.empty:
         return
-    yield _headline(headline_rows(summary)) + _overruns(summary)
+    yield _headline(headline_rows(summary)) + _overruns(summary) + _losses_on_time(summary)
     for title, rows in _groups(summary):
         yield _by_agent(title or "Scores", rows, _SCORES, _SCORE_NOTE)
     if len(tested := summary.dropna(subset="llr")):
@@ -155,6 +155,14 @@ def _overruns(summary: pd.DataFrame) -> str:
         for agent, took, limit in worst[["agent", "seconds_per_move", "time_limit"]].to_numpy()
     ]
     return f" The time for a move was overrun: on average, {'; '.join(told)}." * bool(told)
+
+
+def _losses_on_time(summary: pd.DataFrame) -> str:
+    if "time_losses" not in summary:
+        return ""
+    lost = summary.groupby("agent", sort=False).time_losses.sum()
+    told = [f"{counted(int(games), 'game')} by {agent}" for agent, games in lost.items() if games]
+    return f" Lost on time: {'; '.join(told)}." * bool(told)
 
 
 def _effort_table(summary: pd.DataFrame) -> Table:

@@ -75,12 +75,18 @@ class MatchResults(Results):
         rules, names = find_game(described["game"]), described["agents"]
         seats = rules.engine.seat_names()
         tags = seats if rules.players == 2 and len(seats[0]) > 1 else [f"Seat{s}" for s in seats]
+        clocks = [(clock or "-").removesuffix("+0") for clock in described.get("clocks", ())]
         for trial in self.trials.trial[self.trials["match"] == match].unique():
             record = records[trial - 1]
             start = rules.parse(record["start"]) if record["start"] else rules.start()
             for turn, game in enumerate(record["games"], start=1):
                 notes = {"Event": described["label"], "Round": f"{trial}.{turn}"}
                 notes |= {tag: names[at] for tag, at in zip(tags, game["seats"], strict=True)}
+                if len({*clocks}) > 1:
+                    seated = zip(tags, game["seats"], strict=True)
+                    notes |= {f"{tag}TimeControl": clocks[at] for tag, at in seated}
+                elif {*clocks} - {"-"}:
+                    notes["TimeControl"] = clocks[0]
                 if game["reason"] != FINISHED:
                     notes["Termination"] = game["reason"]
                 moves = [Move(rules, code) for code in unpack_moves(game["moves"])]

@@ -86,7 +86,7 @@ def _described(match: Match, series: Series) -> dict[str, Any]:
         "agents": match.names,
         "openings": len(match.openings),
         "timed": any(agent.time_limit or agent.clock for agent in match.agents),
-        **({"has_clock": True} if any(agent.clock for agent in match.agents) else {}),
+        "clocks": [agent.clock for agent in match.agents],
         "time_limits": [agent.time_limit for agent in match.agents],
         "engines": [agent.engine or "" for agent in match.agents],
         "sprt": match.keys.sprt and match.keys.sprt.model_dump(),

@@ -60,12 +60,12 @@ def elo_of(score: float, agents: int = 2) -> float:
 def normalised_elo(pairs: ArrayLike, alpha: float = ALPHA) -> Estimate:
     """Fishtest's: the score's lead over 50%, in a game's standard deviations, times 800 / ln 10.
 
-    `pairs` holds the mean score of each pair of games. If all are equal there is no interval.
+    `pairs` holds the mean score of each pair of games. Equal ones show no spread to divide by.
     """
     values, scale = floats(pairs), 800 / math.log(10) / math.sqrt(2)
     lead, deviation = float(values.mean()) - 0.5, float(values.std())
     if not deviation:
-        return Estimate(math.copysign(math.inf, lead) if lead else 0.0)
+        return Estimate(elo_of(lead + 0.5) if abs(lead) in (0, 0.5) else math.nan)
     ratio, standard = lead / deviation, (values - values.mean()) / deviation
     # The delta method. Few pairs understate its variance, so that of normal scores is the least.
     variance = max(1 + ratio**2 / 2, float(np.var(standard - ratio * standard**2 / 2)))

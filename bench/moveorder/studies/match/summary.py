@@ -29,16 +29,18 @@ def trial_rows(number: int, match: Described, records: Iterable[tuple[int, Any]]
     for item, record in records:
         games = record["games"]
         winners = [None if g["winner"] == DRAW else g["seats"][g["winner"]] for g in games]
-        flagged = [g["seats"][1 - g["winner"]] for g in games if g["reason"] == TIME_FORFEIT]
+        on_time = [
+            won for won, g in zip(winners, games, strict=True) if g["reason"] == TIME_FORFEIT
+        ]
         plies, draws = sum(game["plies"] for game in games), winners.count(None)
         for at, name in enumerate(match["agents"] if item < match["openings"] else ()):
             score, margin, *efforts = map(sum, zip(*(g["agents"][at] for g in games), strict=True))
             wins = winners.count(at)
             counts = len(games), wins, draws, len(games) - wins - draws, plies
             means = score / len(games), margin / len(games)
-            rows.append((number, item + 1, name, *counts, *means, *efforts, flagged.count(at)))
+            rows.append((number, item + 1, name, *counts, *means, *efforts, on_time.count(1 - at)))
     frame = pd.DataFrame(rows, columns=[*TRIAL_COLUMNS, "time_losses"])
-    frame = frame if match.get("has_clock") else frame.drop(columns="time_losses")
+    frame = frame if any(match.get("clocks", ())) else frame.drop(columns="time_losses")
     frame = frame.sort_values("trial", kind="stable", ignore_index=True)
     if match["sprt"]:  # later openings may have been played, but the test never saw them
         frame = frame.head(2 * sequential_test(frame.score[::2], **match["sprt"]).openings)
@@ -80,7 +82,7 @@ def summary_rows(number: int, match: Described, trials: pd.DataFrame) -> list[di
             row["engine"] = engines[at]
         if any(limits := match.get("time_limits", ())):
             row["time_limit"] = limits[at] or np.nan
-        if match.get("has_clock"):
+        if any(match.get("clocks", ())):
             row["time_losses"] = int(total["time_losses"])
             row |= normalised_elo(own.score, alpha).named("nelo")
         if match["sprt"] and at == 0:

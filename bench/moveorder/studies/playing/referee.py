@@ -5,7 +5,8 @@ from time import perf_counter
 from typing import Annotated
 
 from moveorder.config.sections import Section
-from moveorder.games.position import DRAW
+from moveorder.games.position import DRAW, Position
+from moveorder.games.traits import traits_of
 from moveorder.members.parameters import Between
 from moveorder.search.clocks import Clock, FlagFallError
 from moveorder.studies.playing.player import Player
@@ -58,7 +59,8 @@ class Referee:
             if player.clocks:
                 player.clocks[seat].press(elapsed)
         except FlagFallError:
-            self.verdict = 1 - seat, TIME_FORFEIT
+            is_lost = traits_of(player.rules).can_win(Position(player.rules, state), 1 - seat)
+            self.verdict = 1 - seat if is_lost else DRAW, TIME_FORFEIT
             return None
         return code
 
