@@ -68,7 +68,8 @@ def test_a_match_on_a_clock_opens_with_its_verdict_and_shows_its_elo(cli, tmp_pa
     options = "--openings", 8, "--jobs", 1, "--sprt", 0, 5, "--out", "duel"
     _, out, said = cli("match", "othello", *agents, *options)
     row = mo.load("duel").summary.iloc[0]
-    assert all(f"{row[key]:,.0f} [{row[f'{key}_low']:,.0f}, " in out for key in ("elo", "nelo"))
+    assert f"{row.elo:,.0f} [{row.elo_low:,.0f}, " in out
+    assert f"{row.nelo:,.1f} [{row.nelo_low:,.1f}, " in out
     assert "needs more openings" in " ".join(out.split()) and "are in duel" in said
     page = (tmp_path / "duel/report.html").read_text()
     assert out.startswith(agents[0]) and page.split("<p>")[1].startswith(agents[0])
