@@ -104,9 +104,12 @@ class Tab:
         for seat, name in enumerate(names):
             expect(self.seat(seat).get_by_label("Name")).to_have_value(name)
 
-    def play_series(self, games):
+    def hurry(self):
         self.page.locator("#series-panel").evaluate("(panel) => (panel.open = true)")
         self.page.select_option("#pace", "fast")
+
+    def play_series(self, games):
+        self.hurry()
         self.page.locator("#series-games").fill(str(games))
         self.press("Start")
 

@@ -94,11 +94,17 @@ def test_each_side_is_a_whole_subject_and_says_when_it_is_stale(tab):
 
     stale = tab.page.get_by_text("The keys have changed")
     expect(stale).to_be_hidden()
-    tab.key(1, "depth").fill("2")
-    expect(stale).to_be_visible()
+    for depth in "4", "3", "2":
+        tab.key(1, "depth").fill(depth)
+        expect(stale).to_be_visible(visible=depth != "3")
     tab.press("Compare")
     expect(tree.locator("h2")).to_have_text("preset=selective, ordering=none, depth=2")
     expect(stale).to_be_hidden()
+
+    tab.compare({"depth": 3}, {"ordering": "kiler"})
+    expect(tab.message).to_contain_text("Second search: unknown ordering")
+    tab.compare({}, {"ordering": "none"})
+    expect(tab.page.locator("#tree-0 .name small").first).to_have_text("again")
 
 
 def test_a_small_tree_and_a_node_are_zoomed_to(tab):

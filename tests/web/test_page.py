@@ -37,6 +37,7 @@ class Row(mo.Game):
 
 
 def test_every_game_states_its_rules_and_is_played_by_clicks(tab):
+    tab.hurry()
     for name in ready_games():
         tab.choose_game(name)
         goal, *rules = mo.game(name).description.split("\n\n")
@@ -61,6 +62,7 @@ def test_the_page_rolls_for_everyone_and_a_past_roll_can_be_changed(tab):
     def position():
         return mo.game("einstein").start().play(tab.moves.all_text_contents())
 
+    tab.hurry()
     tab.choose_game("einstein")
     expect(tab.moves).to_have_count(1)
     rolled = position()
@@ -231,6 +233,10 @@ def test_agents_play_many_games_with_a_running_score(tab):
     tab.page.locator("#series-panel summary").click()
     tab.page.select_option("#pace", "fast")
     tab.seat_players("Random", "Level 1")
+    seat = tab.seat(1)
+    seat.get_by_role("button", name="Settings").click()
+    with tab.page.expect_response("**/api/agent"):
+        seat.get_by_label("Choices for algorithm").select_option("pvs")
     tab.page.locator("#series-games").fill("2")
     tab.press("Start")
     caption = tab.page.locator("#score caption")
@@ -238,9 +244,13 @@ def test_agents_play_many_games_with_a_running_score(tab):
     rows = [row.split("\t") for row in tab.page.locator("#score tr").all_inner_texts()[1:]]
     assert [row[:2] for row in rows] == [
         ["1: Random", "White"],
-        ["2: Level 1, tt+history-ads", "Black"],
+        ["2: Level 1, tt+history-ads, algorithm=pvs", "Black"],
     ]
     assert sum(int(row[2]) for row in rows) + int(caption.inner_text().split()[-2]) == 2
+    tab.seat(0).get_by_role("button", name="Settings").click()
+    for preset, held in ("classic", "none"), ("none", "Black"):
+        tab.seat(0).get_by_label("preset").select_option(preset)
+        expect(tab.page.locator("#score tr").last.locator("td").nth(1)).to_have_text(held)
 
     tab.page.locator("#series-games").fill("10000")
     tab.press("Start")

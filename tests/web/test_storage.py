@@ -68,6 +68,25 @@ def test_a_game_is_one_entry_with_the_lines_that_were_taken_back(tab):
     tab.has_moves("11-15", "22-18", "15x22")
 
 
+def test_games_that_were_only_opened_or_watched_push_out_no_game_of_a_person(tab):
+    tab.begin("virus")
+    tab.play("b1")
+    tab.page.evaluate(
+        """async () => {
+            const { keepGame } = await import("./storage.js");
+            const { newRecord } = await import("./record.js");
+            for (let game = 0; game < 40; game += 1) {
+                const given = game % 2 ? { efforts: [{ source: "search" }] } : { isLoaded: true };
+                const record = newRecord("othello", { moves: ["f5"], ...given });
+                keepGame({ record, length: 1, lately: [] });
+            }
+        }"""
+    )
+    games = tab.recent()
+    expect(games).to_have_count(30)
+    expect(games.last).to_contain_text("virus")
+
+
 def test_what_version_2_stored_opens_whole(tab):
     stored_by(2, tab)
     page = tab.page
@@ -76,6 +95,9 @@ def test_what_version_2_stored_opens_whole(tab):
     tab.has_players("Person", "Level 2")
     for name, value in ("preset", "fast"), ("algorithm", "pvs(deepening=true, table_bits=18)"):
         expect(tab.seat(1).locator(f"[name={name}]")).to_have_value(value)
+    tab.seat(1).get_by_role("button", name="Settings").click()
+    tab.seat(1).get_by_label("preset").select_option("none")
+    expect(tab.seat(1).locator("[name=ordering]")).to_have_value("tt+history-ads")
     tab.press("Inspect")
     names = ["preset=classic, ordering=killer, depth=3", "preset=classic, depth=3"]
     expect(page.locator(".tree h2")).to_have_text(names)

@@ -63,7 +63,7 @@ def treatment_of(node: TreeNode) -> str:
 def note_of(node: TreeNode) -> str:
     """The same, short enough to stand beside the move."""
     plies = f"{node.extension:+}".replace("-", "\N{MINUS SIGN}") if node.extension else ""
-    word = {"trial": "trial", "searched again": "again"}.get(treatment_of(node), "")
+    word = "trial" if node.is_trial else "again" if node.is_repeat else ""
     return f"{word} {plies}".strip()
 
 

@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 
 from moveorder.errors import InputError, PositionError
+from moveorder.formats import parse_games
 from moveorder.games.drawing.pieces import Piece
-from moveorder.games.position import Rules
+from moveorder.games.position import Position, Rules
 from moveorder.games.traits import traits_of
 from moveorder.web import boards, requests
 from moveorder.web.catalogue import Json, piece_kinds
@@ -15,10 +16,7 @@ _FIELDS = re.compile(r"[\s:]+")
 
 def arrange(rules: Rules, request: requests.Arrange) -> Json:
     engine = rules.engine
-    try:
-        position = rules.parse(request.text)
-    except PositionError as error:
-        raise PositionError(_side_fault(rules, request.text) or str(error)) from None
+    position = _position(rules, request.text)
     kinds, names = piece_kinds(engine), list(traits_of(rules).hidden_fields(rules))
 
     def split(text: str) -> tuple[str, list[str]]:
@@ -48,6 +46,19 @@ def arrange(rules: Rules, request: requests.Arrange) -> Json:
     }
 
 
+def _position(rules: Rules, text: str) -> Position:
+    """Its own text, or what a file could hold in its place, such as the moves that lead to it."""
+    try:
+        return rules.parse(text)
+    except PositionError as error:
+        if fault := _side_fault(rules, text):
+            raise PositionError(fault) from None
+        with suppress(ValueError):
+            [record] = parse_games(rules, text)
+            return record.positions()[-1]
+        raise error
+
+
 def _side_fault(rules: Rules, text: str) -> str | None:
     """What to say of a text that would be a position, had it the right side to move."""
     engine, start = rules.engine, rules.engine.start()
@@ -55,7 +66,8 @@ def _side_fault(rules: Rules, text: str) -> str | None:
     fields = zip(*(_FIELDS.split(each or "") for each in texts), strict=False)
     at, sides = next(((at, each) for at, each in enumerate(fields) if each[0] != each[1]), (0, ()))
     gap, given = ":" if ":" in (texts[0] or "") else " ", _FIELDS.split(text)
-    for fault, rest in ("missing", given[at:]), ("wrong", given[at + 1 :]):
+    cleared = list(traits_of(rules).hidden_fields(rules).values())
+    for fault, rest in ("missing", given[at:] or cleared), ("wrong", given[at + 1 :]):
         fitting = []
         for side, name in zip(sides, engine.seat_names(), strict=False):
             with suppress(ValueError):

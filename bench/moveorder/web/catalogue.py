@@ -16,7 +16,7 @@ from moveorder.games.traits import traits_of
 from moveorder.knowledge.weights.patterns import shipped
 from moveorder.members import registry, spec
 from moveorder.members.parameters import Between, Parameter
-from moveorder.search.fitting import objection_of_chance, with_usual_search
+from moveorder.search.fitting import fitted, objection_of_chance
 from moveorder.search.idle import idle_in_game
 from moveorder.search.subject import (
     END,
@@ -34,6 +34,7 @@ from moveorder.web import limits
 from moveorder_engines.game import Game
 
 Json = dict[str, Any]
+_OF_STRENGTHS = ("strength", "own-strength", "lead")
 
 
 class Catalogue:
@@ -129,8 +130,9 @@ class Catalogue:
                 for name, cleared in traits_of(rules).hidden_fields(rules).items()
             ],
             "tallest_stack": engine.tallest_stack,
+            "has_chance": rules.has_chance,
             "has_overlays": hasattr(engine, "overlays"),
-            "defaults": settings_of(with_usual_search(Subject(), rules)),
+            "defaults": settings_of(fitted(Subject(), rules)),
             "presets": [name for name in PRESETS if _fits(Subject(preset=name), rules)],
             "offers": {kind: self._offers(kind, rules) for kind in MEMBERS},
         }
@@ -138,10 +140,12 @@ class Catalogue:
     def _offers(self, kind: registry.Kind, rules: Rules) -> list[Json]:
         choices = [*self._trusted.get(kind, []), *(member.choose({}) for member in _ready(kind))]
         offers = {str(choice): choice.member.summary for choice in choices} | registry.aliases(kind)
+        # No agent takes `minimal`, and a game with an evaluation of its own has no strengths.
+        unfit = ["minimal", *(_OF_STRENGTHS if traits_of(rules).evaluation else ())]
         return [
             {"spec": text, "summary": summary, "uses": _uses(kind, text, rules)}
             for text, summary in offers.items()
-            if _fits(Subject(**{kind: text}), rules) and text != "minimal"  # which no agent takes
+            if _fits(Subject(**{kind: text}), rules) and text not in unfit
         ]
 
 

@@ -44,7 +44,7 @@ def load(catalogue: Catalogue, request: requests.Load) -> Json:
         "game": str(catalogue.rules(str(stream.game))),
         "count": len(records),
         "matches": len(rows),
-        "rows": [row | {"lately": _last_moves(records[row["number"]])} for row in page],
+        "rows": [row | _course(records[row["number"]]) for row in page],
         "games": [_describe(records[row["number"]]) for row in page],
         "skipped": stream.skipped,
         "errors": stream.errors,
@@ -87,8 +87,13 @@ def _row(number: int, record: GameRecord) -> Json:
     return {"number": number, "title": title, "result": result}
 
 
-def _last_moves(record: GameRecord) -> list[str]:
-    return list(map(name_in, record.positions()[-7:], record.moves[-6:]))
+def _course(record: GameRecord) -> Json:
+    """The number of its moves, among which rolls do not count, and the last of them."""
+    positions = record.positions()
+    return {
+        "length": sum(not each.outcomes() for each in positions[:-1]),
+        "lately": list(map(name_in, positions[-7:], record.moves[-6:])),
+    }
 
 
 def _describe(record: GameRecord) -> Json:

@@ -1,12 +1,14 @@
 """Search trees for the page. A tree that is no longer kept is simply searched again."""
 
 import math
+import random
+import re
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from moveorder.errors import InputError, one_of, quote
 from moveorder.games.commentary import name_in
-from moveorder.games.position import Move, Position
+from moveorder.games.position import Move
 from moveorder.games.traits import traits_of
 from moveorder.search.searcher import search
 from moveorder.search.subject import Subject
@@ -16,7 +18,8 @@ from moveorder.web import boards, limits, requests
 from moveorder.web.catalogue import Catalogue, Json, tree_keys
 from moveorder.web.lines import Line
 
-NAMING_POSITIONS = 200
+NAMING_LINES = 1000
+_MOVE_IN_TITLE = re.compile(r"(?<=after )(?:(\w+) )?([0-9]+)\b")  # of a table, after its seat
 
 Request = TypeVar("Request", bound=requests.OfTree)
 # The latest trees. One is taken out while it is worked on, so no two threads share it.
@@ -79,8 +82,7 @@ def fitting_depth(request: requests.OfTree, catalogue: Catalogue) -> Json:
 
 
 def overview(tree: Recording, _: requests.OfTree) -> Json:
-    result, tables = tree.result, {title: rows for title, rows in tree.learned.items() if rows}
-    names = _names_near(tree.position, {move for rows in tables.values() for move, _ in rows})
+    result, name = tree.result, _namer(tree)
     return {
         "nodes": result.nodes,
         "work": result.work,
@@ -88,7 +90,7 @@ def overview(tree: Recording, _: requests.OfTree) -> Json:
         "summary": figure.summary_of(tree),
         "chart": figure.chart(tree, result.nodes),
         "passes": [_row(root) for root in tree.passes],
-        "learned": [_table(title, entries, names) for title, entries in tables.items()],
+        "learned": [_table(title, rows, name) for title, rows in tree.learned.items() if rows],
     }
 
 
@@ -99,31 +101,40 @@ def chart(tree: Recording, request: requests.Chart) -> Json:
     return {"chart": figure.chart(tree, max(request.scale, tree.result.nodes), zoom)}
 
 
-def _names_near(root: Position, moves: set[Move]) -> dict[Move, str]:
-    """A move has its name only in a position where it is legal."""
-    names: dict[Move, str] = {}
-    positions = [root]
-    for position in positions:
-        legal = position.legal_moves()
-        names |= {move: name_in(position, move) for move in moves.intersection(legal) - {*names}}
-        if len(names) == len(moves):
-            break
-        positions += map(position.play, legal[: NAMING_POSITIONS - len(positions)])
-    return names
+def _namer(tree: Recording) -> Callable[[str | None, str], str]:
+    """Names a move, given its seat and text. It must be found legal, so random lines are tried."""
+    root, dice = tree.position, random.Random(0)
+    seats = root.game.engine.seat_names()
+    has_names = any(name_in(root, move) != str(move) for move in root.legal_moves())
+    lines, names = iter(range(NAMING_LINES * has_names)), {}
+
+    def name(seat: str | None, text: str) -> str:
+        key = seat or seats[root.turn], text
+        while key not in names and next(lines, None) is not None:
+            position, plies = root, tree.root.depth
+            while plies and (legal := position.legal_moves()):
+                for move in legal:
+                    if (found := (seats[move.seat], str(move))) not in names:
+                        names[found] = name_in(position, move)
+                position, plies = position.play(dice.choice(legal)), plies - 1
+        return names.get(key, text)
+
+    return name
 
 
-def _table(title: str, entries: list[tuple[Move, int]], names: dict[Move, str]) -> Json:
+def _table(title: str, entries: list[tuple[Move, int]], name: Callable[..., str]) -> Json:
     """In a table of seats, a pass stands for each."""
     seats = entries[0][0].game.engine.seat_names()
     of_seats = all(move.is_pass for move, _ in entries)
     listed = [
         {
-            "move": seats[move.seat] if of_seats else names.get(move, str(move)),
+            "move": seats[move.seat] if of_seats else name(seats[move.seat], str(move)),
             "seat": move.seat,
             "score": _short(score),
         }
         for move, score in entries
     ]
+    title = _MOVE_IN_TITLE.sub(lambda at: at[0].removesuffix(at[2]) + name(*at.groups()), title)
     has_cells = any(move.path for move, _ in entries)
     return {"title": title, "size": len(entries), "entries": listed, "has_cells": has_cells}
 

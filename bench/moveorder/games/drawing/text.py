@@ -27,7 +27,18 @@ def cells_of(game: Game, state: bytes) -> list[tuple[str, float, float]]:
 def printout(game: Game, state: bytes) -> list[str]:
     """For a board that fits no cells: the game's own lines, or else the position's text."""
     own = getattr(game, "printed_lines", None)
-    return own(state) if own else [game.format(state)]
+    return [row for line in own(state) for row in _unfolded(line)] if own else [game.format(state)]
+
+
+def _unfolded(line: str) -> list[str]:
+    """A board that is printed as a FEN, in rows. Those of a chess board get their names."""
+    if not (fen := re.fullmatch(r"((?:[\w+~]+/){7,}[\w+~]+)([ \[].*)", line)):
+        return [line]
+    ranks = re.sub(r"\d+", lambda gap: "." * int(gap[0]), fen[1]).split("/")
+    rows = ["".join(f"{mark:>2}" for mark in re.findall(r"\+?[^~]", rank)) for rank in ranks]
+    if len(rows) == 8:
+        rows = ["   a b c d e f g h", *(f"{8 - at} {row}" for at, row in enumerate(rows))]
+    return [*rows, fen[2].strip()]
 
 
 def _grid(game: Game, state: bytes) -> list[str]:

@@ -57,10 +57,8 @@ async function load(file) {
     const { games, rows, matches } =
       first || find ? await ask("load", { ...asked, first, find }) : found;
     const listed = games.map((given, at) => ({
+      ...rows[at],
       heading: `${rows[at].number}. ${rows[at].title}`,
-      result: rows[at].result,
-      length: given.moves.length,
-      lately: rows[at].lately,
       open: () => open(found.game, given),
     }));
     return { rows: listed, matches };
@@ -96,12 +94,12 @@ async function resume(record, seats) {
   await change((state) => ({ seats: state.seats.map(seated) }));
 }
 
-function recentRow({ record, seats, result, lately, time, lines = [] }) {
+function recentRow({ record, seats, result, length, lately, time, lines = [] }) {
   const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return {
     heading: facts(record.game, record.names?.filter(Boolean).join(" v "), when),
     result,
-    length: record.moves.length,
+    length,
     lately,
     open: () => resume(record, seats),
     lines: lines.map(recentRow),

@@ -69,7 +69,8 @@ $("comment").oninput = action(() => {
   return change(({ record }) => {
     const { [at]: _, ...others } = record.comments;
     const comments = text.trim() ? { ...others, [at]: text } : others;
-    return record.id === id && at <= record.moves.length && { record: { ...record, comments } };
+    const isHere = record.id === id && at <= record.moves.length;
+    return isHere && { record: { ...record, comments, isAnnotated: true } };
   });
 });
 $("comment").onblur = showComment;

@@ -11,7 +11,7 @@ import { chance, positionOf } from "./record.js";
 import { change, listen, session } from "./session.js";
 
 const NOTHING_TO_SEARCH = "The game is over. Step back to search an earlier position.";
-const SHARED_SCALE = "On one scale with the other tree";
+const SHARED_SCALE = "On the larger tree's scale";
 const KEY =
   "Each move with its nodes and value. ≥ and ≤ mark bounds, and ✂ a cutoff. −1 and +1 are plies " +
   "that a selectivity took or added, “again” is a second search, and “trial” one that only " +
@@ -22,6 +22,9 @@ let controller = null;
 let compared = null; // the view whose position they are for
 let laidOut = null;
 let form = null; // the keys of each side
+let searched = null; // what the fields held for the trees that are shown
+
+const typed = () => JSON.stringify([...new FormData($("comparison"))]);
 
 // As a search's keys are written in Python, in a fixed order.
 function nameOf({ preset, ordering, depth, ...keys }) {
@@ -60,11 +63,17 @@ class Tree {
     put(this.element, html("h2", {}, this.name), html("p", { class: "summary" }, words));
   }
 
+  // A refusal says which of the two it is about.
+  blame(error) {
+    if (error.passed || error.name === "AbortError") throw error;
+    throw new Error(`${$(`keys-${this.side}`).firstChild.textContent}: ${error.message}`);
+  }
+
   async search() {
     this.say("Searching");
     this.found = await this.ask("tree", {}, ({ work }) =>
       this.say(`Searching: work ${work.toLocaleString("en")}`),
-    );
+    ).catch((error) => this.blame(error));
   }
 
   async show(scale, baseline) {
@@ -80,14 +89,16 @@ class Tree {
       if (address) await Promise.all([this.#choose(address), this.outline.reveal(address)]);
     };
     const bars = html("div", { class: "chart", onclick: action(openBar) }, picture(chart));
-    const zoomIn = action(async () => {
-      put(bars, picture((await this.ask("tree/chart", { zoom: this.#chosen })).chart));
-      ruler.textContent = this.#chosen.length ? "One node's subtree" : "On a scale of its own";
-    });
-    const zoomOut = () => {
-      put(bars, picture(chart));
-      ruler.textContent = SHARED_SCALE;
+    const redraw = (drawn, words) => {
+      put(bars, picture(drawn)).scrollIntoView({ block: "nearest" });
+      ruler.textContent = words;
     };
+    const zoomIn = action(async () => {
+      const zoom = this.#chosen;
+      const words = zoom.length ? "One node's subtree" : "On a scale of its own";
+      redraw((await this.ask("tree/chart", { zoom })).chart, words);
+    });
+    const zoomOut = () => redraw(chart, SHARED_SCALE);
     const ruler = html("span", { class: "key grow" }, SHARED_SCALE);
     await this.outline.reveal([passes.length - 1]);
     this.outline.unmark();
@@ -122,11 +133,14 @@ class Tree {
     if (baseline === this || !this.found.complete || !baseline.found.complete) return null;
     const ratio = this.found.work / baseline.found.work;
     const shown = ratio < 0.005 ? ratio.toPrecision(1) : ratio.toFixed(2);
-    return html("b", { class: "ratio" }, `${shown} × the work of the first`);
+    const words = `${shown} × the work of the first`;
+    $("outcome").textContent = `The second does ${words}.`;
+    return html("b", { class: "ratio" }, words);
   }
 }
 
-function markStale(isStale) {
+function markStale() {
+  const isStale = searched !== null && searched !== typed();
   $("stale").hidden = !isStale;
   $("inspect").classList.toggle("stale", isStale);
 }
@@ -138,7 +152,7 @@ function layOut() {
     const own = new KeyFields("tree", (name, value) => {
       form = form.with(side, withKey(form[side], name, value));
       own.show(form[side], true);
-      markStale(true);
+      markStale();
     });
     put($(`keys-${side}`).lastChild, own.elements);
     own.show(form[side]);
@@ -148,7 +162,9 @@ function layOut() {
 
 async function fittingDepth(pair, subjects) {
   const open = subjects[0].depth == null ? pair.filter(({ side }) => !subjects[side].depth) : [];
-  const answers = await Promise.all(open.map(({ keys, signal }) => ask("tree/depth", { tree: keys }, signal)));
+  const probe = (tree) =>
+    ask("tree/depth", { tree: tree.keys }, tree.signal).catch((error) => tree.blame(error));
+  const answers = await Promise.all(open.map(probe));
   const limit = (fit) => fit.node_limit ?? Number.MAX_SAFE_INTEGER;
   return answers.toSorted((a, b) => a.depth - b.depth || limit(a) - limit(b))[0];
 }
@@ -162,7 +178,9 @@ async function compare() {
   const position = positionOf(state.record, view.at);
   const pair = [0, 1].map((side) => new Tree(side, position, mine.signal));
   for (const tree of pair) tree.settle(subjects);
-  markStale(false);
+  searched = view.is_final ? null : typed();
+  markStale();
+  $("outcome").textContent = "";
   [trees, compared] = [pair, view];
   showRoot();
   $("stop-trees").disabled = view.is_final;
@@ -180,9 +198,12 @@ async function compare() {
     await Promise.all(pair.map((tree) => tree.search()));
     const scale = Math.max(...pair.map(({ found }) => found.nodes));
     await Promise.all(pair.map((tree) => tree.show(scale, pair[0])));
+    $("tree-0").querySelector(".summary").scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (controller !== mine) return;
     mine.abort();
+    searched = null;
+    markStale();
     for (const tree of pair) tree.say(error.name === "AbortError" ? "Stopped" : "Not searched");
     throw error;
   } finally {
@@ -194,17 +215,17 @@ async function compare() {
 $("comparison").onsubmit = action(async () => {
   const comparison = form;
   await compare();
-  $("tree-0").querySelector(".summary").scrollIntoView({ block: "nearest" });
   await change(() => comparison === form && { comparison });
 });
 
-$("comparison").oninput = () => markStale(true);
+$("comparison").oninput = markStale;
 
 $("stop-trees").onclick = () => controller.abort();
 
 listen(() => {
   const { state, rules, view } = session;
-  if (state.tab !== "inspect") {
+  $("inspect").classList.toggle("treeless", rules.has_chance);
+  if (state.tab !== "inspect" || rules.has_chance) {
     if (controller && !$("stop-trees").disabled) {
       controller.abort();
       compared = null;

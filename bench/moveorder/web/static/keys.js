@@ -82,9 +82,11 @@ function field(key, use, label, onChange) {
   if (offers)
     return specField(label, key.name, "", offers, (spec) => onChange(spec.trim() || null));
   const fits = (choice) => key.name !== "preset" || session.rules.presets.includes(choice);
-  const { input, read } = control({ ...key, choices: key.choices.filter(fits) });
+  const choices = key.choices.filter(fits);
+  const { input, read } = control({ ...key, choices });
   input.onchange = () => onChange(read());
-  return html("label", { class: "field" }, label, input);
+  const hidden = key.choices.length > 0 && !choices.length;
+  return html("label", { class: "field", hidden }, label, input);
 }
 
 export class KeyFields {

@@ -26,16 +26,23 @@ function keysFrom2({ depth, algorithm, ...keys }) {
   };
 }
 
-// Its two trees shared all keys but the ordering.
+// Its two trees shared all keys but the ordering, and a preset forgot what it had replaced.
 function tableFrom2({ seats, series, comparison, ...table }) {
-  const seated = (seat) => ({ ...seat, agent: keysFrom2(seat.agent) });
+  const under = ({ preset }, ordering) => preset && { displaced: { ordering } };
+  const seated = ({ agent, ...seat }) => ({
+    ...seat,
+    agent: { ...keysFrom2(agent), ...under(agent, "tt+history-ads") },
+  });
   const { first, ...second } = comparison ?? {};
   const { depth, random: _, ...shared } = keysFrom2(second);
   return {
     ...table,
     seats: seats.map(seated),
     series: series && { ...series, tallies: series.tallies.map(seated) },
-    comparison: comparison && [{ ...shared, depth, ordering: first }, shared],
+    comparison: comparison && [
+      { ...shared, depth, ordering: first },
+      { ...shared, ...under(shared, "history-ads") },
+    ],
   };
 }
 
@@ -48,6 +55,7 @@ export function tabFrom2(state) {
 export const linesFrom2 = (records) =>
   records.map(({ time, result, ...record }) => ({
     record: { isLoaded: !record.names, ...record }, // version 1 has its names in its tags
+    length: record.moves.length,
     lately: record.moves.slice(-6),
     result,
     time,

@@ -93,7 +93,7 @@ export function showHint(text) {
   update({ ...NOTHING, hint: routeOf(move) });
   const button = [...$("off-board").children].find(({ value }) => value === text);
   button?.classList.add("hinted");
-  button?.scrollIntoView({ block: "nearest" });
+  (button ?? $("board")).scrollIntoView({ block: "nearest" });
 }
 
 export const showBoard = () => $("board").scrollIntoView({ block: "nearest" });

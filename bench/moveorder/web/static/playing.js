@@ -29,7 +29,12 @@ $("typing").onsubmit = action(async () => {
   // A move has many spellings, and the server knows which is its own.
   const position = positionOf(state.record, view.at);
   const meant = view.legal.find(({ name }) => name === text)?.text ?? text;
-  const { moves } = await ask("view", { ...position, moves: [...position.moves, meant] });
+  const refuse = (error) => {
+    const byNumber = view.legal.some((move) => move.name !== move.text); // as the server lists them
+    throw byNumber && !error.passed ? new Error(`“${text}” is none of the buttons' moves.`) : error;
+  };
+  const asked = { ...position, moves: [...position.moves, meant] };
+  const { moves } = await ask("view", asked).catch(refuse);
   await play(moves.at(-1), view);
   $("typed").value = "";
 });

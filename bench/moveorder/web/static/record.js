@@ -12,6 +12,7 @@ export const newRecord = (game, given = {}) => ({
   moves: [],
   efforts: [], // for each move played here: its source and its milliseconds
   comments: {},
+  isAnnotated: false, // here, and not only in its file
   tags: {},
   names: null, // by seat; the session fills them in
   isLoaded: false, // so its names are those of its file

@@ -30,8 +30,19 @@ function levelOf(agent) {
   return Object.keys(LEVELS).find((level) => fits(LEVELS[level])) ?? "Custom";
 }
 
-export const describeAgent = (agent) =>
-  levelOf(agent) === "Random" ? "Random" : `${levelOf(agent)}, ${settingOf(agent, "ordering")}`;
+// Its level and ordering, and whatever else sets it apart.
+export function describeAgent(agent) {
+  const level = levelOf(agent);
+  if (level === "Random") return level;
+  const { preset, ordering, ...keys } = inForce(agent);
+  const isTold = ([key, value]) =>
+    KNOWLEDGE.includes(key)
+      ? session.rules[key] !== null && !value
+      : !(key in (LEVELS[level] ?? {})) && value != null && value !== settingOf({ preset }, key);
+  const others = Object.entries(keys).filter(isTold).map((pair) => pair.join("="));
+  const named = preset ? [`preset=${preset}`, ordering] : [settingOf(agent, "ordering")];
+  return [level, ...named, ...others].filter(Boolean).join(", ");
+}
 
 const setSeat = (index, edit) =>
   change(({ seats }) => ({ seats: seats.with(index, { ...seats[index], ...edit(seats[index]) }) }));

@@ -23,7 +23,7 @@ export const isAtEnd = () => session.view.at === session.view.moves.length;
 export const seatAt = (ply) => session.view.turns[ply] ?? session.view.turns.at(-1);
 
 // A roll is among the moves, but is no ply.
-export const pliesTo = (at) => at - session.view.rolls.filter((roll) => roll < at).length;
+export const pliesTo = (at, { rolls } = session.view) => at - rolls.filter((roll) => roll < at).length;
 
 // A pass is no decision, so a person's is made for them.
 export const mustPass = () =>
@@ -33,9 +33,11 @@ export const mustPass = () =>
 export const mustRoll = () =>
   isAtEnd() && !session.state.paused && session.view.rolls.includes(session.view.at);
 
+const inOrder = (keys) => JSON.stringify(keys, Object.keys(keys).sort());
+
 // Whether a seat still holds the agent whose wins a series has counted.
 export const sitsFor = (seat, tally) =>
-  !seat.isPerson && JSON.stringify(seat.agent) === JSON.stringify(tally.agent);
+  !seat.isPerson && inOrder(seat.agent) === inOrder(tally.agent);
 
 export const newAgent = () => ({
   depth: 4,
@@ -121,7 +123,8 @@ async function adopt(state, edited) {
   const { record, seats, series } = state;
   const result = view.outcome && resultOf(view.outcome, rules.seats);
   const isNews = !series?.running && (record !== old?.record || edited.seats || edited.series);
-  const isListed = !isNews || keepGame({ record, seats, result, lately: view.names.slice(-6) });
+  const course = { result, length: pliesTo(view.moves.length), lately: view.names.slice(-6) };
+  const isListed = !isNews || keepGame({ record, seats, ...course });
   const isStored = keepTab(state) && isListed;
   if (wasStored && !isStored) tell("This browser does not store the game: save it before you go.");
   wasStored = isStored;

@@ -34,6 +34,7 @@ function show(fault, typedIn) {
   board.show(drawn);
   board.carry();
   $("setup-fault").textContent = fault ?? "";
+  if (fault) $("setup-fault").scrollIntoView({ block: "nearest" });
   $("setup-done").disabled = Boolean(fault);
   $("setup-undo").disabled = drafts.length < 2 && !isRefused;
 }

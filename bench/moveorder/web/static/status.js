@@ -62,7 +62,9 @@ function yours() {
   const { state, view, rules } = session;
   const people = rules.seats.filter((_, seat) => state.seats[seat].isPerson);
   if (people.length !== 1) return "";
-  const [{ name }, opener] = [people[0], rules.seats[view.turns[0]].name];
+  const first = view.turns.find((_, ply) => !view.rolls.includes(ply)); // a roll may decide it
+  const [{ name }, opener] = [people[0], rules.seats[first]?.name];
+  if (!opener) return `You play ${name}.`;
   return `You play ${name}, and ${name === opener ? "have" : `${opener} has`} the first move.`;
 }
 
@@ -82,7 +84,8 @@ listen(() => {
   $("why").textContent = why;
   const remarks = view.remarks.filter((line) => !why.toLowerCase().includes(line.toLowerCase()));
   // A game that cannot make a position from pieces may hold more than its board shows.
-  $("remarks").textContent = [...remarks, ...(rules.kinds.length ? [] : [view.text])].join("\n");
+  const mayHide = view.board.cells.length && !rules.kinds.length;
+  $("remarks").textContent = [...remarks, ...(mayHide ? [view.text] : [])].join("\n");
 
   const hasAgents = state.seats.some(({ isPerson }) => !isPerson);
   $("pause").textContent = state.paused ? "Resume" : "Pause";

@@ -61,16 +61,30 @@ const isWithin = (record, other) =>
   !record.claim &&
   Object.entries(record.comments).every(([ply, text]) => other.comments[ply] === text);
 
+// Whether it holds something that a person made, and was not only opened or watched.
+const isOwn = ({ record, lines = [] }) =>
+  record.efforts.some((effort) => effort?.source === "person") ||
+  (record.start !== null && !record.isLoaded) ||
+  record.isAnnotated ||
+  lines.some(isOwn);
+
+// A person's own games are the last to make room.
+function trimmed(games) {
+  if (games.length <= MOST_RECENT) return games;
+  const spare = games.slice(1).findLast((game) => !isOwn(game)) ?? games.at(-1);
+  return games.filter((game) => game !== spare);
+}
+
 // A game is one entry, which also holds the `lines` that were taken back from it.
 function withLine(games, line) {
   const earlier = games.find(({ record }) => record.id === line.record.id);
-  if (!earlier && !line.record.moves.length && line.record.start === null) return games;
+  if (!earlier && !line.length && line.record.start === null && !isOwn(line)) return games;
   const { lines: older = [], ...left } = earlier ?? line;
   const isKnown = older.some(({ record }) => isWithin(left.record, record));
   const lines = (isKnown ? older : [left, ...older])
     .filter(({ record }) => movesLost(record, line.record))
     .slice(0, MOST_RECENT);
-  return [{ ...line, lines }, ...games.filter((game) => game !== earlier)].slice(0, MOST_RECENT);
+  return trimmed([{ ...line, lines }, ...games.filter((game) => game !== earlier)]);
 }
 
 export const recentGames = () =>

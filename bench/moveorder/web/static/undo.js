@@ -4,10 +4,11 @@ import { $, count } from "./dom.js";
 import { action } from "./messages.js";
 import { showBoard } from "./moving.js";
 import { movesLost } from "./record.js";
-import { change, listen, session, tableOf } from "./session.js";
+import { change, listen, pliesTo, session, tableOf } from "./session.js";
 
 let losses = []; // the latest last
-let previous = null;
+let previous = null; // the state
+let previousView = null;
 let restored = null;
 
 function lossOf({ record, series }, state) {
@@ -15,12 +16,15 @@ function lossOf({ record, series }, state) {
   const isKept = isSameSeries || state.shelf !== previous.shelf; // a score waits with its game
   const wasScored = isSameSeries && series?.played < state.series?.played;
   if (state.record.id === restored?.id || wasScored) return null;
-  const lost = movesLost(record, state.record);
+  const end = record.moves.length;
+  const kept = end - movesLost(record, state.record);
+  const lost = pliesTo(end, previousView) - pliesTo(kept, previousView);
+  const left = lost ? `game of ${record.game} after ${count(lost, "move")}` : `position of ${record.game}`;
   const hadWork = lost || record.start !== null || Object.keys(record.comments).length;
   const parts = [
     record.id === state.record.id
       ? lost && `Took back ${count(lost, "move")}.`
-      : hadWork && `Left a game of ${record.game} after ${count(lost, "move")}.`,
+      : hadWork && `Left a ${left}.`,
     series?.played && !isKept && `Dropped the score of ${count(series.played, "game")}.`,
   ];
   return parts.filter(Boolean).join(" ");
@@ -61,7 +65,7 @@ listen(() => {
   else if (hasMoved && efforts.at(-1)?.source === "person") forget();
   const isOtherBoard = id !== previous?.record.id || state.flipped !== previous.flipped;
   const showsBoard = previous && isOtherBoard && !previous.series?.running;
-  [previous, restored] = [state, null];
+  [previous, previousView, restored] = [state, session.view, null];
   show();
   if (words) $("loss").scrollIntoView({ block: "nearest" });
   if (showsBoard) showBoard();
