@@ -58,7 +58,7 @@ class Session:
         self._declared: set[int] = set()
         self._plugin_files = PluginFiles(store, config.folder)
         self._is_upgrading = False
-        self._failures: list[str] = []
+        self.failures: list[str] = []
 
     def say(self, message: str) -> None:
         if self.options.progress:
@@ -90,6 +90,7 @@ class Session:
         if self.reads_files or keys.get("plugins"):
             keys = {"folder": os.path.relpath(self.config.folder, self.folder.resolve()), **keys}
         self.store.put("config", keys)
+        self.store.put("answer", [])  # an earlier run's would not fit these results
         folders.write_config(self.folder, keys)
 
     def run(self, title: str, work: Iterable[tuple[Series, Iterable[Job]]]) -> None:
@@ -110,7 +111,7 @@ class Session:
                 run_queues(queues, setup, self.workers, self.store, shown, self._plugin_files.note)
         for queue in queues:
             self.computed += queue.done
-            self._failures += [f"{titles[queue]}: {cause}" for cause in queue.failures]
+            self.failures += [f"{titles[queue]}: {cause}" for cause in queue.failures]
 
     def results(self, series: Series) -> dict[int, Any]:
         """By item, for work that cannot go on without them. Raises RunError if any job failed."""
@@ -128,12 +129,12 @@ class Session:
             else:
                 self.say("Nothing changed: the results equal those that the folder held.")
             self.store.put("earlier", "")
-        if self._failures:
+        if self.failures:
             if results and not self.options.writes_report:  # no folder will keep them
                 self.say(f"\n{results}\n")
             kept = f", and are error rows in {self.folder}" * self.options.writes_report
             raise RunError(
-                f"{len(self._failures):,} of the jobs failed{kept}. The first: {self._failures[0]}"
+                f"{len(self.failures):,} of the jobs failed{kept}. The first: {self.failures[0]}"
             )
 
     @cached_property

@@ -1,7 +1,7 @@
 """manifest.json: what a folder's files held when they were written, and who computed that."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from moveorder.jobs.folder import MANIFEST_NAME
 from moveorder.jobs.migrations import FORMAT_VERSION
 from moveorder.members.digests import digest
 from moveorder.report.csv_files import as_written, meaning
-from moveorder.report.tables import Block, Table
+from moveorder.report.tables import Block, as_json, from_json
 
 MAX_BYTES = 100_000_000
 
@@ -33,7 +33,7 @@ class Manifest:
             keys = json.loads(read_text(path, MAX_BYTES))
             if keys["format"] > FORMAT_VERSION:
                 raise StoreError(f"{path} has format {keys['format']}: use a newer moveorder")
-            tables = [each if isinstance(each, str) else Table(**each) for each in keys["tables"]]
+            tables = [from_json(each) for each in keys["tables"]]
             files = {
                 name: {"rows": int(own["rows"]), "hash": own["hash"]}
                 for name, own in keys["files"].items()
@@ -45,7 +45,7 @@ class Manifest:
     def write(self, folder: Path) -> None:
         keys = {"format": FORMAT_VERSION, "computed_by": self.computed_by, "files": self.files}
         lines = [f'"{key}": {json.dumps(value, sort_keys=True)}' for key, value in keys.items()]
-        tables = ",\n".join(json.dumps(block, default=asdict) for block in self.tables)
+        tables = ",\n".join(json.dumps(as_json(block)) for block in self.tables)
         text = ",\n".join([*lines, f'"tables": [\n{tables}\n]'])
         write_file(folder / MANIFEST_NAME, f"{{\n{text}\n}}\n")
 

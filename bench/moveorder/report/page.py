@@ -68,8 +68,11 @@ _TEMPLATES.tests["picture"] = lambda part: isinstance(part, Picture)
 
 def page_html(results: Any, images: Mapping[str, bytes], failures: Mapping[str, str]) -> str:
     """Of `Results`. A picture without a PNG in `images` is left out, or replaced by its failure."""
+    first, *others = results.report.sections
+    opening = [Section("", results.answer), Section("The run", first.parts)]
     return _TEMPLATES.get_template("report.html").render(
         results=results,
+        sections=[*(opening if results.answer else [first]), *others],
         images={name: base64.b64encode(png).decode() for name, png in images.items()},
         failures=failures,
         config=tomli_w.dumps(results.config),

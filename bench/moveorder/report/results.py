@@ -1,7 +1,7 @@
 """The results of a run of any kind, and the files that are made from them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from moveorder.report import latex, tables
 from moveorder.report.csv_files import write_csv
 from moveorder.report.figures import Picture
 from moveorder.report.manifest import Manifest, entry
-from moveorder.report.page import Report, Section, failure_note, notebook_html, page_html
+from moveorder.report.page import Report, failure_note, notebook_html, page_html
 from moveorder.report.saved import Saved
 from moveorder.report.screen import screen
 
@@ -43,6 +43,7 @@ class Results:
         self.provenance: list[Mapping[str, str]] = []  # of each run that the store has seen
         self.computed_by: list[str] = []  #: The releases of moveorder that computed the rows.
         self.saved: Saved | None = None  # the files, where they are the record
+        self.answer: list[tables.Block] = []  # to a larger question that the run served
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -51,6 +52,7 @@ class Results:
             with Store(folder) as store:
                 if (document := store.get(cls._document)) is not None:
                     results = cls._from_store(folder, store, document)
+                    results.answer = [*map(tables.from_json, store.get("answer") or [])]
                     results.provenance = store.versions("provenance")
                     latest = results.provenance[-1]["moveorder"]
                     results.computed_by = sorted(store.computed_by()) or [latest]
@@ -99,14 +101,7 @@ class Results:
                 raise
             except Exception as error:
                 failures[name] = failure_note(f"The figure {name}", error)
-        self._drawn = images, failures
-        write_file(out / "report.html", page_html(self, *self._drawn))
-
-    def open_page_with(self, blocks: Sequence[tables.Block]) -> None:
-        # After `write`, for a run that served a larger question, whose answer must come first.
-        first, *others = self.report.sections
-        self.report.sections = [Section("", blocks), Section("The run", first.parts), *others]
-        write_file(self.folder / "report.html", page_html(self, *self._drawn))
+        write_file(out / "report.html", page_html(self, images, failures))
 
     def __str__(self) -> str:
         return screen(self.report.brief, self.report.minor)

@@ -5,7 +5,7 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from rich.cells import cell_len
@@ -50,6 +50,14 @@ class Table:
 
 Block = Table | str
 Row = dict[Any, Any]
+
+
+def as_json(block: Block) -> Any:
+    return block if isinstance(block, str) else asdict(block)
+
+
+def from_json(kept: Any) -> Block:
+    return kept if isinstance(kept, str) else Table(**kept)
 
 
 def records(frame: "pd.DataFrame") -> list[Row]:

@@ -13,6 +13,7 @@ from moveorder.jobs.tasks import Task
 from moveorder.members import registry
 from moveorder.members.plugins.failures import PluginGuard
 from moveorder.report.results import Results
+from moveorder.report.tables import Block, as_json
 
 PILOT_SECONDS = 0.2
 PILOT_GAMES = 10
@@ -28,6 +29,7 @@ class Study(Generic[Plan, Found]):
     pilot: Callable[[Plan, RunOptions], str]  # says how long that would take
     load: Callable[[Path], Found]
     fault: Callable[[Found], str | None] = lambda _: None  # why results cannot be trusted
+    answer: Callable[[Found], list[Block]] = lambda _: []  # what its page must open with
 
     @PluginGuard()
     def run(self, config: ConfigFile, options: RunOptions) -> Found:
@@ -40,10 +42,14 @@ class Study(Generic[Plan, Found]):
                 session.say(f"Computed {counted(session.computed, 'new result')}.{drawing}")
                 del plan  # its trials are freed before the report reads them again
                 results = self.load(session.folder)
+                fault = self.fault(results)
+                if not (fault or session.failures):
+                    results.answer = self.answer(results)
+                    session.store.put("answer", [*map(as_json, results.answer)])
                 if options.writes_report:
                     results.write(figures=options.figures)
                 session.conclude(results)
-        if fault := self.fault(results):
+        if fault:
             raise RunError(fault)
         return results
 

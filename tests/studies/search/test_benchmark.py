@@ -227,8 +227,11 @@ def test_the_command_leaves_a_record_and_times_each_run_afresh(tmp_path, monkeyp
     again = command("killer")
     assert "Computed 0 new" in again.err
     assert "no score" in again.out
-    opening = (tmp_path / "results/benchmark-quick/report.html").read_text().split("<p>")[1]
-    assert f"killer needs {entry['scores'][-1]['work']:.3f} times" in opening
+    page = tmp_path / "results/benchmark-quick/report.html"
+    written = page.read_text()
+    assert f"killer needs {entry['scores'][-1]['work']:.3f} times" in written.split("<p>")[1]
+    mo.load(page.parent).write(figures=False)
+    assert page.read_text() == written
     assert "Computed 24 new" in command("history").err  # History-ADS too
 
 

@@ -69,6 +69,8 @@ def test_workers_and_interruptions_change_nothing(tmp_path, capsys):
     assert "<p>The best of 18 tries: sum(" in (tmp_path / "report.html").read_text()
     again = mo.run(tmp_path / "config.toml", tmp_path / "again", **QUIET)
     assert again.summary.equals(mo.load(tmp_path).summary)
+    mo.run(CONFIG | {"orderings": ["none"]}, tmp_path, **QUIET)
+    assert "The best of" not in (tmp_path / "report.html").read_text()
 
 
 def test_a_cluster_gives_the_same():

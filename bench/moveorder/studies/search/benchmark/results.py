@@ -36,8 +36,8 @@ class Benchmark:
     ) -> None:
         self.name = suite.name()  #: The benchmark's version and checksum.
         self.entries, self._positions = entries, positions
-        self._cases = [c for c in cases if any(c in entry.costs for entry in entries or shipped)]
-        if not self._cases:
+        self._asked = cases
+        if not entries and not any(case in entry.costs for entry in shipped for case in cases):
             raise InputError("no built-in ordering has current rows: run make leaderboard")
         own = {entry.ordering for entry in entries}
         self._rivals = [entry for entry in shipped if entry.ordering not in own]
@@ -113,6 +113,11 @@ class Benchmark:
 
     def _repr_html_(self) -> str:
         return notebook_html(self._blocks(is_brief=False))
+
+    @property
+    def _cases(self) -> list[Case]:
+        scored = self.entries or self._rivals
+        return [case for case in self._asked if any(case in entry.costs for entry in scored)]
 
     @property
     def _labels(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from moveorder.games.position import game
 from moveorder.jobs.session import RunOptions, Session
 from moveorder.members.digests import digest
 from moveorder.report.statistics import FEWEST, Floats, floats, log_ratios
+from moveorder.report.tables import Block
 from moveorder.search.subject import flag
 from moveorder.studies.search.benchmark import suite
 from moveorder.studies.search.benchmark.entries import BASELINE, Cost, Entry, entries_of, shipped
@@ -62,16 +63,14 @@ def benchmark(
     if not entries and positions != "test":
         raise InputError("name an ordering: the built-in ones have rows for the test half only")
     folder = None if out is None else expanded(Path(out))
+    found = Benchmark(entries, shipped() if positions == "test" else [], cases, positions)
     if entries:
         with tempfile.TemporaryDirectory() as temporary:
             place, keeps = folder or Path(temporary), folder is not None
             options = RunOptions(place, jobs, scheduler, True, progress, keeps, figures)
-            run = _measure(entries, cases, positions, trials, flag("timed", timed), source, options)
-    found = Benchmark(entries, shipped() if positions == "test" else [], cases, positions)
+            _measure(found, cases, positions, trials, flag("timed", timed), source, options)
     if folder:
         found.write(folder, figures=figures)
-    if folder and entries:
-        run.open_page_with(found.opening())
     return found
 
 
@@ -96,15 +95,16 @@ def chosen_cases(cases: list[Case], tracks: Names, games: Names) -> list[Case]:
 
 
 def _measure(
-    entries: list[Entry],
+    found: Benchmark,
     cases: list[Case],
     positions: str,
     trials: int | None,
     is_timed: bool,
     source: ConfigFile,
     options: RunOptions,
-) -> SearchResults:
+) -> None:
     """Fill in the entries' costs."""
+    entries = found.entries
     variants: dict[Case, dict[str, str]] = {case: {} for case in cases}
     baseline = {BASELINE: suite.SETTINGS["baseline"]} if is_timed else {}
     for entry in entries:
@@ -115,19 +115,26 @@ def _measure(
     keys |= {"title": f"Benchmark {suite.name()}, {positions} positions", "claims": []}
     keys["cases"] = [_table(case, variants[case]) | {"trials": len(given[case])} for case in given]
     company = digest(*(entry.revision() for entry in entries))
-    study = replace(SEARCH, compute=partial(_compute, given, positions, company))
-    results = study.run(replace(source, keys=keys), options)
-    grouped = results.trials.groupby(["group", "case", "variant"])
-    for case, known in given.items():
-        here = {name: grouped.get_group((case.track, case.label, name)) for name in variants[case]}
-        frozen, timing = floats([trial.work for trial in known]), here.get(BASELINE)
-        if timing is not None and not np.array_equal(_work(timing, frozen), frozen):
-            raise RunError(f"History-ADS does other work in {case} than {suite.name()} says")
-        for entry in (entry for entry in entries if entry.label in here):
-            own = here[entry.label]
-            time = _time(own, here[BASELINE]) if is_timed else math.nan
-            entry.costs[case] = Cost(_work(own, frozen), time, bool(own["glances"].any()))
-    return results
+
+    def answer(results: SearchResults) -> list[Block]:
+        for names, rows in results.trials.groupby(["group", "case"]):
+            [case] = (case for case in given if (case.track, case.label) == names)
+            _note_costs(entries, case, floats([trial.work for trial in given[case]]), rows)
+        return found.opening() if options.writes_report else []
+
+    study = replace(SEARCH, compute=partial(_compute, given, positions, company), answer=answer)
+    study.run(replace(source, keys=keys), options)
+
+
+def _note_costs(entries: Sequence[Entry], case: Case, frozen: Floats, rows: pd.DataFrame) -> None:
+    by_label = dict(list(rows.groupby("variant")))
+    timing = by_label.get(BASELINE)
+    if timing is not None and not np.array_equal(_work(timing, frozen), frozen):
+        raise RunError(f"History-ADS does other work in {case} than {suite.name()} says")
+    for entry in (entry for entry in entries if entry.label in by_label):
+        own = by_label[entry.label]
+        time = math.nan if timing is None else _time(own, timing)
+        entry.costs[case] = Cost(_work(own, frozen), time, bool(own["glances"].any()))
 
 
 def _table(case: Case, variants: dict[str, str]) -> dict[str, Any]:

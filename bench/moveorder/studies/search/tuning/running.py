@@ -17,7 +17,7 @@ from moveorder.formats.files import expanded
 from moveorder.jobs.session import RunOptions, Session
 from moveorder.members.parameters import whole_number
 from moveorder.report.statistics import FEWEST
-from moveorder.report.tables import records
+from moveorder.report.tables import Block, records
 from moveorder.search.subject import flag, overlay
 from moveorder.studies.search.benchmark import running as benchmark
 from moveorder.studies.search.benchmark import suite
@@ -72,11 +72,10 @@ def tune(
     with tempfile.TemporaryDirectory() as temporary:
         folder, keeps = expanded(Path(out or temporary)), out is not None
         options = RunOptions(folder, jobs, scheduler, recompute, progress, keeps, figures)
-        results = replace(SEARCH, plan=tuner.plan, compute=tuner.compute).run(source, options)
-    found = Tuning(tuner.space.spelt(tuner.best), pd.DataFrame(tuner.tried), results)
+        study = replace(SEARCH, plan=tuner.plan, compute=tuner.compute, answer=tuner.answer)
+        found = tuner.found(study.run(source, options))
     if keeps:
         found.write(folder)
-        results.open_page_with(found.opening())
     return found
 
 
@@ -145,6 +144,12 @@ class Tuner:
         if self.goes_deeper:
             spent = len(self.tried) * sum(len(found.trials) for found in tuning) / len(tuning)
             self._measure(session, [*parts, *self._deeper(testing, results, spent)], claims)
+
+    def found(self, results: SearchResults) -> Tuning:
+        return Tuning(self.space.spelt(self.best), pd.DataFrame(self.tried), results)
+
+    def answer(self, results: SearchResults) -> list[Block]:
+        return self.found(results).opening()
 
     def _optimise(self, session: Session, sets: Sequence[TrialSet]) -> None:
         """Run again, it asks for the same tries, and finds their results in the store."""
