@@ -11,8 +11,9 @@ from moveorder.jobs.store import Store
 from moveorder.jobs.tasks import BATCH_SECONDS, Batch, Finished, Job, Task, WorkerSetup
 from moveorder.jobs.workers import Crashed, Workers
 
-UNSAVED_SECONDS = 0.04  # of work. Each write waits for the disk, so small results gather
+# Each write waits for the disk, so results gather, until they are so many or took so long.
 UNSAVED_RESULTS = 60
+UNSAVED_SECONDS = 0.04
 LARGEST_BATCH = 4000
 CRASHES_TO_FAIL = 3
 FAILURES_TO_GIVE_UP = 5

@@ -27,11 +27,6 @@ cdef struct Board:
     uint64_t discs[2]
 
 
-cdef struct Runs:
-    Lines up  # the enemy discs in an unbroken run from a seed, towards higher squares
-    Lines down
-
-
 cdef inline Lines step_of(int part) noexcept nogil:
     """Along the row, the column and both diagonals."""
     return by_line(part, 1, 8, 7, 9)
@@ -42,7 +37,8 @@ cdef inline Lines passable(int part, uint64_t enemy) noexcept nogil:
     return on_lines(enemy) & by_line(part, NOT_A & NOT_H, ~0ULL, NOT_A & NOT_H, NOT_A & NOT_H)
 
 
-cdef inline void find_runs(int part, uint64_t seeds, uint64_t enemy, Runs* runs) noexcept nogil:
+cdef inline Lines beyond_runs(int part, uint64_t seeds, uint64_t enemy) noexcept nogil:
+    """One step past each enemy disc in an unbroken run from a seed."""
     cdef Lines step = step_of(part), open_to = passable(part, enemy)
     cdef Lines double_step = step + step
     cdef Lines pairs_up = open_to & (open_to << step)
@@ -54,17 +50,14 @@ cdef inline void find_runs(int part, uint64_t seeds, uint64_t enemy, Runs* runs)
     for _ in range(2):
         up |= pairs_up & (up << double_step)
         down |= pairs_down & (down >> double_step)
-    runs.up = up
-    runs.down = down
+    return (up << step) | (down >> step)
 
 
 cdef inline uint64_t playable(uint64_t own, uint64_t enemy) noexcept nogil:
     cdef uint64_t ends = 0
-    cdef Runs runs
     cdef int part
     for part in range(PASSES):
-        find_runs(part, own, enemy, &runs)
-        ends |= any_line((runs.up << step_of(part)) | (runs.down >> step_of(part)))
+        ends |= any_line(beyond_runs(part, own, enemy))
     return ends & ~(own | enemy)
 
 

@@ -34,6 +34,7 @@ cdef enum:
 cdef enum:
     DOUBLING = 256  # the score that doubles a move's chance to cut
     HORIZON = 6  # with more plies still to come, a limit will probably end the search first
+    SMALL_TREE = 6  # plies
     FULL_LESSON = 6  # from this depth a history goes a quarter of the way, and below it less
 
 cdef int64_t TIER = 1LL << 36  # above any model's score
@@ -177,7 +178,7 @@ cdef inline bint learns_at(Policy policy, const Node* node) noexcept nogil:
 
 cdef inline bint has_histories(Policy policy, const Node* node) noexcept nogil:
     """Without a table, they add nothing to a trained head start, and only noise to a small tree."""
-    cdef bint pay = has_table(node) or not policy.is_trained and policy.course.plies > HORIZON
+    cdef bint pay = has_table(node) or not policy.is_trained and policy.course.plies > SMALL_TREE
     return pay and node.ply and policy.lessons.settings.history
 
 
