@@ -47,6 +47,7 @@ FLAGS += ["-fno-tree-slp-vectorize"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", *SANITIZERS]
+    INLINING = []
 if STANDARD_CPP:
     FLAGS += ["-std=c++20", "-DMO_STANDARD_CPP", "-Wno-deprecated-enum-float-conversion"]
 MSVC_FLAGS = ["/O2", "/std:c++20", "/utf-8", "/bigobj", "/DMO_GLUE="]

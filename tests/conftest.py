@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -39,3 +40,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.removeprefix("tests/").startswith(SLOW):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """What was imported and collected is no garbage, and looking through it takes long."""
+    gc.freeze()

@@ -106,6 +106,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
 def _new_pool() -> ProcessPoolExecutor:
     # loky would take a large table for a leak, and restart the worker.
     environment = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(10**15)}
+    environment["OPENBLAS_NUM_THREADS"] = "1"  # or NumPy starts a thread for each core in each
     return ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),), env=environment)
 
 
