@@ -82,11 +82,16 @@ def test_the_list_of_games_names_the_extra_that_brings_more(open_tab, serve, mon
         )
 
 
-def test_a_score_that_waits_with_its_game_is_not_said_to_be_dropped(tab):
+def test_a_score_is_of_the_agents_games_and_waits_with_its_game(tab):
     tab.choose_game("virus")
     tab.set_number("move_limit", 1)
     tab.play_series(2)
     caption = tab.page.locator("#score caption")
+    expect(tab.message).to_contain_text("ended before an agent had moved")
+    expect(tab.page.locator("#series-start")).to_be_visible()
+    expect(caption).to_contain_text("0 of 2")
+    tab.page.locator("#series-opening").fill("0")
+    tab.play_series(2)
     expect(caption).to_contain_text("2 of 2")
     tab.choose_game("othello")
     expect(tab.loss).to_have_text(re.compile(r"^Left a game .* moves\.$"))
@@ -112,7 +117,6 @@ def test_a_roll_is_no_move_in_any_notice(tab):
     tab.press("Take back")
     expect(tab.loss).to_have_text("Took back 1 move.")
 
-    expect(tab.seat(0).locator("[name=preset]").locator("..")).to_have_attribute("hidden", "")
     tab.press("Inspect")
     expect(page.locator("#treeless")).to_be_visible()
     expect(page.locator("#comparison")).to_be_hidden()

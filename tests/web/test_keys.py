@@ -79,6 +79,15 @@ def test_a_preset_comes_off(tab):
     expect(ordering).to_have_value(before)
     expect(seat.locator("[name=algorithm]")).to_have_value("alpha-beta")
 
+    tab.choose_game("uniform-tree")
+    seat.get_by_label("preset").select_option("classic")
+    expect(ordering).to_have_value(PRESETS["classic"]["ordering"])
+    tab.set_number("outcomes", 2)  # under chance, which no preset fits
+    expect(seat.get_by_label("preset").locator("option")).to_have_text(["none"])
+    seat.get_by_label("preset").select_option("none")
+    expect(ordering).to_have_value(before)
+
+    tab.choose_game("checkers")
     tab.press("Inspect")
     for preset, shown in ("fast", PRESETS["fast"]["ordering"]), ("none", "history-ads"):
         tab.key(1, "preset").select_option(preset)

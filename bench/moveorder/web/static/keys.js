@@ -42,7 +42,8 @@ export const settingOf = (given, name) =>
 
 // `read()` gives the control's value, or null while it is empty.
 export function control({ name, kind, choices, range, value }) {
-  if (choices.length) {
+  // Where no preset fits, one that was chosen under other rules must still come off.
+  if (choices.length || name === "preset") {
     const listed = value === null ? [null, ...choices.map(parsed)] : choices.map(parsed);
     const input = html(
       "select",
@@ -82,11 +83,9 @@ function field(key, use, label, onChange) {
   if (offers)
     return specField(label, key.name, "", offers, (spec) => onChange(spec.trim() || null));
   const fits = (choice) => key.name !== "preset" || session.rules.presets.includes(choice);
-  const choices = key.choices.filter(fits);
-  const { input, read } = control({ ...key, choices });
+  const { input, read } = control({ ...key, choices: key.choices.filter(fits) });
   input.onchange = () => onChange(read());
-  const hidden = key.choices.length > 0 && !choices.length;
-  return html("label", { class: "field", hidden }, label, input);
+  return html("label", { class: "field" }, label, input);
 }
 
 export class KeyFields {

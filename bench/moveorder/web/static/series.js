@@ -2,9 +2,11 @@
 
 import { ask } from "./api.js";
 import { $ } from "./dom.js";
-import { action, complain } from "./messages.js";
+import { action, complain, tell } from "./messages.js";
 import { chance, newRecord, positionOf } from "./record.js";
-import { change, isAtEnd, listen, session } from "./session.js";
+import { change, isAtEnd, listen, pliesTo, session } from "./session.js";
+
+const UNPLAYED = "This game ended before an agent had moved, so the series stops. Choose fewer random plies.";
 
 const rotated = (list) => [list.at(-1), ...list.slice(0, -1)];
 
@@ -36,9 +38,12 @@ $("series-stop").onclick = action(() =>
 
 $("pace").onchange = action(() => change(() => ({ pace: Number($("pace").value) })));
 
+const isUnplayed = ({ opening }) => pliesTo(session.view.moves.length) <= opening;
+
 function score({ record, seats, series, paused }) {
   const { outcome } = session.view;
   if (!series?.running || !outcome || paused || !isAtEnd()) return null;
+  if (isUnplayed(series)) return { series: { ...series, running: false } };
   const tallies = series.tallies.map((tally, seat) => ({
     ...tally,
     name: seats[seat].name,
@@ -60,6 +65,7 @@ listen(() => {
   $("series-start").hidden = Boolean(series?.running);
   $("series-stop").hidden = !series?.running;
   if (score(session.state)) {
+    if (isUnplayed(series)) tell(UNPLAYED, "fault");
     const goOn = () => change((state) => state.record.id === record.id && score(state));
     setTimeout(() => goOn().catch(complain), 3 * pace);
   }
