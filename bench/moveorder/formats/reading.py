@@ -63,8 +63,7 @@ class _Stream:
         if isinstance(error, OtherGameError):
             return error
         for other, first in _readings(_built_in_games(), self._source):
-            # Any number is a uniform tree's position.
-            if other != self.game and other.name != "uniform-tree" and _is_telling(first):
+            if other != self.game and _is_telling(first):
                 return OtherGameError(f"{error}. It reads as {other}, not as {self.game}")
         return error
 
@@ -160,8 +159,10 @@ def _readings(games: Iterable[Rules], source: Source) -> Iterator[tuple[Rules, R
 
 
 def _is_telling(record: Record) -> bool:
-    """A move or two can be legal anywhere."""
-    return not isinstance(record, GameRecord) or len(record.moves) > 3
+    """A move or two can be legal anywhere, and any number is the seed of some tree."""
+    if isinstance(record, GameRecord):
+        return len(record.moves) > 3
+    return not re.fullmatch(r"[-0-9 ]+ [A-Z]", str(record.position))
 
 
 def _declared_games(source: Source) -> Iterator[Rules]:

@@ -135,22 +135,22 @@ def test_tables_as_people_keep_them(analysed, text):
     ]
 
 
-@pytest.mark.parametrize(
-    "footer",
-    [
-        "Total nodes,700,350\nGeo. mean,200,100\nStd dev,153,76\nMax,400,200\nRatio,1,0.5",
-        "Summe,700,350\nMittelwert,233.3,116.7",
-        ",700,350",
-    ],
-)
-def test_a_total_is_no_trial(analysed, footer):
+def test_a_total_is_no_trial(analysed):
+    footer = "Total nodes,700,350\nGeo. mean,200,100\nStd dev,153,76\nMax,400,200\nRatio,1,0.5"
     results = analysed(f"P,old,new\nMax Lange,100,50\nRuy,200,100\nSlav,400,200\n{footer}\n")
     assert list(results.trials["position"]) == ["Max Lange", "Ruy", "Slav"] * 2
     assert f"sum up the others: {footer.partition(',')[0]}" in results.config["note"]
 
 
-def test_a_trial_that_happens_to_be_one_variants_total_stays(analysed):
-    assert len(analysed("P,old,new\na,1,1\nb,2,2\nc,4,4\nd,7,8\n").trials) == 8
+@pytest.mark.parametrize("footer", ["Summe,700,350", "Mittelwert,233.3,116.7", ",700,350"])
+def test_a_row_that_may_be_a_total_is_asked_about(analysed, footer):
+    with pytest.raises(mo.StoreError, match=r"line 5: .* has the sum or the mean"):
+        analysed(f"P,old,new\nMax Lange,100,50\nRuy,200,100\nSlav,400,200\n{footer}\n")
+
+
+@pytest.mark.parametrize("last", ["Slav,7,8", "d,7,7", "Slav 2,7,7"])
+def test_a_trial_that_happens_to_be_a_sum_stays(analysed, last):
+    assert len(analysed(f"P,old,new\na,1,1\nb,2,2\nc,4,4\n{last}\n").trials) == 8
 
 
 def test_a_count_that_is_left_out_leaves_its_pair(analysed):

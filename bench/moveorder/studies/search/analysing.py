@@ -90,7 +90,7 @@ def _read(source: Path | pd.DataFrame, case: str, metric: str) -> tuple[pd.DataF
             seconds = pd.to_numeric(table["seconds"], errors="coerce").to_numpy()
             trials["nanoseconds"] = pd.Series(seconds * 1e9).round().astype("Int64")
         return trials, {}
-    table, totals = without_totals(plain_table.headed(table, origin, [metric]))
+    table, totals = without_totals(plain_table.headed(table, origin, [metric]), origin)
     files.require(table, (), origin)
     rows = plain_table.as_trials(table, origin, case, metric)
     is_guessed = rows.pop(plain_table.GUESSED) == "True"

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from moveorder.errors import StoreError, quote
 from moveorder.formats.sheets import plain
 
 _DONE = "(searched|visited|expanded|explored|evaluated)"
@@ -33,16 +34,17 @@ def sums_up(names: "pd.Series[str]") -> "pd.Series[bool]":
     return names.str.fullmatch(_SUMMING, case=False)
 
 
-def without_totals(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def without_totals(table: pd.DataFrame, origin: str) -> tuple[pd.DataFrame, list[str]]:
     """The rows of single trials, and the names of the others."""
     rows = table.reset_index(drop=True).assign(case=[*table.get("case", [""] * len(table))])
     names = rows["trial"].mask(rows["trial"] == "", rows["case"] + rows["variant"])
     totals = rows["trial"].replace("", "(no name)")
     rows = rows[~sums_up(names) & ~names.str.fullmatch(_STATISTIC, case=False)]
-    for _ in range(_FOOTER):
-        if not (found := _repeats_figures(rows)).any():
-            break
-        rows = rows[~found]
+    for at in rows.index[_repeats_figures(rows)]:
+        raise StoreError(
+            f"{origin}, {table.index.name} {table.index[at]}: {quote(names[at])} has the sum or "
+            "the mean of the rows above. Call it total, or if it is a trial, number it"
+        )
     return table.iloc[rows.index], [*totals.drop(rows.index).unique()]
 
 
@@ -52,6 +54,7 @@ def _repeats_figures(rows: pd.DataFrame) -> "pd.Series[bool]":
     own = nodes.fillna(0).groupby([rows["case"], rows["variant"]])
     above, count = own.cumsum() - nodes, own.cumcount()
     is_mean = ((above / count - nodes).abs() < 1) & (own.cummax() > nodes + 1)
-    is_last = (own.cumcount(ascending=False) < _FOOTER) & ~rows["trial"].str.contains("[0-9]")
+    is_numbered = rows["trial"].str.contains("[0-9]|^[A-Za-z]$")
+    is_last = (own.cumcount(ascending=False) < _FOOTER) & ~is_numbered
     is_total = is_last & (count >= 3) & (nodes > 0) & ((above == nodes) | is_mean)
     return is_total.groupby([rows["case"], rows["trial"]]).transform("all")
