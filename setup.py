@@ -1,5 +1,6 @@
 """Finds the packages and compiles the Cython core. Everything else is in pyproject.toml."""
 
+import gc
 import os
 import platform
 import re
@@ -136,6 +137,7 @@ class BuildCore(build_ext):
     def build_extensions(self) -> None:
         from Cython.Build import cythonize  # slow to import, and pip runs this file several times
 
+        gc.set_threshold(100_000)  # Cython makes many objects and little garbage: a third quicker
         translated = cythonize(
             self.extensions,
             include_path=[str(ROOT)],

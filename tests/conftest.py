@@ -8,6 +8,7 @@ from moveorder.report.figures import Picture
 
 # A shell starts background jobs with Ctrl-C ignored, and the tests of it would then never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(100_000)  # as the command line does
 
 
 @pytest.fixture(autouse=True)
@@ -40,8 +41,3 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.removeprefix("tests/").startswith(SLOW):
             item.add_marker(pytest.mark.slow)
-
-
-def pytest_collection_finish():
-    """What was imported and collected is no garbage, and looking through it takes long."""
-    gc.freeze()

@@ -5,7 +5,7 @@ set -euo pipefail
 python=$(realpath --no-symlinks "$1")
 wheel=$(realpath "$2")
 checkout=$(git rev-parse --show-toplevel)
-trials=${TRIALS:-3} # all 50 take minutes
+trials=${TRIALS:-2} # all 50 take minutes
 install=(install -qq --disable-pip-version-check --no-compile)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -23,7 +23,7 @@ END
     "$scratch"/*.whl -r "$scratch/lowest.txt" httpx hypothesis playwright pytest
 
 "$scratch/venv/bin/moveorder" run quick --out "$scratch/old" > /dev/null
-"$python" -m moveorder run quick --out "$scratch/new" > /dev/null
+"$python" -m moveorder run quick --no-figures --out "$scratch/new" > /dev/null
 diff "$scratch/old/tables.md" "$scratch/new/tables.md"
 "$scratch/venv/bin/moveorder" search --help | grep -F ' [required]' # not escaped, as \[required]
 
