@@ -24,7 +24,7 @@ from moveorder.studies.search.report.timings import timing_tables, timings
 from moveorder.studies.search.report.verdict import verdict
 
 MOST_IN_BRIEF = 3  # lists of positions
-_MINOR_COLUMNS = ("Cliff's delta", "Of totals", "Lowest case", "Highest case", "Wilcoxon p")
+_MINOR = "Cliff's delta", "Of totals", "Lowest case", "Highest case", "Wilcoxon p", "W-T-L"
 _DROPPED = "Ended", "Repeats", "Bad", "Unused", "In test"
 _GENERATED = (
     "Generated trials are seeded games, and how they are played is our reconstruction: the "
@@ -64,7 +64,7 @@ class SearchReport(Report):
         }
         untimed = verdict(analysis, timed=False)
         self.blocks = [*errors, *before, untimed, *after, *self._of(*self._parts)]
-        self.minor = [*_MINOR_COLUMNS, *(b for b in self._of("paper") if isinstance(b, str))]
+        self.minor = [*_MINOR, *(b for b in self._of("paper") if isinstance(b, str))]
         costs, achieved = [*self._of("theory", "ratios"), *self.timings], self._of("quality")
         self.brief = [*achieved, *costs] if analysis.goal else [*costs, *achieved]
         self.brief += self._of("depths", "claims", "paper", "why")
