@@ -102,6 +102,17 @@ def test_figures_are_kept(tmp_path):
     assert (texts(record.moves), record.tags) == ("f5 d6", {"Note": "007; +2; 0.5"})
 
 
+@pytest.mark.parametrize(("game", "line"), [("chess", "e4,e5,0-0"), ("othello", "f5\td6\t33")])
+def test_a_bad_last_move_is_no_figure(game, line):
+    with pytest.raises(mo.FileError, match="move 3"):
+        parse_games(game, line)
+
+
+def test_a_named_game_keeps_its_result():
+    (record,) = parse_games("othello", "Tiger, f5 d6, 0-1")
+    assert (record.tags, record.winner) == ({"Event": "Tiger"}, 1)
+
+
 @pytest.mark.parametrize("line", ["1,4455", "1\t4455", "12 4455", "4455,18,1234"])
 def test_a_number_in_another_cell_is_no_move(line):
     with pytest.raises(mo.FileError, match="which number of"):

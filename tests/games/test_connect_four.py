@@ -107,6 +107,7 @@ def test_a_score_counts_the_winners_stones(tmp_path):
     ("line", "message"),
     [
         ("4455 20", "out of reach"),
+        ("4455 -20", "out of reach"),
         ("4485 1", "move 3"),
         ("4444444 1", "move 7"),
         ("1212121 -18", "game is over"),
@@ -115,6 +116,12 @@ def test_a_score_counts_the_winners_stones(tmp_path):
 def test_a_bad_line_is_named(tmp_path, line, message):
     with pytest.raises(mo.FileError, match=f"line 2: .*{message}"):
         read(tmp_path, f"4455 18\n{line}\n")
+
+
+def test_a_named_line_keeps_its_score(tmp_path):
+    plain, named = read(tmp_path, "4455 +18\nDouble threat: 4455 +18\n")
+    assert (named.name, named.score) == ("Double threat", plain.score)
+    assert plain.score
 
 
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="the public samples are absent")

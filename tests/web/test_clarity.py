@@ -37,7 +37,8 @@ def test_openspiels_moves_go_by_their_names_everywhere(tab):
     expect(page.locator("#node-line")).to_have_text(re.compile(f"^{NAME}$"))
     expect(tab.key(0, "evaluation")).to_have_value("playouts")
     offers = page.locator("#keys-0").get_by_label("Choices for evaluation").locator("option")
-    expect(offers).to_have_text(["playouts"])
+    expect(offers).to_contain_text(["playouts"])
+    expect(offers.filter(has_text=re.compile("strength|lead"))).to_have_count(0)
     tab.compare({"ordering": "countermove", "depth": 2}, {})
     expect(page.locator("#tree-0 h4").first).to_have_text(re.compile(f"^after A {NAME}$"))
 

@@ -81,8 +81,8 @@ def _read_named(notation: Notation, line: str) -> Record | None:
         return read_entry(notation, unquoted(line))
     except InputError as error:
         refusal = error
-    line, ids, scores = _without_figures(notation, _BULLET.sub("", line))
-    for text, name in _without_name(notation, line):
+    line = _BULLET.sub("", line)
+    for text, name, ids, scores in _readings(notation, line):
         with suppress(InputError):
             quoted = _QUOTED.fullmatch(text)
             entry = read_entry(notation, quoted[1] if quoted else text.rstrip(",; \t"))
@@ -93,7 +93,8 @@ def _read_named(notation: Notation, line: str) -> Record | None:
                 entry.name, *others = [*filter(None, [entry.name, name, *ids])] or [""]
                 entry.notes += (*others, *scores)
                 return entry
-            if entry:
+            # Where each move has a cell, a figure may be a mistyped one.
+            if entry and not (scores and re.search(_cell_ends(notation), text)):
                 tags = {"Event": name, "Note": "; ".join(ids + scores), **entry.tags}
                 return replace(entry, tags={tag: value for tag, value in tags.items() if value})
     if isinstance(refusal, PositionError) and _WORD.search(line) and _NAME.fullmatch(line):
@@ -123,6 +124,16 @@ def _refuse_a_loose_answer(notation: Notation, line: str, ends: str) -> None:
 
 def _cell_ends(notation: Notation) -> str:
     return r"[\t|]|;(?! )" + "|," * ("," not in str(notation.start))
+
+
+def _readings(notation: Notation, line: str) -> Iterator[tuple[str, str, list[str], list[str]]]:
+    """A figure may be the record's own score or result, so figures are set aside last."""
+    for text, name in _without_name(notation, line):
+        if _without_figures(notation, name)[0] == name:
+            yield text, name, [], []
+    rest, ids, scores = _without_figures(notation, line)
+    if rest != line and not (scores and notation.reads_scores):
+        yield from ((text, name, ids, scores) for text, name in _without_name(notation, rest))
 
 
 def _without_figures(notation: Notation, line: str) -> tuple[str, list[str], list[str]]:

@@ -57,6 +57,7 @@ def threats(
 class Columns(Notation):
     """Moves run together, as in `4453`. A line of Pons's sets has the mover's score after them."""
 
+    reads_scores = True
     _has_scores = False  # so `4 3` is a move and its score, and not two moves
 
     def write_line(self, moves: Sequence[Move]) -> str:

@@ -60,6 +60,7 @@ class Notation:
     structural: tuple[str, ...] = ("fen", "setup", "variant")
     marks = r"[\[{}();]"  # what interrupts the moves in the PGN family
     unsafe_in_tags = r"&(?=#)"
+    reads_scores = False  # whether a figure after a record is its answer
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
