@@ -1,7 +1,6 @@
 """Nothing that was finished is lost, mixed in or overwritten."""
 
 import os
-import resource
 import shutil
 import signal
 import sqlite3
@@ -19,7 +18,7 @@ from support import ROOT
 from support.runs import (
     COMMAND,
     RECENT,
-    command,
+    command_with_room,
     contents,
     run,
     saved,
@@ -128,13 +127,10 @@ def test_an_interrupted_run_goes_on(tmp_path, capsys, interruption):
 
 
 def test_a_full_disk_loses_nothing(tmp_path):
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
-
     config = saved(
         tmp_path, small({"depth": 2}, trials=200, orderings=[f"random(seed={[*range(8)]})"])
     )
-    stopped = command("run", config, "--out", tmp_path / "out", preexec_fn=little_room)
+    stopped = command_with_room(200_000, "run", config, "--out", tmp_path / "out")
     assert (stopped.returncode, "Traceback" in stopped.stderr) == (1, False)
     assert "make room" in stopped.stderr
     assert 0 < stored_searches(tmp_path / "out") < 1600

@@ -10,7 +10,7 @@ import pytest
 
 import moveorder as mo
 from moveorder.cli import main
-from support.runs import COMMAND, RECENT, command, saved, small, wait_until
+from support.runs import COMMAND, RECENT, command, command_with_room, saved, small, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -52,8 +52,7 @@ def test_no_room_for_the_output(arguments, unbuffered):
 
 
 def test_a_temporary_folder_is_not_said_to_be_kept():
-    little_room = limited(resource.RLIMIT_FSIZE, 10_000)
-    line = one_line(command("match", "othello", "random", "depth=1", preexec_fn=little_room))
+    line = one_line(command_with_room(10_000, "match", "othello", "random", "depth=1"))
     assert ("make room" in line, "kept" in line) == (True, False)
 
 

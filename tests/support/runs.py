@@ -1,5 +1,6 @@
 """Small experiments, and the command line as a process."""
 
+import os
 import subprocess
 import sys
 import time
@@ -78,6 +79,17 @@ def contents(folder):
 def command(*arguments, **options):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+
+
+def command_with_room(size, *arguments):
+    """No file can outgrow that size, so Python must write no bytecode: it would keep a cut file."""
+    import resource  # which Windows lacks
+
+    return command(
+        *arguments,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
 
 
