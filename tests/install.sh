@@ -25,7 +25,8 @@ for venv in venv-1 venv-2; do
     (($(wc -l < $venv.paper/trials.csv) == 1 + 48 * trials))
     if grep -vxFf "$checkout/results/paper/trials.csv" $venv.paper/trials.csv; then exit 1; fi
 
-    $venv/bin/moveorder benchmark "killer(slots=3)" --track engine --game othello --json > $venv.json
+    $venv/bin/moveorder benchmark "killer(slots=3)" --track engine --game othello \
+        --out $venv.benchmark --no-figures --json > $venv.json
     grep -qF 'moveorder-1-' $venv.json
 done
 
