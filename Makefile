@@ -70,7 +70,7 @@ sanitize: build ## Run the core's tests with bounds checks and AddressSanitizer
 		--target $(SANITIZED) .
 	LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
 		PYTHONMALLOC=malloc PYTHONPATH=$(SANITIZED) MOVEORDER_SANITIZE=1 \
-		$(PYTEST) tests/core -m "not slow" --capture=sys $(ARGS)
+		$(PYTEST) --dist worksteal tests/core -m "not slow" --capture=sys $(ARGS)
 
 notebooks: build ## Run the notebooks; with ARGS=--overwrite, also store their outputs
 	$(BIN)/pytest --nbmake --nbmake-timeout=600 notebooks $(ARGS)

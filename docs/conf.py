@@ -3,11 +3,14 @@
 The site is built from the top of the repository, so a link works alike in both.
 """
 
+import gc
 import re
 import shutil
 from pathlib import Path
 
 import moveorder
+
+gc.set_threshold(100_000)  # Sphinx makes many objects and little garbage
 
 project = "moveorder"
 copyright = "2026 The moveorder authors"

@@ -18,9 +18,10 @@ CC=false venv-1/bin/pip "${install[@]}" --only-binary :all: "$wheel"
 "$python" -m venv venv-2
 venv-2/bin/pip "${install[@]}" "git+file://$checkout"
 
+figures=()
 for venv in venv-1 venv-2; do
     # The first trials of each case give the very rows that are shipped.
-    CC=false $venv/bin/moveorder run paper --trials "$trials" --out $venv.paper | tail -n 2
+    CC=false $venv/bin/moveorder run paper --trials "$trials" --out $venv.paper "${figures[@]}" | tail -n 2
     test -s $venv.paper/report.html
     (($(wc -l < $venv.paper/trials.csv) == 1 + 48 * trials))
     if grep -vxFf "$checkout/results/paper/trials.csv" $venv.paper/trials.csv; then exit 1; fi
@@ -28,6 +29,7 @@ for venv in venv-1 venv-2; do
     $venv/bin/moveorder benchmark "killer(slots=3)" --track engine --game othello \
         --out $venv.benchmark --no-figures --json > $venv.json
     grep -qF 'moveorder-1-' $venv.json
+    figures=(--no-figures) # drawing them once will do
 done
 
 # Without extras, chess still works from FEN, and what needs one says how to get it.

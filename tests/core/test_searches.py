@@ -40,6 +40,7 @@ def solved(game):
     ]
 
 
+@pytest.mark.slow
 @every_game
 def test_minimax_and_alpha_beta_match_plain_python(game):
     for position in sample_positions(game, [1]):
@@ -186,6 +187,7 @@ def test_diagnostics_add_up_and_change_nothing(game):
     assert found.diagnostics.nodes_by_ply[:2] == (1, len(position.legal_moves()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", MANY_SIDED, ids=str)
 def test_searches_for_more_players_match_plain_python(game):
     for position in sample_positions(game, [1]):
