@@ -117,9 +117,10 @@ def _measure(
     company = digest(*(entry.revision() for entry in entries))
 
     def answer(results: SearchResults) -> list[Block]:
-        for names, rows in results.trials.groupby(["group", "case"]):
-            [case] = (case for case in given if (case.track, case.label) == names)
-            _note_costs(entries, case, floats([trial.work for trial in given[case]]), rows)
+        grouped = results.trials.groupby(["group", "case"])
+        for case, known in given.items():
+            rows = grouped.get_group((case.track, case.label))
+            _note_costs(entries, case, floats([trial.work for trial in known]), rows)
         return found.opening() if options.writes_report else []
 
     study = replace(SEARCH, compute=partial(_compute, given, positions, company), answer=answer)
