@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from moveorder.errors import InputError, PositionError, quote
@@ -122,6 +123,7 @@ def _refuse_a_loose_answer(notation: Notation, line: str, ends: str) -> None:
             )
 
 
+@lru_cache(maxsize=1)  # it is asked for at each line of a file
 def _cell_ends(notation: Notation) -> str:
     return r"[\t|]|;(?! )" + "|," * ("," not in str(notation.start))
 
